@@ -1,0 +1,39 @@
+# Each is true for the update of the VM that test_contract.py applies.
+- object.kind == 'VirtualMachine' && spec.className == 'small' && metadata.name == 'db'
+- labels.tier == 'data' && annotations.note == 'new'
+- "!creating && old.metadata.name == 'db' && oldSpec.className == 'small'"
+- oldLabels.tier == 'data' && oldAnnotations.note == 'old'
+- written.metadata.annotations.note == 'new' && previous.metadata.annotations.note == 'old'
+- user == 'tenant' && applyMode == 'server'
+- target == 'latest' && targetIsSet && features.VMSharedDisks && !features.FastDeploy
+- unit.name == '' && unit.deployer == '' && !unit.prunes
+- params.answer == 42 && facts == null && self == object && key == ''
+- vm.upgraded && vm.wasUpgraded && vm.running
+- vm.status.powerState == 'PoweredOn' && vm.status.volumes.exists(v, v.name == 'data')
+- vm.imageName == 'ubuntu' && size(vm.images) == 1 && vm.image.metadata.name == 'vmi-1'
+- vm.vmClass.spec.hardware.cpus == 2 && vm.imageSlots == ['SCSI 0:0']
+- vm.providers[0].name == 'VPC' && vm.providers[0].group == 'crd.nsx.vmware.com'
+- vm.providers[0].kinds == ['SubnetSet', 'Subnet']
+- vm.controllers['SCSI 1'].busNumber == 1 && vm.slotsAreSound
+- vm.slots[0].name == 'SCSI 1:2' && vm.slots[0].controller.busNumber == 1
+- vm.slots[0].buses == 4 && vm.slots[0].units == 65 && vm.slots[0].usable
+- vm.slots[0].holder == null && vm.slots[0].devicesBefore == 0
+- vm.policy.metadata.name == 'zone-a' && vm.denyingModes == ['updateMode']
+- vm.live.cpus.value == 2 && vm.live.memory.value == '4Gi'
+- vm.zones[0].name == 'zone-a' && vm.zones[0].refusals == []
+- vm.encrypts('gold') == false
+- cluster.get('VirtualMachineClass', 'small').metadata.name == 'small'
+- cluster.get('VirtualMachineClass', 'small', 'team-b') == null
+- cluster.lookup('VirtualMachineClass', 'small') != null
+- cluster.lookup('VirtualMachineClass', 'small', 'team-b') == null
+- cluster.lacks('VirtualMachineClass', 'large') && cluster.canTell('Zone', 'VirtualMachineClass')
+- size(cluster.every('VirtualMachineClass')) == 1 && size(cluster.known('VirtualMachineClass')) == 1
+- cluster.wasRemoved('Secret', 'gone') && !cluster.wasRemoved('Secret', 'other')
+- cluster.marked('claim/db-data')[0].metadata.name == 'db' && !cluster.isShared('claim/db-data')
+- isDNSLabel('1a') && !isDNS1035Label('1a') && isDNSSubdomain('a.b') && !isDNSLabel('a.b')
+- isQualifiedName('a.b/c') && !isLabelValue('a/b') && isRFC3339('2025-01-02T03:04:05Z')
+- ipFamily('10.0.0.1') == 4 && ipFamily('x') == 0 && cidrFamily('fd00::/8') == 6
+- "'db-1'.matchesGlob('db-*') && 'db-1'.matchesRegex('^db') && !'db'.matchesRegex('(')"
+- isGlob('a*') && !isGlob('[') && isRegex('a+') && !isRegex('(')
+- "repeats(['a', null, 'a', null]) == [{'index': 2, 'first': 0}]"
+- nearest('smal', ['small', 'large']) == 'small' && nearest('x', ['small']) == ''
