@@ -1,10 +1,6 @@
-import random
-
 import pytest
-import re2
 
 from vmgate.golang import glob, regexp
-from vmgate.golang.simple_regexp import translate
 
 QUANTITY = (
     r"^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))"
@@ -74,29 +70,3 @@ def test_go_refuses(pattern, capfd):
 
 def test_find_all_skips_an_empty_match_next_to_another():
     assert regexp.find_all("a*", "baaé") == ["", "aa", ""]
-
-
-@pytest.mark.parametrize(
-    "pattern", [QUANTITY, "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$", "^([0-9a-f]{2}:){5}[0-9a-f]{2}$"]
-)
-def test_usual_patterns_do_without_re2(pattern):
-    assert translate(pattern).longest_text >= 256
-
-
-@pytest.mark.parametrize(
-    "pattern", ["^(a+)+$", "^(a|a)*$", "^(a|ab?)*$", "^(a*)*$", "^a*a*a*a*b", "^" + "a?" * 30 + "a"]
-)
-def test_patterns_that_backtrack_go_to_re2(pattern):
-    assert translate(pattern) is None
-
-
-def test_translated_patterns_agree_with_re2():
-    chance = random.Random(1)
-    pieces = r"a b . * + ? ( ) (?: | ^ $ [a-c] [^a] [\w-] [ ] - {2} {1,2} \d \W \.".split()  # noqa: SIM905
-    patterns = ["".join(chance.choices(pieces, k=chance.randint(1, 6))) for _ in range(4000)]
-    translated = [pattern for pattern in patterns if translate(pattern)]
-    assert len(translated) > 500
-    for pattern in translated:
-        for _ in range(5):
-            text = "".join(chance.choices("ab1.-\né", k=chance.randint(0, 4)))
-            assert regexp.matcher(pattern)(text) == bool(re2.search(pattern, text)), pattern

@@ -27,7 +27,6 @@ def test_the_long_way_gives_the_same_reports(start, tmp_path, monkeypatch):
     quick = list(reports(cases, tmp_path))
     monkeypatch.setattr(plan, "_PATIENCE", -1)
     monkeypatch.setattr(book, "concerned", lambda plan, _: plan)
-    monkeypatch.setattr(book, "remaining", lambda plan, *_: (plan, frozenset()))
     assert list(reports(cases, tmp_path)) == quick
     assert sum(len(report.findings) for report in quick) > len(cases)
     workspace._bundled_rulebook.cache_clear()

@@ -1,21 +1,5 @@
-"""From bytes to text, and the characters that look like others."""
+"""Line ends, byte order marks, and the characters that look like others."""
 
-import codecs
-
-# UTF-32 comes first because its little-endian mark starts like that of UTF-16.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32-LE"),
-    (codecs.BOM_UTF32_BE, "UTF-32-BE"),
-    (codecs.BOM_UTF16_LE, "UTF-16-LE"),
-    (codecs.BOM_UTF16_BE, "UTF-16-BE"),
-)
-# Without a mark: which of the first four bytes are zero, given that the text starts in ASCII.
-_ZEROS: dict[tuple[bool, ...], str] = {
-    (False, True, True, True): "UTF-32-LE",
-    (True, True, True, False): "UTF-32-BE",
-    (False, True, False, True): "UTF-16-LE",
-    (True, False, True, False): "UTF-16-BE",
-}
 _ODD = {
     "\t": "a tab",
     **dict.fromkeys("\xa0\u2007\u202f", "a non-breaking space"),
@@ -26,16 +10,6 @@ _ODD = {
     **dict.fromkeys("\x85\u2028\u2029", "a Unicode line break"),
     **dict.fromkeys(map(chr, range(0xFF01, 0xFF5F)), "a full-width character"),
 }
-
-
-def encoding_of(data: bytes) -> str:
-    start = data[:4]
-    if b"\0" not in start and start.isascii():
-        return "UTF-8"
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    return _ZEROS.get(tuple(byte == 0 for byte in start), "UTF-8")
 
 
 def normalized(text: str) -> str:

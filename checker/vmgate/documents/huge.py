@@ -5,7 +5,7 @@ import io
 import json
 import re
 
-from vmgate.documents.characters import encoding_of, normalized
+from vmgate.documents.characters import normalized
 from vmgate.documents.limits import MAX_DOCUMENT_BYTES
 
 _STEP = MAX_DOCUMENT_BYTES // 3
@@ -15,7 +15,7 @@ _JSON_START = re.compile(r"[ \t\n]*+(?=[{\[])")
 
 def readable_part(data: bytes) -> bytes:
     """The file up to its first oversized document, and enough of that to refuse it."""
-    characters = codecs.getincrementaldecoder(encoding_of(data))("replace")
+    characters = codecs.getincrementaldecoder(json.detect_encoding(data))("replace")
     decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     pending = ""  # from the start of the last document so far
     for end in range(_STEP, len(data), _STEP):

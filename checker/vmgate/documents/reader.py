@@ -1,11 +1,12 @@
 """Splits a file into documents and reads each on its own, so that a broken one hides no other."""
 
+import json
 import re
 from collections.abc import Iterator
 from typing import Literal
 
 from vmgate.documents import plain
-from vmgate.documents.characters import encoding_of, normalized, odd_character
+from vmgate.documents.characters import normalized, odd_character
 from vmgate.documents.limits import HUGE_BYTES, MAX_FILE_BYTES, document_text, oversized, too_large
 from vmgate.documents.lines import position
 from vmgate.documents.model import Document, Parsed, Problem, Repeat, Stream, Unreadable
@@ -29,11 +30,11 @@ def read(data: bytes, name: str, *, keep_empty: bool = False, scalars: Scalars =
         from vmgate.documents.huge import readable_part
 
         data = readable_part(data)
-    encoding = encoding_of(data)
+    encoding = json.detect_encoding(data)
     try:
         text, damaged = data.decode(encoding), ""
     except UnicodeDecodeError:
-        text, damaged = data.decode(encoding, "replace"), encoding
+        text, damaged = data.decode(encoding, "replace"), encoding.removesuffix("-sig").upper()
     text = normalized(text)
     outcomes = _outcomes(text, name, scalars == "text", damaged)
     if size > HUGE_BYTES:

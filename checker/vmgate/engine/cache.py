@@ -7,6 +7,7 @@ cache. Beyond that, a result rests on its source and on the lookups that it made
 import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
@@ -15,7 +16,6 @@ from vmgate.engine.results import Packed, Packer, Result, checksums, each_checks
 from vmgate.engine.shelves import SourceShelf
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.store import ANY_OBJECT, Key, keys
-from vmgate.lazy import cached_property
 from vmgate.sources.model import Unit
 from vmgate.sources.opening import setting_paths
 

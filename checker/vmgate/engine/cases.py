@@ -1,5 +1,6 @@
 """One manifest in its surroundings: what it can look up, and what it was before."""
 
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vmgate.apiserver import catalog
@@ -9,7 +10,6 @@ from vmgate.engine.shelves import SourceShelf, placeholders_of
 from vmgate.findings import Identity
 from vmgate.inventory.kinds import is_namespaced
 from vmgate.inventory.view import View
-from vmgate.lazy import cached_property
 from vmgate.rules.book import Rulebook
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import version_name
@@ -88,7 +88,6 @@ class Case:
             versions=versions,
             judge=self.rulebook.judge,
             gaps=self.gaps,
-            cleared=[],
             policies=self.referee,
         )
 
@@ -134,7 +133,7 @@ class Case:
             return from_live(live, before.applied if scene else None, manifest.applied, self.scene)
         if scene is None:
             return None
-        return settled_base(scene._replace(world=world, cleared=[]), before, self.manifest.value)
+        return settled_base(scene._replace(world=world), before, self.manifest.value)
 
 
 def _with_hub(kind: Kind) -> dict[str, catalog.Version]:

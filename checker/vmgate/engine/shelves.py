@@ -1,13 +1,13 @@
 """Sources and cluster files as shelves of the inventory. A source is read when it is needed."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from vmgate import documents, sources
 from vmgate.findings import Identity, Location
 from vmgate.inventory.cluster import Listed
 from vmgate.inventory.kinds import identify
 from vmgate.inventory.store import Card
-from vmgate.lazy import cached_property
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.supervisor.context import marks, stored_form
 from vmgate.values import FieldPath, Object, dig

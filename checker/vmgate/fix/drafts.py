@@ -1,5 +1,6 @@
 """A file with the edits so far, in memory. What is not edited keeps its very bytes."""
 
+import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
@@ -8,7 +9,6 @@ from typing import Any
 
 from vmgate import documents
 from vmgate.documents import Document, Stream
-from vmgate.documents.characters import encoding_of
 from vmgate.documents.lines import position
 from vmgate.documents.outline import Node, outline
 from vmgate.findings import Edit
@@ -30,7 +30,10 @@ class Draft:
     @classmethod
     def of(cls, path: str, content: bytes) -> "Draft":
         """Raises UnicodeDecodeError."""
-        encoding = encoding_of(content)
+        # The byte order mark stays in the text, so that the file gets the same one back.
+        encoding = json.detect_encoding(content).removesuffix("-sig")
+        if encoding in ("utf-16", "utf-32"):
+            encoding += "-le" if content[0] == 0xFF else "-be"
         return cls(path, encoding, Pieces.of(content.decode(encoding)))
 
     @property

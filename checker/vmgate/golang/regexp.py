@@ -5,24 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from vmgate.golang.simple_regexp import translate
-
 
 @lru_cache(maxsize=16384)
 def matcher(pattern: str) -> Callable[[str], bool]:
     """A test for a match anywhere in a text. Raises ValueError if Go would refuse the pattern."""
-    simple = translate(pattern)
-    if simple is None:
-        compiled = _compile(pattern)
-        return lambda text: compiled.search(_utf8(text)) is not None
-    search, longest = re.compile(simple.pattern, re.ASCII).search, simple.longest_text
-
-    def matches(text: str) -> bool:
-        if len(text) <= longest:
-            return search(text) is not None
-        return _compile(pattern).search(_utf8(text)) is not None
-
-    return matches
+    search = _compile(pattern).search
+    return lambda text: search(_utf8(text)) is not None
 
 
 def is_valid(pattern: str) -> bool:

@@ -10,11 +10,10 @@ from vmgate.errors import Unknown, UsageError
 from vmgate.findings import Fault, Gap, Severity
 from vmgate.inventory.kinds import resolve
 from vmgate.releases import at_least
-from vmgate.rules.clearing import Cleared, cleared_by, concerned, remaining
 from vmgate.rules.faults import Mask, examine
 from vmgate.rules.inputs import differences, guard_reads_of, meet, reads_of
 from vmgate.rules.model import Rule
-from vmgate.rules.plan import Plan, Suspect
+from vmgate.rules.plan import Plan, Suspect, concerned
 from vmgate.rules.scope import Scope, request_scope
 from vmgate.sources.packs import PACKS
 from vmgate.spelling import nearest
@@ -79,22 +78,13 @@ class Rulebook:
         group, kind, _, _ = scene.identity
         gate = group, kind, layer, "update" if old else "create", user, scene.target, scene.features
         plan = self._plans.get(gate) or self._plan(gate)
-        is_repeated = layer == "validation"
-        cleared: Cleared = frozenset()
-        if old and (is_repeated or plan.watches_changes):
-            edits = differences(old.object, obj)
-            plan = concerned(plan, edits)
-            if is_repeated and scene.cleared:
-                last, cleared = scene.cleared
-                plan, cleared = remaining(plan, cleared, differences(last, old.object) | edits)
+        if old and plan.watches_changes:
+            plan = concerned(plan, differences(old.object, obj))
         if not plan.rules:
             return []
-        guards: dict[str, bool] = {}
-        if suspects := plan.suspects(obj, self._scope_of(request), guards, scene.gaps):
+        if suspects := plan.suspects(obj, self._scope_of(request), scene.gaps):
             suspects = [s for s in suspects if not _reads_a_blank(s.rule, scene)]
             return self._examined(suspects, scene.gaps, scene.placeholders)
-        if is_repeated:
-            scene.cleared[:] = obj, cleared_by(plan, cleared, tuple(guards.items()))
         return []
 
     def run(
@@ -104,7 +94,7 @@ class Rulebook:
         plan = self._plans.get(gate) or self._plan(gate)
         if plan.watches_changes and scope["old"] is not None:
             plan = concerned(plan, differences(scope["old"], obj))
-        return self._examined(plan.suspects(obj, scope, {}, gaps), gaps, placeholders)
+        return self._examined(plan.suspects(obj, scope, gaps), gaps, placeholders)
 
     def _scope_of(self, request: Request) -> Scope:
         """Layers that see the same request share its scope, and so the facts worked out in it."""

@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any, NoReturn
 
 from vmgate import cel
 from vmgate.errors import Unknown
 from vmgate.findings import Denial, Edit, Fault, Fix, Identity, Pointer, Stage
 from vmgate.inventory.kinds import identify
-from vmgate.lazy import cached_property
 from vmgate.rules.model import Rule
 from vmgate.rules.plan import Suspect
 from vmgate.rules.scope import Scope, compiled, inner_variables, item_names

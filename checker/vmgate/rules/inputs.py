@@ -7,12 +7,9 @@ from typing import Any
 from vmgate.rules.model import Rule
 from vmgate.rules.scope import VARIABLES, compiled, item_names, outer_variables, screen
 from vmgate.rules.syntax import Embedded, parse_path
-from vmgate.supervisor.facts import FACT_INPUTS
 from vmgate.values import Object
 
 Pattern = tuple[str, ...]  # a path in which "*" stands for any key or index
-# None if it depends on more than the object: the old one, say, or who sends the request.
-Inputs = list[list[str]] | None
 
 _PARTS: dict[str, list[Pattern]] = {
     "object": [()],
@@ -44,19 +41,11 @@ def guard_reads_of(rule: Rule) -> list[Pattern | None]:
     return _resolved(compiled(rule.only, VARIABLES).reads, _PARTS) if rule.only else []
 
 
-def as_inputs(reads: list[Pattern | None]) -> Inputs:
-    return (
-        None if None in reads else [list(read) for read in dict.fromkeys(reads) if read is not None]
-    )
-
-
 def _resolved(reads: Iterable[Pattern], parts: dict[str, list[Pattern]]) -> list[Pattern | None]:
     resolved: list[Pattern | None] = []
     for variable, *rest in reads:
         if variable in parts:
             resolved += [(*part, *rest) for part in parts[variable]]
-        elif variable == "vm" and rest and rest[0] in FACT_INPUTS:
-            resolved += FACT_INPUTS[rest[0]]
         elif variable not in _CONSTANTS:
             resolved.append(None)
     return resolved

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from functools import cache
 
-from vmgate import cel, documents, storage
+from vmgate import documents, storage
 from vmgate.errors import UsageError
 from vmgate.inventory.cluster import files_below
 from vmgate.rules.model import Rule
@@ -61,23 +61,10 @@ def bundled_files() -> list[str]:
     return [file for folder in folders for file in files_below(folder)]
 
 
-def with_inputs(entry: Object) -> Object:
-    rule = Rule(**entry)
-    if rule.layer != "validation":
-        return entry
-    from vmgate.rules.inputs import as_inputs, guard_reads_of, reads_of
-
-    try:
-        reads = {"inputs": reads_of(rule), "guard_inputs": guard_reads_of(rule)}
-    except cel.CompileError:  # said when the rule is verified or run
-        return entry
-    return entry | {name: as_inputs(found) for name, found in reads.items()}
-
-
 def bundled_entries() -> list[Object]:
     root = os.path.dirname(storage.bundled("rules"))
     return [
-        {**with_inputs(entry), "file": os.path.relpath(path, root).replace(os.sep, "/")}
+        {**entry, "file": os.path.relpath(path, root).replace(os.sep, "/")}
         for path in bundled_files()
         for entry in read_rule_file(path).entries()
     ]
@@ -86,11 +73,7 @@ def bundled_entries() -> list[Object]:
 @cache
 def bundled() -> Mapping[str, Rule]:
     """The bundled rules by id, in the order of their files."""
-    here = os.path.dirname(__file__)
-    code = [
-        os.path.join(here, name) for name in ("loading.py", "inputs.py", "../supervisor/facts.py")
-    ]
-    entries = storage.derived("rules", lambda: bundled_files() + code, bundled_entries)
+    entries = storage.derived("rules", lambda: [*bundled_files(), __file__], bundled_entries)
     # The same as `Rule(**entry)`, in a fraction of the time.
     defaults = list(map(Rule._field_defaults.get, Rule._fields))
     return {entry["id"]: Rule._make(map(entry.get, Rule._fields, defaults)) for entry in entries}

@@ -1,7 +1,7 @@
 """A rule, as its file states it. docs/writing-rules.md explains each key."""
 
-from collections.abc import Mapping
-from types import MappingProxyType
+from collections.abc import Mapping, Sequence
+from types import Mapping
 from typing import Any, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity
@@ -24,18 +24,18 @@ class Rule(NamedTuple):
     raised_by: str = ""
 
     # Which requests it sees.
-    kinds: tuple[str, ...] = ()
+    kinds: Sequence[str] = ()
     layer: str = "advice"
-    operations: tuple[str, ...] = ("create", "update")
+    operations: Sequence[str] = ("create", "update")
     exempt: str = ""
-    features: tuple[str, ...] = ()
+    features: Sequence[str] = ()
     since: str = "8.0.3"
     until: str = "latest"
-    changed: tuple[str, ...] = ()
+    changed: Sequence[str] = ()
     only: str = ""
 
     # What it looks for.
-    at: tuple[str, ...] = ("",)
+    at: Sequence[str] = ("",)
     each: Mapping[str, str] = _NOTHING
     let: Mapping[str, str] = _NOTHING
     when: str = "true"
@@ -48,16 +48,12 @@ class Rule(NamedTuple):
     help: str = ""
     consequence: str = ""
     denial: Object | None = None
-    related: tuple[Object, ...] = ()
+    related: Sequence[Object] = ()
     fix: Object | None = None
     warn_when: str = ""
     assumes: str = ""
     cause: str = ""
     explained_by_history: History | None = None
-
-    # Worked out from `when` and `only`, for the validation layer; see inputs.py.
-    inputs: list[list[str]] | None = None
-    guard_inputs: list[list[str]] | None = None
 
     @property
     def note(self) -> RuleNote:

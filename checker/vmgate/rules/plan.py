@@ -5,14 +5,14 @@ One walk over the object serves all of them, and a rule whose field is absent co
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from vmgate import cel
 from vmgate.errors import Unknown
 from vmgate.findings import Gap
-from vmgate.lazy import cached_property
+from vmgate.rules.inputs import Pattern, meet, pattern_of
 from vmgate.rules.model import Rule
 from vmgate.rules.scope import VARIABLES, Scope, compiled, outer_variables, screen
 from vmgate.rules.syntax import Embedded, parse_path
@@ -84,14 +84,11 @@ class Plan:
                 root.add(rule, path)
         return root
 
-    def suspects(
-        self, obj: Any, scope: Scope, guards: dict[str, bool], gaps: set[Gap]
-    ) -> list[Suspect]:
-        """Notes the answer of each guard that is asked, and what is unknown."""
-        if self._finds_nothing and self._finds_nothing(obj, scope, guards, gaps):
+    def suspects(self, obj: Any, scope: Scope, gaps: set[Gap]) -> list[Suspect]:
+        """Adds what is unknown to `gaps`."""
+        if self._finds_nothing and self._finds_nothing(obj, scope, {}, gaps):
             return []
-        guards.clear()
-        walk = _Walk(scope, guards, gaps)
+        walk = _Walk(scope, gaps)
         walk.visit(self._root, obj, ())
         self._vain_walks += not walk.suspects
         if self._vain_walks == self._patience:
@@ -102,18 +99,29 @@ class Plan:
         return walk.suspects
 
     def without(self, names: Container[str]) -> "Plan":
-        """Less the rules that have one of these ids or guards."""
-        rules = [rule for rule in self.rules if rule.id not in names and rule.only not in names]
+        """Less the rules that have one of these ids."""
+        rules = [rule for rule in self.rules if rule.id not in names]
         ids = tuple([rule.id for rule in rules])
         return self._parts.get(ids) or self._parts.setdefault(ids, Plan(rules))
+
+
+@lru_cache(maxsize=4096)
+def concerned(plan: Plan, edits: frozenset[Pattern]) -> Plan:
+    """Less the rules whose `changed` fields an update leaves alone."""
+
+    def is_edited(path: str) -> bool:
+        return any(meet(pattern_of(path), edit) for edit in edits)
+
+    watching = [rule for rule in plan.rules if rule.changed]
+    return plan.without({rule.id for rule in watching if not any(map(is_edited, rule.changed))})
 
 
 class _Walk:
     """One pass of a plan over an object."""
 
-    def __init__(self, scope: Scope, guards: dict[str, bool], gaps: set[Gap]) -> None:
+    def __init__(self, scope: Scope, gaps: set[Gap]) -> None:
         self.scope = scope
-        self.guards = guards
+        self.guards: dict[str, bool] = {}
         self.gaps = gaps
         self.suspects: list[Suspect] = []
 

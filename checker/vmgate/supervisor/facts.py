@@ -1,30 +1,14 @@
 """What rules read about a VM as `vm`. Each fact is worked out when it is first asked for."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from vmgate import cel
-from vmgate.lazy import cached_property
 from vmgate.releases import at_least
 from vmgate.supervisor import hardware, keys, lookups, machine, policy, upgrade
 from vmgate.supervisor.power_on import LiveConfiguration
 from vmgate.supervisor.scene import Request
 from vmgate.values import Object, dig
-
-# The fields that a fact is worked out from, if it needs nothing else that differs between requests.
-_IMAGE_NAME = [("spec", "imageName"), ("spec", "hardware", "cdrom")]
-_SLOT_FIELDS = ("controllerType", "controllerBusNumber", "unitNumber")
-FACT_INPUTS: dict[str, list[tuple[str, ...]]] = {
-    "upgraded": [("metadata", "annotations")],
-    "imageName": _IMAGE_NAME,
-    "images": _IMAGE_NAME,
-    "image": [("spec", "image")],
-    "vmClass": [("spec", "className")],
-    "providers": [],
-    "controllers": [("spec", "hardware")],
-    "slots": [("spec", "volumes"), ("spec", "hardware")],
-    "slotsAreSound": [*(("spec", "volumes", "*", f) for f in _SLOT_FIELDS), ("spec", "hardware")],
-    "policy": [("metadata", "labels"), ("spec", "className")],
-}
 
 
 class VMFacts(cel.Lazy):

@@ -6,13 +6,12 @@ that it is owed to (the last step of that field's path). What cannot be predicte
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from vmgate import cel, quantity
 from vmgate.errors import Unknown
 from vmgate.findings import Gap
-from vmgate.lazy import cached_property
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.supervisor.lookups import image_of
 from vmgate.supervisor.machine import MEBIBYTE, class_of, class_size

@@ -1,7 +1,7 @@
 """The surroundings of one object's replay, and the requests that it is made of."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from vmgate.apiserver.catalog import Version
 from vmgate.config.model import ApplyMode, Settings
@@ -44,7 +44,6 @@ class Scene(NamedTuple):
     versions: Mapping[str, Version]
     judge: "Judge"
     gaps: set[Gap]  # collects what could not be checked
-    cleared: list[Any]  # the judge's note of the last request in which it found nothing
     blanks: tuple[FieldPath, ...] = ()  # mappings and lists for which a placeholder stood
     world: World = World()
     # The refusals of admission policies, if there are any, given the object in the version sent.

@@ -81,9 +81,7 @@ def _judge_in_mode(scene: Scene, manifest: Prepared, past: Past) -> Verdict:
     result = replay(scene, manifest, old)
     faults = result.faults
     for world, assumption in _other_worlds(scene, old) if faults else ():
-        elsewhere = replay(
-            scene._replace(world=world, cleared=[]), manifest, past(world, manifest)
-        ).faults
+        elsewhere = replay(scene._replace(world=world), manifest, past(world, manifest)).faults
         certain = {(fault.rule, fault.path, fault.message) for fault in elsewhere}
         faults = [
             fault
