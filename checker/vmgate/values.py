@@ -69,3 +69,23 @@ def spell(path: FieldPath) -> str:
         plain = isinstance(step, str) and step.replace("-", "_").isidentifier()
         text += f".{step}" if plain else f"[{step}]"
     return text.removeprefix(".")
+
+
+def merge(weak: Any, strong: Any) -> Any:
+    """Merges mappings key by key. Anything else in `strong` replaces what `weak` has."""
+    if not (isinstance(weak, dict) and isinstance(strong, dict)):
+        return strong
+    return weak | {key: merge(weak.get(key), item) for key, item in strong.items()}
+
+
+def merge_patch(target: Any, patch: Any) -> Any:
+    """Applies a JSON merge patch (RFC 7386), in which null removes a key."""
+    if not isinstance(patch, dict):
+        return patch
+    merged = dict(target) if isinstance(target, dict) else {}
+    for key, value in patch.items():
+        if value is None:
+            merged.pop(key, None)
+        else:
+            merged[key] = merge_patch(merged.get(key), value)
+    return merged

@@ -2,7 +2,8 @@
 
 import vmgate
 from tests.support.repos import write
-from vmgate.rules.examples import as_yaml, patched
+from vmgate.rules.examples import as_yaml
+from vmgate.values import merge_patch
 
 ZONE = "topology.kubernetes.io/zone"
 
@@ -17,7 +18,7 @@ def vm(name="db", version=6, zone=None, labels=None, annotations=None, **spec):
     labels = {**(labels or {}), **({ZONE: zone} if zone else {})}
     metadata = {k: v for k, v in (("labels", labels), ("annotations", annotations)) if v}
     api_version = f"vmoperator.vmware.com/v1alpha{version}"
-    return manifest(api_version, "VirtualMachine", name, patched(basics, spec), **metadata)
+    return manifest(api_version, "VirtualMachine", name, merge_patch(basics, spec), **metadata)
 
 
 def vm_class(name="small", cpus=2, memory="4Gi", devices=None, **spec):
@@ -28,7 +29,7 @@ def vm_class(name="small", cpus=2, memory="4Gi", devices=None, **spec):
 
 def policy(zone="zone-a", **spec):
     binding = {"zone": zone, "syncMode": "Disabled", "vmClassMode": "AsConfig"}
-    spec = patched(binding, spec)
+    spec = merge_patch(binding, spec)
     return manifest("vim.vmware.com/v1alpha1", "VirtualMachineConfigPolicy", zone, spec)
 
 
@@ -59,7 +60,7 @@ class Repo:
         self.old = root / "old"
 
     def check(self, base=None, config=None, **files):
-        settings = patched({"target": "latest", "apply": "server"}, config or {})
+        settings = merge_patch({"target": "latest", "apply": "server"}, config or {})
         write(self.root, {".vmgate.yaml": as_yaml(settings), **_texts(files)})
         if base:
             write(self.old, _texts(base))

@@ -4,7 +4,7 @@ import pytest
 
 from tests.advice.objects import claim, grades, vm, volume
 from tests.support.gitops import application
-from vmgate.rules.examples import patched
+from vmgate.values import merge_patch
 
 PRUNING = application("path: vms", "syncPolicy: {automated: {prune: true}}")
 KEPT = {"argocd.argoproj.io/sync-options": "Prune=false"}
@@ -94,5 +94,5 @@ def test_a_rename_is_seen_among_twins(repo):
     [(None, "team-a", []), ("team-a", None, []), ("team-a", "team-b", ["vm-removed"])],
 )
 def test_only_a_namespace_that_is_known_to_differ_makes_another_vm(repo, before, after, expected):
-    old, new = (patched(vm(), {"metadata": {"namespace": name}}) for name in (before, after))
+    old, new = (merge_patch(vm(), {"metadata": {"namespace": name}}) for name in (before, after))
     assert [finding["rule"] for finding in repo.check({"vm": old}, vm=new)] == expected

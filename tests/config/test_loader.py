@@ -160,7 +160,9 @@ def test_the_walker_agrees_with_jsonschema():
     others = ["", "a", "A", "server", 1, 9.1, True, [], ["a"], [1], {}, {"a": "info"}, {"a": {}}]
     for path in paths:
         for value in [drop(valid, path), *(put(valid, path, other) for other in others)]:
-            assert validator.is_valid(value) == (not any(mistakes(value, SCHEMA))), (path, value)
+            assert validator.is_valid(value) == (
+                not any(mistakes(value, SCHEMA, "", null_is_unset=True))
+            ), (path, value)
 
 
 def test_the_schema_needs_no_keyword_that_the_walker_lacks():

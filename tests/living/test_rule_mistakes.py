@@ -1,11 +1,14 @@
 """A mistake in a team's rule file is named in plain words, and never leaves the rule silent."""
 
+import jsonschema
 import pytest
 import yaml
 
 from tests.support.living import CONFIG, machine, run
 from tests.support.repos import write
+from vmgate.config.mistakes import mistakes
 from vmgate.rules import bundled
+from vmgate.rules.schema import SCHEMA
 from vmgate.rules.typos import typos
 
 RULE = {"id": "a", "summary": "S.", "reason": "R.", "remedy": "r", "kinds": ["VirtualMachine"]}
@@ -36,8 +39,8 @@ def checked(root, **keys):
         ({"kinds": "VirtualMachine"}, 3, "rules[0].kinds must be a list, but is a string"),
         ({"severity": "warn"}, 3, "must be error, warning or info"),
         ({"since": 9.1}, 3, "put it in quotes"),
-        ({"when": True}, 3, "must be a string, but is a boolean; put it in quotes"),
-        ({"when": ""}, 3, "rules[0].when must be filled in"),
+        ({"when": True}, 3, "must be a string, but is a boolean because it has no quotes; put it"),
+        ({"when": ""}, 3, "rules[0].when must not be empty"),
         ({"id": "HouseRule"}, 3, "must be lower-case words with hyphens"),
     ],
 )
@@ -62,3 +65,12 @@ def test_what_no_bundled_schema_rules_out_is_accepted(tmp_path, keys):
 
 def test_no_bundled_rule_is_taken_for_misspelt():
     assert [found for rule in bundled().values() for found in typos(rule)] == []
+
+
+@pytest.mark.parametrize("value", [None, "", "a", "a b", 1, True, [], ["a"], [1], {}, {"a b": "c"}])
+def test_a_rule_file_is_refused_just_when_jsonschema_refuses_it(value):
+    validator = jsonschema.Draft7Validator(SCHEMA)
+    for key in SCHEMA["properties"]["defaults"]["properties"]:
+        file = {"version": 1, "rules": [RULE | {key: value}]}
+        found = list(mistakes(file, SCHEMA, "", null_is_unset=False))
+        assert validator.is_valid(file) == (not found), key

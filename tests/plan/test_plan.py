@@ -8,7 +8,8 @@ from tests.support.repos import commit, vmgate, write
 from vmgate import config, engine, plan
 from vmgate.plan import planning
 from vmgate.plan.model import Drawing, Section, Table
-from vmgate.rules.examples import as_yaml, patched
+from vmgate.rules.examples import as_yaml
+from vmgate.values import merge_patch
 
 CONFIG = {".vmgate.yaml": "{target: latest, apply: server, cluster: {files: [cluster.yaml]}}"}
 ZONE = "topology.kubernetes.io/zone"
@@ -16,7 +17,7 @@ ZONE = "topology.kubernetes.io/zone"
 
 def obj(kind, name, api_version="vmoperator.vmware.com/v1alpha6", **rest):
     metadata = {"name": name, "namespace": "team-a"}
-    return patched({"apiVersion": api_version, "kind": kind, "metadata": metadata}, rest)
+    return merge_patch({"apiVersion": api_version, "kind": kind, "metadata": metadata}, rest)
 
 
 def vm(name="db", metadata=None, **spec):

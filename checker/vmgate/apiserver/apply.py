@@ -16,6 +16,7 @@ from vmgate.apiserver.fieldset import (
     shape_of,
     union,
 )
+from vmgate.inventory.kinds import version_of
 from vmgate.values import FieldPath, Object, dig
 
 if TYPE_CHECKING:
@@ -90,7 +91,7 @@ def server_side(
     merged: Object = _merge(live, applied, shape)
     if previous is None:
         return merged
-    if conversion and {_version_name(previous), _version_name(applied)} != {conversion.hub}:
+    if conversion and {version_of(previous), version_of(applied)} != {conversion.hub}:
         owned = others() if callable(others) else others
         pruned = _prune_across_versions(merged, previous, applied, owned, conversion)
         return _share(pruned, live)
@@ -226,11 +227,11 @@ def _prune_across_versions(
     hub = conversion.to_hub(merged, conversion.stored)
 
     def convert(obj: Object, name: str) -> Object:
-        if _version_name(obj) == name:
+        if version_of(obj) == name:
             return obj
         return conversion.from_hub(hub if obj is merged else conversion.to_hub(obj, hub), name)
 
-    old, new = _version_name(previous), _version_name(applied)
+    old, new = version_of(previous), version_of(applied)
     old_version = conversion.versions[old]
     owned = {new: fields_of(applied, conversion.versions[new])}
     last = (owned[new] if previous is applied else fields_of(previous, old_version)) - _UNOWNED
@@ -241,10 +242,6 @@ def _prune_across_versions(
         whole = convert(whole, name)
         kept = _with_owned(whole, convert(kept, name), owned[name], conversion.versions[name])
     return convert(_without_given_up(start, convert(kept, old), last, old_version), new)
-
-
-def _version_name(obj: Object) -> str:
-    return str(obj["apiVersion"]).rpartition("/")[2]
 
 
 def _share(obj: Object, live: Object) -> Object:

@@ -8,7 +8,7 @@ import yaml
 
 from vmgate import storage
 from vmgate.releases import TARGETS
-from vmgate.values import FieldPath, Object, dig, drop, put
+from vmgate.values import FieldPath, Object, dig, drop, merge_patch, put
 
 
 def index() -> dict[str, list[Object]]:
@@ -38,7 +38,7 @@ def schema(target: str, crd_name: str, version: str) -> Object:
             result = put(result, path, dig(schemas[lender], *path))
         for field, patch in change.get("patch", {}).items():
             path = _locate(result, f"{root}.{field}")
-            result = put(result, path, _patched(dig(result, *path), patch))
+            result = put(result, path, merge_patch(dig(result, *path), patch))
     return result
 
 
@@ -105,12 +105,3 @@ def _locate(root: Object, field: str) -> FieldPath:
             path += ("items",)
         path += ("properties", name)
     return path
-
-
-def _patched(value: Any, patch: Any) -> Any:
-    if not isinstance(patch, dict):
-        return patch
-    merged = dict(value or {})
-    for key, change in patch.items():
-        merged[key] = _patched(merged.get(key), change)
-    return {key: item for key, item in merged.items() if item is not None}

@@ -11,7 +11,7 @@ from vmgate.cli.rules import config_option
 from vmgate.engine.run import display_names
 from vmgate.engine.trials import try_example
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import files_below
+from vmgate.inventory.folders import files_below
 from vmgate.report.escaping import visible
 from vmgate.rules import Rule
 from vmgate.rules.examples import Example, examples_of

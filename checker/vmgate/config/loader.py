@@ -8,12 +8,11 @@ from typing import Any
 
 from vmgate import documents
 from vmgate.config.mistakes import Mistake, mistakes
-from vmgate.config.model import Config, Override, Selection, Settings
+from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
 from vmgate.values import FieldPath, Object, dig, put
 
-FILE_NAMES = (".vmgate.yaml", ".vmgate.yml")
 _PACKS = ("omni", "openshift")
 
 
@@ -53,10 +52,10 @@ def load(
 def find(start: str) -> str | None:
     folder = os.path.abspath(start)
     while True:
-        paths = [os.path.join(folder, name) for name in FILE_NAMES]
+        paths = [os.path.join(folder, name) for name in CONFIG_NAMES]
         found = [path for path in paths if os.path.lexists(path)]
         if len(found) > 1:
-            raise UsageError(f"{_shown(found[1])}:1:1: {FILE_NAMES[0]} is here too; keep one")
+            raise UsageError(f"{_shown(found[1])}:1:1: {CONFIG_NAMES[0]} is here too; keep one")
         if found:
             return found[0]
         if folder == (folder := os.path.dirname(folder)):
@@ -69,7 +68,8 @@ def _checked(file: str) -> Object:
         return {}
     document = stream.documents[0]
     value = _as_written(document.value, stream, file)
-    mistake = _too_new(value) or next(mistakes(value, SCHEMA), None)
+    found = mistakes(value, SCHEMA, "the config", null_is_unset=True)
+    mistake = _too_new(value) or next(found, None)
     if mistake:
         span = documents.locate(stream, document, mistake.path, mistake.on_key)
         raise UsageError(f"{_shown(file)}:{span.line}:{span.column}: {mistake.message}")

@@ -1,7 +1,6 @@
-"""Checks a value against the part of JSON Schema that the config needs.
+"""Checks a config or a rule file against the part of JSON Schema that their schemas use.
 
-Importing jsonschema would take longer than a whole run. The one difference from it: a key that the
-schema names may be null, which is what remains when a section's entries are commented out.
+Importing jsonschema would take longer than a whole run.
 """
 
 import re
@@ -19,6 +18,7 @@ _TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
     "boolean": ("true or false", (bool,)),
     "integer": ("a whole number", (int,)),
     "number": ("a number", (int, float)),
+    "null": ("null", (type(None),)),
 }
 _FOUND = {
     dict: "a mapping",
@@ -35,29 +35,40 @@ class Mistake(NamedTuple):
     on_key: bool = False
 
 
-def mistakes(value: Any, schema: Object, path: FieldPath = ()) -> Iterator[Mistake]:
-    if complaint := _wrong_type(value, schema) or _wrong_value(value, schema):
-        yield Mistake(path, f"{spell(path) or 'the config'} {complaint}{_oddity(value)}")
-    elif isinstance(value, dict):
-        yield from _in_mapping(value, schema, path)
-    elif isinstance(value, list) and "items" in schema:
-        for index, item in enumerate(value):
-            yield from mistakes(item, schema["items"], (*path, index))
+def mistakes(value: Any, schema: Object, name: str, *, null_is_unset: bool) -> Iterator[Mistake]:
+    """`name` is what a message calls the whole file.
 
+    With `null_is_unset`, a key that the schema names may be null. That is what remains when the
+    entries of a section are commented out.
+    """
 
-def _in_mapping(mapping: Object, schema: Object, path: FieldPath) -> Iterator[Mistake]:
-    known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
-    for key, value in mapping.items():
-        if key in known:
-            if value is not None:
-                yield from mistakes(value, known[key], (*path, key))
-        elif others is False:
-            yield Mistake((*path, key), _unknown_key(key, known, path), on_key=True)
-        elif others is not True:
-            yield from mistakes(value, others, (*path, key))
-    for key in schema.get("required", ()):
-        if mapping.get(key) is None:
-            yield Mistake(path, f'{spell(path)} needs the key "{key}"')
+    def in_value(value: Any, schema: Object, path: FieldPath) -> Iterator[Mistake]:
+        if "if" in schema:
+            schema = schema["else" if _wrong_type(value, schema["if"]) else "then"]
+        if complaint := _wrong_type(value, schema) or _wrong_value(value, schema):
+            yield Mistake(path, f"{spell(path) or name} {complaint}{_oddity(value)}")
+        elif isinstance(value, dict):
+            yield from in_mapping(value, schema, path)
+        elif isinstance(value, list) and "items" in schema:
+            for index, item in enumerate(value):
+                yield from in_value(item, schema["items"], (*path, index))
+
+    def in_mapping(mapping: Object, schema: Object, path: FieldPath) -> Iterator[Mistake]:
+        known, others = schema.get("properties", {}), schema.get("additionalProperties", True)
+        for key, value in mapping.items():
+            yield from in_value(key, schema.get("propertyNames", {}), (*path, key))
+            if key in known:
+                if value is not None or not null_is_unset:
+                    yield from in_value(value, known[key], (*path, key))
+            elif others is False:
+                yield Mistake((*path, key), _unknown_key(key, known, path), on_key=True)
+            elif others is not True:
+                yield from in_value(value, others, (*path, key))
+        for key in schema.get("required", ()):
+            if mapping.get(key) is None:
+                yield Mistake(path, f'{spell(path) or name} needs the key "{key}"')
+
+    return in_value(value, schema, ())
 
 
 def _unknown_key(key: str, known: Object, path: FieldPath) -> str:
@@ -85,7 +96,13 @@ def _wrong_value(value: Any, schema: Object) -> str | None:
     if "enum" in schema and not any(_same(value, allowed) for allowed in schema["enum"]):
         choices = list(dict.fromkeys(map(str, schema["enum"])))
         hint = suggestion(value, choices) if isinstance(value, str) else ""
+        if isinstance(value, float) and str(value) in choices:
+            hint = "; put it in quotes"
         return f"must be {series(choices, 'or')}{hint}"
+    if "const" in schema and not _same(value, schema["const"]):
+        return f"must be {schema['title']}"
+    if isinstance(value, list) and len(value) < schema.get("minItems", 0):
+        return f"must be {schema['title']}"
     if isinstance(value, str):
         if len(value) < schema.get("minLength", 0):
             return "must not be empty"

@@ -6,6 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from vmgate.findings import Severity
 
+CONFIG_NAMES = (".vmgate.yaml", ".vmgate.yml")
+
 ApplyMode = Literal["server", "client"]
 
 

@@ -15,6 +15,7 @@ from vmgate.engine import memory
 from vmgate.engine.results import Packed, Packer, Result, checksums, each_checksum, unpack
 from vmgate.engine.shelves import SourceShelf
 from vmgate.engine.workspace import Workspace
+from vmgate.inventory.folders import ANY_EXTENSION, files_below
 from vmgate.inventory.store import ANY_OBJECT, Key, keys
 from vmgate.sources.model import Unit
 from vmgate.sources.opening import setting_paths
@@ -128,7 +129,8 @@ def _fingerprint(workspace: Workspace) -> bytes:
     config = options.config
     digest = sha256()
     named = [*config.rule_files, *setting_paths(config, "cluster_files")]
-    for path in memory.files_below(*named, *setting_paths(config, "crds")):
+    named += setting_paths(config, "crds")
+    for path in (file for each in named for file in files_below(each, ANY_EXTENSION)):
         with contextlib.suppress(OSError), open(path, "rb") as file:
             digest.update(ascii(path).encode() + sha256(file.read()).digest())
     digest.update(ascii((config, options.new_only, workspace.revision.base is None)).encode())

@@ -8,11 +8,10 @@ from vmgate.apiserver.catalog import Kind
 from vmgate.engine.revisions import BINDINGS, Revision, destination_of
 from vmgate.engine.shelves import SourceShelf, placeholders_of
 from vmgate.findings import Identity
-from vmgate.inventory.kinds import is_namespaced
+from vmgate.inventory.kinds import OPERATOR_GROUPS, is_namespaced, version_of
 from vmgate.inventory.view import View
 from vmgate.rules.book import Rulebook
 from vmgate.supervisor import keys
-from vmgate.supervisor.admission import version_name
 from vmgate.supervisor.applying import Prepared, prepare
 from vmgate.supervisor.live import from_live
 from vmgate.supervisor.replay import settled_base
@@ -63,15 +62,15 @@ class Case:
             return None
         if kind is not None:
             versions = _with_hub(kind)
-            version = kind.versions.get(version_name(manifest.value))
-        elif identity.group in keys.OPERATOR_GROUPS:
+            version = kind.versions.get(version_of(manifest.value))
+        elif identity.group in OPERATOR_GROUPS:
             return None  # rules name some kinds that an older target does not have
         else:
             versions = {}
             version = _SCHEMALESS if identity[:2] in self.rulebook.kinds else None
         if version is None:
             return None
-        converts = identity.group in keys.OPERATOR_GROUPS
+        converts = identity.group in OPERATOR_GROUPS
         return Scene(
             identity=identity,
             namespaced=kind.namespaced if kind else is_namespaced(*identity[:2]),
@@ -138,7 +137,7 @@ class Case:
 
 def _with_hub(kind: Kind) -> dict[str, catalog.Version]:
     """The replay always works in the newest version, whichever the target stores."""
-    if keys.HUB_VERSION in kind.versions or kind.group not in keys.OPERATOR_GROUPS:
+    if keys.HUB_VERSION in kind.versions or kind.group not in OPERATOR_GROUPS:
         return kind.versions
     newest = catalog.bundled("latest").kind(kind.group, kind.kind)
     return {**newest.versions, **kind.versions} if newest else kind.versions

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from vmgate.apiserver.catalog import Catalog, Kind, bundled
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import Listed, read_objects
+from vmgate.inventory.cluster import read_objects
 from vmgate.inventory.discovery.model import Discovery
+from vmgate.inventory.listed import Listed
 from vmgate.releases import TARGETS
 
 _CRD = "CustomResourceDefinition"

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any
 
 from vmgate import storage
+from vmgate.inventory.folders import files_below
 
 _FOLDER = "results"
 _MAX_BYTES = 256 << 20
@@ -28,15 +29,6 @@ def is_worth_saving(new: int, known: int) -> bool:
     return new * _KNOWN_FOR_EACH_UNSAVED > known
 
 
-def files_below(*paths: str) -> list[str]:
-    files = [path for path in paths if not os.path.isdir(path)]
-    for path in paths:
-        for folder, folders, names in os.walk(path):
-            folders[:] = [name for name in folders if name != "__pycache__"]
-            files += [os.path.join(folder, name) for name in names]
-    return sorted(set(files))
-
-
 def _name(root: str, topic: str) -> str:
     return f"{_FOLDER}/{sha256(os.fsencode(root)).hexdigest()[:24]}-{topic}"
 
@@ -45,7 +37,8 @@ def _name(root: str, topic: str) -> str:
 def _own_digest() -> bytes:
     """Two commits of vmgate can have one version number."""
     package = os.path.dirname(storage.__file__)
-    own = files_below(package, *map(storage.bundled, ("crds", "policies", "rules")))
+    folders = package, *map(storage.bundled, ("crds", "policies", "rules"))
+    own = [file for folder in folders for file in files_below(folder, (".py", ".json", ".yaml"))]
     return sha256(ascii(storage.stamps(own)).encode()).digest()
 
 

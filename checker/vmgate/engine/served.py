@@ -8,9 +8,9 @@ from vmgate.engine.cases import Case
 from vmgate.engine.revisions import CRDS, Destination, destination_of
 from vmgate.findings import Denial, Edit, Fault, Fix, Gap
 from vmgate.inventory.discovery.model import Discovery, Resource, join, split
+from vmgate.inventory.kinds import OPERATOR_GROUPS
 from vmgate.inventory.store import ANY_OBJECT
 from vmgate.spelling import nearest, series
-from vmgate.supervisor.keys import OPERATOR_GROUPS
 from vmgate.supervisor.verdict import Verdict
 from vmgate.values import FieldPath, dig, leaves
 

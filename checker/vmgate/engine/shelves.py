@@ -5,8 +5,8 @@ from functools import cached_property
 
 from vmgate import documents, sources
 from vmgate.findings import Identity, Location
-from vmgate.inventory.cluster import Listed
 from vmgate.inventory.kinds import identify
+from vmgate.inventory.listed import Listed
 from vmgate.inventory.store import Card
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.supervisor.context import marks, stored_form

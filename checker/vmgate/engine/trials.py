@@ -9,8 +9,9 @@ from vmgate.engine.options import Options
 from vmgate.engine.run import run
 from vmgate.errors import UsageError
 from vmgate.findings import Finding, Report
-from vmgate.rules.examples import Example, as_yaml, patched
+from vmgate.rules.examples import Example, as_yaml
 from vmgate.supervisor.keys import BROKEN_RULE
+from vmgate.values import merge_patch
 
 
 def try_example(example: Example, rule_files: Sequence[str] = ()) -> str:
@@ -33,7 +34,7 @@ def report_of(example: Example, rule_files: Sequence[str] = ()) -> Report:
     if example.cluster:
         settings["cluster"] = {"files": ["../cluster.yaml"]}
         files["cluster.yaml"] = as_yaml(*example.cluster)
-    files.setdefault("new/.vmgate.yaml", as_yaml(patched(settings, example.config)))
+    files.setdefault("new/.vmgate.yaml", as_yaml(merge_patch(settings, example.config)))
     with tempfile.TemporaryDirectory() as root:
         new, old = os.path.join(root, "new"), os.path.join(root, "old")
         os.mkdir(old)

@@ -6,8 +6,7 @@ from functools import cache, cached_property
 
 from vmgate import sources, storage
 from vmgate.config import settings_for
-from vmgate.config.loader import FILE_NAMES
-from vmgate.config.model import Selection
+from vmgate.config.model import CONFIG_NAMES, Selection
 from vmgate.engine.options import Options
 from vmgate.engine.revisions import Revision
 from vmgate.engine.shelves import SourceShelf
@@ -122,7 +121,7 @@ class Workspace:
         if home == "/" or home.startswith("../"):
             return ()
         folders = (
-            p.removesuffix(n) for p in self.tree.paths for n in FILE_NAMES if p.endswith(f"/{n}")
+            p.removesuffix(n) for p in self.tree.paths for n in CONFIG_NAMES if p.endswith(f"/{n}")
         )
         return tuple(f for f in folders if not f.startswith(home) and not home.startswith(f))
 

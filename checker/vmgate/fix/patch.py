@@ -52,7 +52,7 @@ def patch(draft: Draft, root: str) -> str:
     header = f"diff --git {a} {b}\n"
     has_odd_ends = re.search("\r(?!\n)", draft.pieces.original)
     stays_plain = partial(_stays_plain, changes, old, new)
-    is_text = draft.encoding == "UTF-8" and not has_odd_ends
+    is_text = draft.encoding == "utf-8" and not has_odd_ends
     if is_text and _is_showable(changes, old, new, stays_plain):
         tab = "\t" * (" " in name)
         hunks = _hunks(changes, old, new, stays_plain)

@@ -4,11 +4,10 @@ from typing import Any
 
 from vmgate.engine.cases import Case
 from vmgate.errors import Unknown
+from vmgate.inventory.kinds import SLOT_FIELDS
 from vmgate.supervisor.applying import prepare
 from vmgate.supervisor.scene import World
 from vmgate.values import Object, dig
-
-_SLOT_FIELDS = ("controllerType", "controllerBusNumber", "unitNumber")
 
 
 def moves_a_volume(case: Case, fixed: Object) -> bool:
@@ -46,7 +45,7 @@ def _slots(vm: Object) -> dict[str, dict[str, str]]:
     return {
         str(volume.get("name")): {
             field: str(volume[field]).lower()
-            for field in _SLOT_FIELDS
+            for field in SLOT_FIELDS
             if volume.get(field) is not None
         }
         for volume in (volumes if isinstance(volumes, list) else ())

@@ -5,13 +5,10 @@ from typing import NamedTuple
 
 from vmgate.inventory.discovery.model import Discovery
 from vmgate.inventory.fields import Malformed, optional
-from vmgate.inventory.folders import files_below
 from vmgate.inventory.listed import Listed
 from vmgate.inventory.networks import PROVIDERS
 from vmgate.inventory.store import Key
 from vmgate.releases import CAPABILITIES
-
-__all__ = ["ClusterState", "Listed", "files_below", "read_cluster", "read_objects"]
 
 
 class ClusterState(NamedTuple):

@@ -1,6 +1,9 @@
+"""Lists the files in a folder that the config or a flag names."""
+
 import os
 
 MANIFEST_EXTENSIONS = (".yaml", ".yml", ".json")
+ANY_EXTENSION = ("",)
 
 
 def files_below(path: str, extensions: tuple[str, ...] = MANIFEST_EXTENSIONS) -> list[str]:

@@ -7,6 +7,11 @@ from vmgate.values import Object
 
 VM_OPERATOR = "vmoperator.vmware.com"
 
+OPERATOR_GROUPS = (VM_OPERATOR, "vim.vmware.com")
+GROUPS = (*OPERATOR_GROUPS, "topology.tanzu.vmware.com")  # those that vmgate has CRDs for
+
+SLOT_FIELDS = ("controllerType", "controllerBusNumber", "unitNumber")
+
 _NAMESPACED = {
     "": ("ConfigMap", "PersistentVolumeClaim", "ResourceQuota", "Secret"),
     "cns.vmware.com": ("StoragePolicyQuota",),
@@ -26,6 +31,7 @@ _CLUSTER_SCOPED = {
     "apiextensions.k8s.io": ("CustomResourceDefinition",),
     "iaas.vmware.com": ("Capabilities",),
     "rbac.authorization.k8s.io": ("ClusterRole", "ClusterRoleBinding"),
+    "scheduling.k8s.io": ("PriorityClass",),
     "storage.k8s.io": ("StorageClass", "VolumeAttributesClass"),
     "topology.tanzu.vmware.com": ("AvailabilityZone",),
     "vim.vmware.com": ("ConfigTarget", "VirtualMachineConfigOptions", "VirtualMachineGuestOptions"),
@@ -69,3 +75,8 @@ def identify(obj: Object, default_namespace: str = "") -> Identity:
 
 def _text(value: object) -> str:
     return value if isinstance(value, str) else ""
+
+
+def version_of(obj: Object) -> str:
+    """The API version without its group, such as `v1alpha5`."""
+    return str(obj.get("apiVersion")).rpartition("/")[2]

@@ -35,14 +35,14 @@ class RuleIds(NamedTuple):
 def structure_faults(paper: Paper, value: Object, schema: Object, ids: RuleIds) -> list[Fault]:
     """`value` is the paper's, as the pack decodes it. A placeholder is never at fault."""
     faults: dict[FieldPath, Fault] = {}
-    for fault in schema_faults(value, schema, ids):
+    for fault in _schema_faults(value, schema, ids):
         is_key_known = fault.on_key and "${" not in str(fault.path[-1])
         if is_key_known or not paper.is_open(fault.path):
             faults.setdefault(fault.path, fault)
     return list(faults.values())
 
 
-def schema_faults(value: Object, schema: Object, ids: RuleIds) -> Iterator[Fault]:
+def _schema_faults(value: Object, schema: Object, ids: RuleIds) -> Iterator[Fault]:
     """A schema's `title` says what it allows."""
     import jsonschema
 

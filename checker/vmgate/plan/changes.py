@@ -7,10 +7,11 @@ is then looked up in what is known of the operator.
 from vmgate import quantity
 from vmgate.engine.cases import Case
 from vmgate.findings import Fault
+from vmgate.inventory.kinds import version_of
 from vmgate.plan.differences import HIDDEN, Difference, differences
 from vmgate.plan.model import Change, Effect
 from vmgate.sources.model import Unit
-from vmgate.supervisor.admission import admit, version_name
+from vmgate.supervisor.admission import admit
 from vmgate.supervisor.applying import prepare, request_body
 from vmgate.supervisor.conversion import from_hub, to_hub
 from vmgate.supervisor.keys import ZONE_LABEL
@@ -50,7 +51,7 @@ def changes_of(case: Case, old: Stored | None) -> list[Change]:
     if before["apiVersion"] != new["apiVersion"]:
         if old.applied:
             changes.append(Change("apiVersion", before["apiVersion"], new["apiVersion"], "hot"))
-        before = from_hub(to_hub(before), version_name(new))
+        before = from_hub(to_hub(before), version_of(new))
     for number, each in enumerate(differences(before, new)):
         # An apply leaves alone what only the live VM has.
         if old.applied or each.after is not None:

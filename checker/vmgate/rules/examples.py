@@ -4,7 +4,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from vmgate.rules.loading import RuleFile
-from vmgate.values import Object
+from vmgate.values import Object, merge, merge_patch
 
 MANIFEST = "manifest.yaml"
 _OBJECT_KEYS = ("apiVersion", "kind", "metadata", "spec", "status")
@@ -30,7 +30,7 @@ def examples_of(file: RuleFile) -> list[Example]:
             stated = listed.get(outcome, [])
             for number, own in enumerate(stated if isinstance(stated, list) else [stated]):
                 line = file.line(("rules", index, "examples", outcome, number))
-                whole = _overlaid(listed.get("given", {}), own)
+                whole = merge(listed.get("given", {}), own)
                 parts = _parts(file.content.get("sample"), whole)
                 examples.append(Example(entry["id"], outcome == "fail", file.path, line, *parts))
     return examples
@@ -57,27 +57,7 @@ def _manifest(sample: Any, patch: Any) -> str:
     samples, patches = (part if isinstance(part, list) else [part] for part in (sample, patch))
     unchanged: Object = {}
     pairs = zip_longest(samples, patches, fillvalue=unchanged)
-    return as_yaml(*(patched(one, own) for one, own in pairs if own is not None))
-
-
-def patched(target: Any, patch: Any) -> Any:
-    """A JSON merge patch: null removes a key, and a list replaces a list."""
-    if not isinstance(patch, dict):
-        return patch
-    merged = dict(target) if isinstance(target, dict) else {}
-    for key, value in patch.items():
-        if value is None:
-            merged.pop(key, None)
-        else:
-            merged[key] = patched(merged.get(key), value)
-    return merged
-
-
-def _overlaid(shared: Any, own: Any) -> Any:
-    """Two patches as one, so nulls stay."""
-    if isinstance(shared, dict) and isinstance(own, dict):
-        return shared | {key: _overlaid(shared.get(key), value) for key, value in own.items()}
-    return own
+    return as_yaml(*(merge_patch(one, own) for one, own in pairs if own is not None))
 
 
 def as_yaml(*values: Any) -> str:

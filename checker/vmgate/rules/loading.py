@@ -6,7 +6,7 @@ from functools import cache
 
 from vmgate import documents, storage
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import files_below
+from vmgate.inventory.folders import files_below
 from vmgate.rules.model import Rule
 from vmgate.values import FieldPath, Object
 

@@ -1,7 +1,7 @@
 """A rule, as its file states it. docs/writing-rules.md explains each key."""
 
 from collections.abc import Mapping, Sequence
-from types import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity

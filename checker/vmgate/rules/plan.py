@@ -5,7 +5,7 @@ One walk over the object serves all of them, and a rule whose field is absent co
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from vmgate import storage
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import files_below
+from vmgate.inventory.folders import files_below
 from vmgate.rules.loading import RuleFile, bundled, read_bytes
 from vmgate.rules.model import Rule
 from vmgate.values import Object

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from vmgate import cel
+from vmgate.config.mistakes import mistakes
 from vmgate.errors import UsageError
-from vmgate.packs.structure import RuleIds, schema_faults
 from vmgate.rules.loading import RuleFile
 from vmgate.rules.model import Rule
 from vmgate.rules.schema import FORMAT_VERSION, SCHEMA
@@ -50,11 +50,10 @@ def _verify_structure(file: RuleFile) -> None:
     version = file.content.get("version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise file.mistake(("version",), f"format version {version} needs a newer vmgate")
-    faults = schema_faults(file.content, SCHEMA, RuleIds("", "", ""))
+    found = mistakes(file.content, SCHEMA, "the rule file", null_is_unset=False)
     # A misspelt key explains why another is missing.
-    if fault := min(faults, key=lambda fault: not fault.on_key, default=None):
-        message = "; ".join(filter(None, (fault.message, fault.help)))
-        raise file.mistake(fault.path, message, on_key=fault.on_key)
+    if mistake := min(found, key=lambda mistake: not mistake.on_key, default=None):
+        raise file.mistake(mistake.path, mistake.message, on_key=mistake.on_key)
 
 
 def _verify_names(rule: Rule) -> None:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 from vmgate.apiserver.catalog import bundled
 from vmgate.errors import UsageError
 from vmgate.inventory.discovery.model import Discovery, split
-from vmgate.inventory.kinds import identify, resolve
+from vmgate.inventory.kinds import OPERATOR_GROUPS, identify, resolve
 from vmgate.inventory.snapshot import Header
 from vmgate.inventory.store import Key
 from vmgate.snapshot.kubectl import Endpoint, Kubectl
 from vmgate.snapshot.trimming import LISTED, as_parameter, trimmed
-from vmgate.supervisor.keys import OPERATOR_GROUPS, OPERATOR_NAMESPACE
+from vmgate.supervisor.keys import OPERATOR_NAMESPACE
 from vmgate.values import Object, dig
 
 _OPERATOR_CONFIG_MAPS = (

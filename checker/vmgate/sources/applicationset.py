@@ -11,7 +11,7 @@ from vmgate.sources import fields
 from vmgate.sources.argocd import plan_application
 from vmgate.sources.catalog import Catalog, Declared, Plan, is_settled
 from vmgate.sources.tree import under
-from vmgate.values import Object, dig
+from vmgate.values import Object, dig, merge
 
 _MARK = re.compile(r"\{\{-?([^{}]*?)-?\}\}")
 _FILTERS: dict[str, Callable[[str], str]] = {
@@ -30,9 +30,7 @@ def plan_set(catalog: Catalog, declared: Declared) -> list[Plan]:
     for generator in fields.items(value, "spec", "generators"):
         template = fields.mapping(value, "spec", "template")
         for settings in fields.mapping(generator).values():
-            template = fields.merged(
-                template, _without_blanks(fields.mapping(settings, "template"))
-            )
+            template = merge(template, _without_blanks(fields.mapping(settings, "template")))
         reasons: list[str] = []
         for parameters in _parameters(catalog, roots, generator, reasons):
             application = _rendered(template, parameters)
@@ -41,7 +39,7 @@ def plan_set(catalog: Catalog, declared: Declared) -> list[Plan]:
                 reasons.append("its templatePatch has logic that vmgate does not evaluate")
                 continue
             for document in catalog.inline(patch).documents:
-                application = fields.merged(application, fields.mapping(document.value))
+                application = merge(application, fields.mapping(document.value))
             plans.append(plan_application(catalog, declared, application, ("spec", "template")))
         unknown.gaps += [Gap(what, why) for why in reasons]
     return plans
@@ -59,7 +57,7 @@ def _parameters(
             reasons.append("its Git generator matches nothing in this repo")
     elif len(pair := fields.items(generator, "matrix", "generators")) == 2:
         found = [
-            fields.merged(second, first)
+            merge(second, first)
             for first in _parameters(catalog, roots, pair[0], reasons)
             for second in _parameters(catalog, roots, _rendered(pair[1], first), reasons)
         ]

@@ -10,7 +10,7 @@ from vmgate.sources.catalog import Catalog, Declared, Plan, is_settled, settled
 from vmgate.sources.model import Unit
 from vmgate.sources.sync import with_argocd_options
 from vmgate.sources.tree import under
-from vmgate.values import FieldPath, Object, dig
+from vmgate.values import FieldPath, Object, dig, merge
 
 _IN_CLUSTER = ("", "in-cluster", "https://kubernetes.default.svc")
 _KUSTOMIZE_EDITS = (
@@ -44,7 +44,7 @@ def plan_application(
             continue
         for name in (".argocd-source.yaml", f".argocd-source-{unit.name}.yaml"):
             if catalog.tree.lists(file := fields.joined(folder, name)):
-                source = fields.merged(source, fields.mapping(catalog.value(file)))
+                source = merge(source, fields.mapping(catalog.value(file)))
         tool = _tool(catalog, folder, source)
         recipe = {"options": options, **declared.recipe(*at, "spec", *place, tool)}
         if tool == "plugin":

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vmgate.config import settings_for
-from vmgate.config.model import Config
+from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.findings import Fault, Gap, Location
 from vmgate.sources import artifact, fields
 from vmgate.sources.chart import chart_in, is_part_of_chart
@@ -15,7 +15,7 @@ from vmgate.sources.model import FileFault, Manifest, Source, Unit
 from vmgate.sources.opening import setting_paths
 from vmgate.sources.repos import address, urls_with_a_folder_here
 from vmgate.sources.shelf import Shelf
-from vmgate.sources.sieve import CONFIG_NAMES, KUSTOMIZATION_NAMES
+from vmgate.sources.sieve import KUSTOMIZATION_NAMES
 from vmgate.sources.surveying import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, survey, survey_content
 from vmgate.sources.tree import Tree, encloses, under
 from vmgate.values import FieldPath, Object

@@ -43,12 +43,5 @@ def joined(folder: str, relative: str) -> str:
     return "" if path == "." else path
 
 
-def merged(weak: Any, strong: Any) -> Any:
-    """Mappings are merged key by key; anything else is replaced."""
-    if not (isinstance(weak, dict) and isinstance(strong, dict)):
-        return strong
-    return {**weak, **{key: merged(weak.get(key), item) for key, item in strong.items()}}
-
-
 def without_credentials(url: str) -> str:
     return re.sub(r"://[^/]*@", "://", url).partition("?")[0]

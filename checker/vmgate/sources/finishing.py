@@ -3,9 +3,10 @@
 from vmgate import documents
 from vmgate.documents import Problem, Stream
 from vmgate.findings import Fault, Gap, Skipped
+from vmgate.inventory.kinds import GROUPS, identify, is_namespaced
 from vmgate.sources import fields, placeholders, sync, templates
 from vmgate.sources.files import Written
-from vmgate.sources.kinds import CLUSTER_SCOPED, GROUPS, objects_in
+from vmgate.sources.kinds import objects_in
 from vmgate.sources.model import FileFault, Loaded, Manifest, Source
 from vmgate.sources.surveying import DEPLOYER, survey
 from vmgate.values import Object, drop, put
@@ -80,7 +81,7 @@ def _addressed(manifest: Manifest, recipe: Object) -> Manifest:
     if not isinstance(value.get("metadata"), dict):
         return manifest
     namespace = ("metadata", "namespace")
-    if fields.text(value, "kind") in CLUSTER_SCOPED:
+    if not is_namespaced(*identify(value)[:2]):
         value = drop(value, namespace)
     elif forced := recipe.get("namespace"):
         value = put(value, namespace, forced)

@@ -3,17 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from vmgate.inventory.kinds import GROUPS
 from vmgate.values import FieldPath, Object
-
-GROUPS = ("vmoperator.vmware.com", "vim.vmware.com", "topology.tanzu.vmware.com")
-CLUSTER_SCOPED = frozenset(
-    (
-        *("ClusterVirtualMachineImage", "ConfigTarget", "ContentLibraryProvider", "ContentSource"),
-        *("VirtualMachineConfigOptions", "VirtualMachineGuestOptions"),
-        *("ClusterRole", "ClusterRoleBinding", "CustomResourceDefinition", "Namespace"),
-        *("PersistentVolume", "PriorityClass", "StorageClass", "VolumeAttributesClass"),
-    )
-)
 
 
 def is_manifest(value: Object) -> bool:

@@ -13,7 +13,7 @@ from vmgate.sources.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.references import with_dangling_references
 from vmgate.sources.shelf import Shelf
 from vmgate.sources.tree import Tree
-from vmgate.values import Object
+from vmgate.values import Object, merge
 
 _COMMANDS = (("kustomize", "build"), ("kubectl", "kustomize"))
 _YAML = (".yaml", ".yml", ".json", "Kustomization")
@@ -76,9 +76,7 @@ def _edited(own: Layer | None, edits: Object) -> Object:
     value = dict(own.value if own else {})
     for key, edit in edits.items():
         is_list = isinstance(edit, list)
-        value[key] = (
-            fields.items(value, key) + edit if is_list else fields.merged(value.get(key), edit)
-        )
+        value[key] = fields.items(value, key) + edit if is_list else merge(value.get(key), edit)
     return value
 
 

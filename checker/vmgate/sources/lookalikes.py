@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from vmgate.documents import odd_character
 from vmgate.findings import Fault
+from vmgate.inventory.kinds import GROUPS
 from vmgate.sources import fields
-from vmgate.sources.kinds import GROUPS
 from vmgate.values import Object, leaves, spell
 
 RULE = "lookalike-character"

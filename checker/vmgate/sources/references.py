@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from vmgate.findings import Fault, Identity, Pointer
+from vmgate.inventory.kinds import GROUPS
 from vmgate.sources import fields
-from vmgate.sources.kinds import GROUPS
 from vmgate.sources.lineage import Built
 from vmgate.sources.model import Manifest
 from vmgate.values import FieldPath, Object, leaves

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from vmgate.config.model import CONFIG_NAMES
 from vmgate.config.patterns import compile_patterns
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-CONFIG_NAMES = (".vmgate.yaml", ".vmgate.yml")
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
 

@@ -7,6 +7,7 @@ from vmgate.apiserver import schema
 from vmgate.apiserver.catalog import Version
 from vmgate.apiserver.metadata import validate_metadata
 from vmgate.findings import Fault, Fix, Gap
+from vmgate.inventory.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.conversion import from_hub, survives, to_hub, written_path
 from vmgate.supervisor.conversion.paths import Pairings
@@ -151,15 +152,11 @@ def _at_its_device(fault: Fault, vm: Object, scene: Scene) -> Fault:
 
 def decoded(scene: Scene, sent: Object, version: Version, stored: Object | None) -> Object:
     """The object as the operator's code sees it."""
-    if scene.identity.group not in keys.OPERATOR_GROUPS:
+    if scene.identity.group not in OPERATOR_GROUPS:
         return sent
     if version is scene.hub:
         return reencode(sent, version, stored)
     return to_hub(reencode(sent, version), stored)
-
-
-def version_name(obj: Object) -> str:
-    return str(obj["apiVersion"]).rpartition("/")[2]
 
 
 def followed_by(earlier: list[Fault], later: Iterable[Fault]) -> list[Fault]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from vmgate.apiserver import apply, schema
 from vmgate.apiserver.metadata import generated_name
 from vmgate.findings import Denial, Fault
+from vmgate.inventory.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import Body, followed_by
 from vmgate.supervisor.conversion import conversion_for, from_hub
@@ -37,7 +38,7 @@ def prepare(scene: Scene) -> Prepared:
         applied = drop(applied, fault.path)
     if "metadata" not in defaulted:
         applied, defaulted = {**applied, "metadata": {}}, {**defaulted, "metadata": {}}
-    if scene.identity.group in keys.OPERATOR_GROUPS:
+    if scene.identity.group in OPERATOR_GROUPS:
         mistyped += [_bad_duration(defaulted, p) for p in undecodable(defaulted, scene.version)]
     blanks: tuple[FieldPath, ...] = ()
     if scene.placeholders:

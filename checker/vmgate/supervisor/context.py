@@ -4,9 +4,8 @@ from vmgate.apiserver import catalog, schema
 from vmgate.errors import Unknown
 from vmgate.findings import Identity
 from vmgate.golang.net import parse_ip
+from vmgate.inventory.kinds import OPERATOR_GROUPS, version_of
 from vmgate.sources import fields
-from vmgate.supervisor import keys
-from vmgate.supervisor.admission import version_name
 from vmgate.supervisor.conversion import to_hub
 from vmgate.supervisor.encoding import reencode
 from vmgate.values import Object, dig
@@ -24,14 +23,14 @@ def stored_form(obj: Object, identity: Identity) -> Object:
         public = {key: value for key, value in obj["metadata"].items() if key != "annotations"}
         return {**kept, "metadata": public, "data": dict.fromkeys(names, "")}
     kind = catalog.bundled("latest").kind(identity.group, identity.kind)
-    version = kind and kind.versions.get(version_name(obj))
+    version = kind and kind.versions.get(version_of(obj))
     if version is None:
         return obj
     obj, _, mistyped = schema.decode(obj, version)
     if mistyped:
         why = f'"{identity.name}" has a placeholder or a value of the wrong type'
         raise Unknown(f"{identity.kind} objects", why)
-    return to_hub(reencode(obj, version)) if identity.group in keys.OPERATOR_GROUPS else obj
+    return to_hub(reencode(obj, version)) if identity.group in OPERATOR_GROUPS else obj
 
 
 def marks(obj: Object) -> tuple[str, ...]:

@@ -2,7 +2,6 @@
 
 OPERATOR_NAMESPACE = "vmware-system-vmop"
 HUB_VERSION = "v1alpha6"
-OPERATOR_GROUPS = ("vmoperator.vmware.com", "vim.vmware.com")
 BROKEN_RULE = "broken-rule"
 INTERNAL_ERROR = "internal-error"
 

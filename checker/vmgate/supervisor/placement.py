@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from vmgate.inventory.kinds import SLOT_FIELDS
 from vmgate.supervisor.hardware import (
     BUS_COUNT,
     Bus,
@@ -118,7 +119,7 @@ def _place_cdrom(cdrom: Object, board: _Board) -> Object:
     bus: Bus | None = None
     if cdrom.get("controllerType") in _CDROM_TYPES and "controllerBusNumber" in cdrom:
         bus = cdrom["controllerType"], cdrom["controllerBusNumber"]
-    elif cdrom.keys().isdisjoint(("controllerType", "controllerBusNumber", "unitNumber")):
+    elif cdrom.keys().isdisjoint(SLOT_FIELDS):
         bus = board.bus_with_room("IDE") or board.bus_with_room("SATA")
     if bus is None:
         return cdrom

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vmgate.config.model import ApplyMode
 from vmgate.errors import Unknown
 from vmgate.findings import Fault, Gap
+from vmgate.inventory.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys, policy
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder, prepare
@@ -130,7 +131,7 @@ def _outcome(scene: Scene, manifest: Prepared, result: Replay) -> Object:
         return {}
     if is_vm(scene):
         return {"slots": _slots(manifest.applied.get("spec") or {}, result.stored.object["spec"])}
-    if scene.identity.kind == policy.KIND and scene.identity.group in keys.OPERATOR_GROUPS:
+    if scene.identity.kind == policy.KIND and scene.identity.group in OPERATOR_GROUPS:
         stored = result.stored.object
         try:
             ready, spec = policy.sync(scene.cluster, stored)

@@ -5,10 +5,9 @@ from typing import Any
 
 from vmgate.errors import Unknown
 from vmgate.inventory.discovery.model import split
-from vmgate.inventory.kinds import is_namespaced
+from vmgate.inventory.kinds import OPERATOR_GROUPS, is_namespaced
 from vmgate.rules.admission_policy.model import Binding, Match, ParamRef, Policy, ResourceRule, Term
 from vmgate.rules.admission_policy.request import NAME_LABEL, Attempt, Setting
-from vmgate.supervisor import keys
 from vmgate.supervisor.conversion import from_hub
 from vmgate.supervisor.scene import PLACEHOLDERS
 from vmgate.values import Object, dig
@@ -51,7 +50,7 @@ def parameters(policy: Policy, binding: Binding, attempt: Attempt) -> list[Objec
     if not found and reference.is_required:
         wanted = f'"{reference.name}"' if reference.name else "that the binding selects"
         raise Misbound(f"there is no {kind} {wanted} to take parameters from")
-    return [from_hub(p, version) if group in keys.OPERATOR_GROUPS else p for p in found]
+    return [from_hub(p, version) if group in OPERATOR_GROUPS else p for p in found]
 
 
 def _lookup(

@@ -8,6 +8,7 @@ from vmgate.apiserver import schema
 from vmgate.errors import Unknown
 from vmgate.findings import Denial, Fault, Gap, Pointer
 from vmgate.inventory.fields import Malformed
+from vmgate.inventory.kinds import OPERATOR_GROUPS, version_of
 from vmgate.inventory.view import View
 from vmgate.rules.admission_policy import wording
 from vmgate.rules.admission_policy.matching import Misbound, matched_version, parameters
@@ -22,8 +23,7 @@ from vmgate.rules.admission_policy.model import (
     read_policy,
 )
 from vmgate.rules.admission_policy.request import Activation, Attempt, Setting, with_name_label
-from vmgate.supervisor import keys
-from vmgate.supervisor.admission import as_written, version_name
+from vmgate.supervisor.admission import as_written
 from vmgate.supervisor.conversion import from_hub
 from vmgate.supervisor.scene import Request
 from vmgate.values import FieldPath, Object, dig, put
@@ -59,12 +59,12 @@ class Referee:
         old = stored.object if stored else None
         kind = self._setting.kind
         # The replay is in the newest version, but an older operator sends the one that it stores.
-        sender = kind.storage if kind and user == "operator" else version_name(sent)
+        sender = kind.storage if kind and user == "operator" else version_of(sent)
 
         def convert(version: str) -> tuple[Object, Object | None]:
-            if version == version_name(sent):
+            if version == version_of(sent):
                 return sent, old and from_hub(old, version)
-            if scene.identity.group not in keys.OPERATOR_GROUPS:
+            if scene.identity.group not in OPERATOR_GROUPS:
                 raise Unknown(f"the object as {version}", "vmgate cannot convert this kind")
             converted = schema.default(from_hub(hub, version), scene.versions[version])
             return converted, old and from_hub(old, version)
@@ -83,7 +83,7 @@ class Referee:
             new = put(new, ("metadata", "namespace"), namespace)
             old = old and put(old, ("metadata", "namespace"), namespace)
         attempt = Attempt(
-            self._setting, version_name(new), _as_served(new), old, lambda _: (new, old)
+            self._setting, version_of(new), _as_served(new), old, lambda _: (new, old)
         )
         refusals: list[Fault] = []
         for fault, _ in self._faults(attempt):

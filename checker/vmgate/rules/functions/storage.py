@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate.errors import Unknown
+from vmgate.inventory.kinds import SLOT_FIELDS
 from vmgate.inventory.view import View
 from vmgate.supervisor import hardware
 from vmgate.supervisor.facts import VMFacts
 from vmgate.supervisor.upgrade import is_instance_storage
 from vmgate.values import Object, dig
 
-_SLOT_FIELDS = ("controllerType", "controllerBusNumber", "unitNumber")
 _SHORT_LIST = 32
 
 
@@ -274,7 +274,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "listsDevice": lambda manifest, name, key: _written_entry(manifest, name, key) is not None,
     "writesField": _writes,
     "slotName": hardware.slot_name,
-    "missingSlotFields": lambda device: [field for field in _SLOT_FIELDS if field not in device],
+    "missingSlotFields": lambda device: [field for field in SLOT_FIELDS if field not in device],
     "volumeLabel": _volume_label,
     "applyName": _apply_name,
     "applyRemedy": _apply_remedy,

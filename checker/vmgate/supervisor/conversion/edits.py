@@ -8,7 +8,7 @@ from vmgate.values import FieldPath, Object, dig, drop, put
 GROUP = "vmoperator.vmware.com"
 
 
-def version_of(obj: Object) -> str:
+def operator_version(obj: Object) -> str:
     """The version's name, or "" for an object of another group."""
     group, _, name = str(obj.get("apiVersion")).partition("/")
     return name if group == GROUP else ""

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from vmgate.inventory.kinds import SLOT_FIELDS
 from vmgate.supervisor.conversion.additions import added_after, hide
 from vmgate.supervisor.conversion.edits import (
     GROUP,
@@ -48,7 +49,6 @@ _PROVISIONING = {
     "Thick": {"thinProvisioned": False},
     "ThickEagerZero": {"eagerZeroed": True},
 }
-_SLOT = ("controllerType", "controllerBusNumber", "unitNumber")
 
 
 def source_field(metadata: Any) -> str:
@@ -148,7 +148,7 @@ def without_claimless_volumes(spec: Object) -> Object:
         for volume in volumes
         if type(volume) is not dict
         or "persistentVolumeClaim" in volume
-        or all(field in volume for field in _SLOT)
+        or all(field in volume for field in SLOT_FIELDS)
     ]
     return spec if len(kept) == len(volumes) else assign(spec, ("volumes",), kept or None)
 

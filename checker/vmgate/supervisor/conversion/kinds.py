@@ -9,8 +9,8 @@ from vmgate.supervisor.conversion.edits import (
     assign,
     list_at,
     mapping_at,
+    operator_version,
     present,
-    version_of,
     without,
 )
 from vmgate.values import Object, dig
@@ -28,7 +28,7 @@ def to_hub(obj: Object, stored: Object | None = None) -> Object:
     `stored` is the hub object from which it was converted down. The server keeps that in an
     annotation, and takes from it what the older version cannot hold.
     """
-    version = version_of(obj)
+    version = operator_version(obj)
     if version in ("", HUB):
         return obj
     kind = obj["kind"]
@@ -51,7 +51,7 @@ def to_hub(obj: Object, stored: Object | None = None) -> Object:
 
 def from_hub(hub: Object, version: str) -> Object:
     """The re-encoded form of a hub object in the version of that name."""
-    if version == HUB or version_of(hub) != HUB:
+    if version == HUB or operator_version(hub) != HUB:
         return hub
     kind = hub["kind"]
     obj = {**hub, "apiVersion": f"{GROUP}/{version}"}
@@ -144,6 +144,6 @@ def _image_down(hub: Object) -> Object:
 
 def survives(hub: Object, version: str) -> bool:
     """Whether the object is sure to be the same after a trip to that version and back."""
-    if version == HUB or version_of(hub) != HUB:
+    if version == HUB or operator_version(hub) != HUB:
         return True
     return hub["kind"] == "VirtualMachine" and version >= "v1alpha3" and "class" not in hub["spec"]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from vmgate.supervisor.conversion import first_machine, machine
-from vmgate.supervisor.conversion.edits import list_at, mapping_at, version_of
+from vmgate.supervisor.conversion.edits import list_at, mapping_at, operator_version
 from vmgate.supervisor.conversion.kinds import REPLICA_SET, from_hub
 from vmgate.values import FieldPath, Object, dig
 
@@ -14,7 +14,7 @@ _PROPERTY_TRANSPORTS = ("OvfEnv", "vAppConfig")
 
 def lost_fields(written: Object) -> list[FieldPath]:
     """The fields of a manifest that never reach the stored object."""
-    kind, version = written.get("kind"), version_of(written)
+    kind, version = written.get("kind"), operator_version(written)
     if kind == "VirtualMachine" and version == "v1alpha1":
         return [("spec", *path) for path in _lost_in_first(mapping_at(written, "spec"))]
     cdrom = ("spec", "template", "spec", "cdrom")
@@ -25,7 +25,7 @@ def lost_fields(written: Object) -> list[FieldPath]:
 
 def ignored_edits(old_written: Object, new_written: Object, stored: Object) -> list[FieldPath]:
     """The fields that the new revision changes and that `stored`, the hub object, overwrites."""
-    version = version_of(new_written)
+    version = operator_version(new_written)
     if new_written.get("kind") != "VirtualMachine" or not "" < version < "v1alpha5":
         return []
     old, new = mapping_at(old_written, "spec"), mapping_at(new_written, "spec")

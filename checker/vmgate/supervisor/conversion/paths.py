@@ -4,7 +4,7 @@ from typing import Any
 
 from vmgate.supervisor.conversion import first_machine, machine
 from vmgate.supervisor.conversion.additions import visible_part
-from vmgate.supervisor.conversion.edits import mapping_at, version_of
+from vmgate.supervisor.conversion.edits import mapping_at, operator_version
 from vmgate.supervisor.conversion.kinds import RESOURCE_POLICY, hidden_in
 from vmgate.values import FieldPath, Object, dig
 
@@ -32,10 +32,10 @@ def written_path(
     Calls on the same two objects can share `pairings`, so that their lists are matched up once.
     """
     pairings = {} if pairings is None else pairings
-    kind, version = written.get("kind"), version_of(written)
+    kind, version = written.get("kind"), operator_version(written)
     if kind == "VirtualMachine" and version and _is_resolved_image(path, written):
         return ("spec", "imageName")
-    if not version or version_of(hub) == version:
+    if not version or operator_version(hub) == version:
         return _follow(path, hub, written, pairings)
     if path[:1] == ("spec",):
         return ("spec", *_spec_path(path[1:], hub.get("spec"), written, version, pairings))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from vmgate.apiserver.apply import Conversion
-from vmgate.supervisor.conversion.edits import version_of
+from vmgate.supervisor.conversion.edits import operator_version
 from vmgate.supervisor.conversion.kinds import HUB, from_hub, to_hub
 from vmgate.supervisor.encoding import reencode
 from vmgate.values import Object
@@ -28,7 +28,7 @@ def conversion_for(stored: Object, versions: Mapping[str, Version]) -> Conversio
 
     def decode(obj: Object, origin: Object) -> Object:
         if obj["kind"] not in _WITHOUT_WEBHOOK:
-            obj = reencode(obj, versions[version_of(obj)])
+            obj = reencode(obj, versions[operator_version(obj)])
         return to_hub(obj, origin)
 
     return Conversion(versions, HUB, stored, decode, from_hub)
