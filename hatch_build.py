@@ -38,11 +38,11 @@ class PrebuildHook(BuildHookInterface[Any]):
 
 def derived_data() -> dict[str, Any]:
     from vmgate import cel
-    from vmgate.apiserver import catalog
+    from vmgate.apiserver.crds import catalog
     from vmgate.rules import Rule
-    from vmgate.rules.loading import bundled_entries
-    from vmgate.rules.scope import compiled
-    from vmgate.rules.verification import expressions
+    from vmgate.rules.evaluation.variables import compiled
+    from vmgate.rules.files.loading import bundled_entries
+    from vmgate.rules.files.verification import expressions
 
     schemas = catalog.prebuild()
     rules = bundled_entries()

@@ -12,7 +12,7 @@ from typing import Any
 
 import yaml
 
-from vmgate.apiserver.openapi import QUANTITY_PATTERN
+from vmgate.apiserver.structural.openapi import QUANTITY_PATTERN
 from vmgate.values import Object, drop
 
 FOLDER = Path(__file__).parent

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from vmgate.rules import Rule, bundled, manual
+from vmgate.rules import Rule, bundled
+from vmgate.rules.files import manual
 
 FOLDER = Path(__file__).parent / "rules"
 NOTICE = "<!-- Generated from the rule files by `python docs/rule_reference.py`. -->"

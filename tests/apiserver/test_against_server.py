@@ -15,8 +15,10 @@ from tests.support.apiserver import CRDS, bundled_crds
 from tests.support.generated_objects import ODD_METADATA, object_for, spoiled
 from tests.support.programs import require
 from vmgate import storage
-from vmgate.apiserver import catalog, openapi, schema
-from vmgate.apiserver.metadata import validate_metadata
+from vmgate.apiserver import schema
+from vmgate.apiserver.crds import catalog
+from vmgate.apiserver.structural import openapi
+from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.values import dig, drop, leaves, put
 
 GADGETS = yaml.safe_load(Path(__file__).with_name("gadgets.yaml").read_text())

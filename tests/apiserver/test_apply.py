@@ -1,7 +1,7 @@
 import pytest
 
 from vmgate.apiserver import apply
-from vmgate.apiserver.catalog import bundled
+from vmgate.apiserver.crds.catalog import bundled
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ import pytest
 
 from tests.support.programs import require
 from vmgate.apiserver import apply
-from vmgate.apiserver.catalog import bundled
+from vmgate.apiserver.crds.catalog import bundled
 from vmgate.values import leaves
 
 GROUP = "apply.example.com"

@@ -10,9 +10,11 @@ import yaml
 
 from tests.support.generated_objects import object_for, spoiled
 from vmgate import storage
-from vmgate.apiserver import catalog, openapi, schema
-from vmgate.apiserver.export import describe, json_schema
-from vmgate.apiserver.recognise import unrecognised
+from vmgate.apiserver import schema
+from vmgate.apiserver.crds import catalog
+from vmgate.apiserver.crds.export import describe, json_schema
+from vmgate.apiserver.crds.recognise import unrecognised
+from vmgate.apiserver.structural import openapi
 from vmgate.releases import TARGETS
 from vmgate.values import drop, leaves, put
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from vmgate.apiserver import catalog, schema
-from vmgate.apiserver.metadata import validate_metadata
+from vmgate.apiserver import schema
+from vmgate.apiserver.crds import catalog
+from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.findings import Denial, Edit, Fix
 from vmgate.values import put, spell
 

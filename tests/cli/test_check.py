@@ -74,5 +74,10 @@ def test_a_plain_check_loads_neither_click_nor_another_command(repo):
     script = "import sys, vmgate.cli; vmgate.cli.main(['check', '--quiet']); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=repo, capture_output=True, text=True)
     loaded = set(done.stdout.splitlines()[-1].split())
-    assert "vmgate.report.text" in loaded
-    assert not loaded & {"click", "vmgate.cli.init", "vmgate.scaffold", "vmgate.report.sarif"}
+    assert "vmgate.report.formats.text" in loaded
+    assert not loaded & {
+        "click",
+        "vmgate.cli.commands.init",
+        "vmgate.scaffold",
+        "vmgate.report.formats.sarif",
+    }

@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from tests.support.programs import require
 from tests.support.repos import vmgate
 from vmgate import __version__, engine
-from vmgate.cli import COMMANDS, check, checking, main
+from vmgate.cli import COMMANDS, checking, main
+from vmgate.cli.commands import check
 from vmgate.cli.parameters import read_plainly
 from vmgate.config.model import Selection
 from vmgate.findings import Report

@@ -4,7 +4,7 @@ import random
 import sys
 
 from vmgate import documents
-from vmgate.documents import builder, plain
+from vmgate.documents.parsers import builder, plain
 from vmgate.values import leaves
 
 SEEDS = [

@@ -92,7 +92,7 @@ def test_cached_uncached_serial_and_parallel_runs_agree(seed, tmp_path, monkeypa
     monkeypatch.setattr(workers, "_RUN", 3)
     monkeypatch.setattr("vmgate.engine.workspace._SURVEYS_WORTH_CACHING", 1)
     if seed > 1:  # so that some runs leave the cache as it is
-        monkeypatch.setattr("vmgate.engine.memory._KNOWN_FOR_EACH_UNSAVED", 5)
+        monkeypatch.setattr("vmgate.engine.cache.store._KNOWN_FOR_EACH_UNSAVED", 5)
     rng, root, old = random.Random(seed), tmp_path / "repo", tmp_path / "old"
     write_fleet(root, 60, per_namespace=25, faulty_every=20, seed=seed)
     (root / "team-0000/service.yaml").write_text(SERVICE)
@@ -246,7 +246,7 @@ def test_the_oldest_results_go_when_the_cache_is_full(tmp_path, monkeypatch):
     report(tmp_path / "first")
     (first,) = (tmp_path / "cache/results").iterdir()
     os.utime(first, (0, 0))
-    monkeypatch.setattr("vmgate.engine.memory._MAX_BYTES", first.stat().st_size * 3 // 2)
+    monkeypatch.setattr("vmgate.engine.cache.store._MAX_BYTES", first.stat().st_size * 3 // 2)
     report(tmp_path / "second")
     (kept,) = (tmp_path / "cache/results").iterdir()
     assert kept != first

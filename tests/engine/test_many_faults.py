@@ -5,7 +5,7 @@ import pstats
 
 import pytest
 
-from tests.advice.objects import Repo, vm, volume
+from tests.support.objects import Repo, vm, volume
 
 RESERVED = {"controllerType": "SCSI", "controllerBusNumber": 1, "unitNumber": 7}
 SHAPES = {

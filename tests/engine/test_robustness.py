@@ -10,7 +10,7 @@ import vmgate
 from tests.conformance.test_recorded import BASE_CLUSTER, CASES, STAGES, lay_out
 from vmgate.errors import UsageError
 from vmgate.releases import FEATURES
-from vmgate.rules import book
+from vmgate.rules import rulebook
 from vmgate.values import drop, leaves, put
 
 ODD_VALUES = [
@@ -78,7 +78,7 @@ def test_mistakes_break_no_rule_and_skipping_rules_hides_none(seed, tmp_path, mo
             reports.append(report := check(case, root))
             assert "broken-rule" not in {finding["rule"] for finding in report["findings"]}, case
             with monkeypatch.context() as patch:
-                patch.setattr(book, "remaining", lambda plan, *_: (plan, frozenset()))
+                patch.setattr(rulebook, "remaining", lambda plan, *_: (plan, frozenset()))
                 assert check(case, root) == report, case
     assert len(reports) > 30
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.advice.objects import Repo, grades, vm
+from tests.support.objects import Repo, grades, vm
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from tests.fix.samples import CONFIG, errors, indented, mend, vm, volumes
 from tests.support.gitops import application, flux
 from tests.support.programs import require
 from tests.support.repos import commit, write
-from vmgate.fix import settling
+from vmgate.fix import loop
 
 POLICY = """\
 apiVersion: vim.vmware.com/v1alpha1
@@ -226,8 +226,8 @@ def test_the_document_of_a_pack(tmp_path):
 
 def test_many_fixes_take_few_checks(tmp_path, monkeypatch):
     checks = []
-    survey = settling.Survey
-    monkeypatch.setattr(settling, "Survey", lambda options: checks.append(1) or survey(options))
+    survey = loop.Survey
+    monkeypatch.setattr(loop, "Survey", lambda options: checks.append(1) or survey(options))
     powers = ("poweredon", "suspended")
     files = {f"{n}.yaml": vm(f"powerState: {powers[n % 2]}", name=f"vm{n}") for n in range(80)}
     mended = mend(write(tmp_path, CONFIG | files))

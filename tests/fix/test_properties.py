@@ -13,7 +13,7 @@ from tests.fix.samples import CONFIG, errors, mend, options, vm
 from tests.support.repos import commit, git, write
 from vmgate import engine, fix
 from vmgate.findings import Edit
-from vmgate.fix.drafts import Draft, edited
+from vmgate.fix.text.drafts import Draft, edited
 from vmgate.values import dig, leaves
 
 SCALARS = (1, 0, True, None, "text", "on", "1.10", "two words", "it's", "é😀", "a\nb\n", "", "a: b")

@@ -60,7 +60,13 @@ def test_a_sound_fleet_passes_without_a_parser_being_imported(python, tmp_path):
     assert report["findings"] == []
     assert report["summary"]["objects"] == 1040
     assert "vmgate.engine" in modules
-    assert not modules & {"celpy", "jsonschema", "yaml", "vmgate.omni", "vmgate.openshift"}
+    assert not modules & {
+        "celpy",
+        "jsonschema",
+        "yaml",
+        "vmgate.checkers.omni",
+        "vmgate.checkers.openshift",
+    }
 
 
 def test_exactly_the_faulty_vms_are_named_at_their_lines(python, tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.repos import check, spots, vmgate, write
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import read_cluster
+from vmgate.inventory.cluster_files.state import read_cluster
 
 ZONE = {
     "apiVersion": "topology.tanzu.vmware.com/v1alpha1",
@@ -97,7 +97,7 @@ def test_large_snapshot_is_parsed_again_only_when_it_changes(tmp_path, monkeypat
     large = SNAPSHOT + f"---\n{json.dumps(ZONE)}\n" * 1000
     first = read(tmp_path, large)
     with monkeypatch.context() as patch:
-        patch.setattr("vmgate.inventory.files.stream_of", None)
+        patch.setattr("vmgate.inventory.cluster_files.reading.stream_of", None)
         assert read(tmp_path, large) == first
     changed = read(tmp_path, large.replace("zone-a", "zone-b"))
     assert changed.objects[0].value["metadata"]["name"] == "zone-b"

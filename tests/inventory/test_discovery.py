@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.repos import check, vmgate, write
-from vmgate.apiserver.discovery import preference
+from vmgate.apiserver.crds.discovery import preference
 
 RECORDED = Path(__file__).parent / "recorded"
 AGGREGATED = ["--cluster", RECORDED / "aggregated-v2-apis.json"]

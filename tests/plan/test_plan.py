@@ -8,7 +8,7 @@ from tests.support.repos import commit, vmgate, write
 from vmgate import config, engine, plan
 from vmgate.plan import planning
 from vmgate.plan.model import Drawing, Section, Table
-from vmgate.rules.examples import as_yaml
+from vmgate.rules.files.examples import as_yaml
 from vmgate.values import merge_patch
 
 CONFIG = {".vmgate.yaml": "{target: latest, apply: server, cluster: {files: [cluster.yaml]}}"}

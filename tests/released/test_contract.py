@@ -11,7 +11,7 @@ import yaml
 
 import vmgate
 from tests.support import repos
-from tests.support.living import run
+from tests.support.in_process import run
 from tests.support.programs import require
 
 HERE = Path(__file__).parent

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from tests.advice.objects import claim, vm, volume
+from tests.support.objects import claim, vm, volume
 from tests.support.repos import check, commit, vmgate, write
-from vmgate.rules.examples import as_yaml
+from vmgate.rules.files.examples import as_yaml
 
 SERVER = {".vmgate.yaml": "target: latest\napply: server\n"}
 ON_IDE = {"controllerType": "IDE", "controllerBusNumber": 0}

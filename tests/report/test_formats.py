@@ -12,8 +12,9 @@ from markdown_it import MarkdownIt
 
 from tests.report.samples import DB, FULL, GUESS, RESERVED, only, saying, show
 from vmgate.findings import Denial, Judged, Location, Report
-from vmgate.report import FORMATS, Gate, markdown
+from vmgate.report import FORMATS, Gate
 from vmgate.report.escaping import visible
+from vmgate.report.formats import markdown
 from vmgate.report.schema import SCHEMA
 
 SARIF_SCHEMA = json.loads(

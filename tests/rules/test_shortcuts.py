@@ -5,7 +5,8 @@ import pytest
 import vmgate
 from tests.conformance.test_recorded import CASES, lay_out
 from vmgate.engine import workspace
-from vmgate.rules import book, plan
+from vmgate.rules import rulebook
+from vmgate.rules.evaluation import index
 
 
 def reports(cases, root):
@@ -23,10 +24,10 @@ def reports(cases, root):
 @pytest.mark.parametrize("start", range(3))
 def test_the_long_way_gives_the_same_reports(start, tmp_path, monkeypatch):
     cases = CASES[start::15]
-    monkeypatch.setattr(plan, "_PATIENCE", 1)
+    monkeypatch.setattr(index, "_PATIENCE", 1)
     quick = list(reports(cases, tmp_path))
-    monkeypatch.setattr(plan, "_PATIENCE", -1)
-    monkeypatch.setattr(book, "concerned", lambda plan, _: plan)
+    monkeypatch.setattr(index, "_PATIENCE", -1)
+    monkeypatch.setattr(rulebook, "concerned", lambda plan, _: plan)
     assert list(reports(cases, tmp_path)) == quick
     assert sum(len(report.findings) for report in quick) > len(cases)
     workspace._bundled_rulebook.cache_clear()

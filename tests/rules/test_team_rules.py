@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.living import CONFIG, found, machine, report, run
+from tests.support.in_process import CONFIG, found, machine, report, run
 from tests.support.repos import commit, vmgate, write
 
 HEAD = """\

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.gitops import found, place, vm
 from tests.support.repos import write
-from vmgate.sources.envsubst import substitute
+from vmgate.sources.reading.envsubst import substitute
 
 CLASS = ("spec", "className")
 

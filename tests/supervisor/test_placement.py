@@ -3,8 +3,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vmgate.supervisor.hardware import BUS_COUNT, controllers_of, slot_of, unit_count
-from vmgate.supervisor.placement import place_cdroms, place_volumes
+from vmgate.supervisor.operator.hardware import BUS_COUNT, controllers_of, slot_of, unit_count
+from vmgate.supervisor.operator.placement import place_cdroms, place_volumes
 
 SCSI_TYPES = ["ParaVirtual", "LsiLogic", "LsiLogicSAS", "BusLogic"]
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from tests.advice.objects import Repo, grades, image, policy, vm, vm_class, volume, zone
-from vmgate.rules.examples import as_yaml
+from tests.support.objects import Repo, grades, image, policy, vm, vm_class, volume, zone
+from vmgate.rules.files.examples import as_yaml
 
 CLOUD_INIT = {"cloudInit": {"rawCloudConfig": {"name": "db", "key": "user-data"}}}
 GPU = {"vgpuDevices": [{"profileName": "grid-4q"}]}

@@ -1,6 +1,6 @@
 """Seeded objects for a schema: mostly valid ones, and the same with mistakes."""
 
-from vmgate.apiserver import openapi
+from vmgate.apiserver.structural import openapi
 from vmgate.values import dig, drop, leaves, put
 
 WORDS = ["aa", "eth0", "IPv4", "IPv6", "PerVM", "3", "vmx-21", "ExternalName", "domain-c7"]

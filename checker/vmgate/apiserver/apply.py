@@ -16,11 +16,11 @@ from vmgate.apiserver.fieldset import (
     shape_of,
     union,
 )
-from vmgate.inventory.kinds import version_of
+from vmgate.kinds import version_of
 from vmgate.values import FieldPath, Object, dig
 
 if TYPE_CHECKING:
-    from vmgate.apiserver.catalog import Version
+    from vmgate.apiserver.crds.catalog import Version
 
 __all__ = [
     "NOTHING",

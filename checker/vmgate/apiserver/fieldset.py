@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from vmgate.values import Object
 
 if TYPE_CHECKING:
-    from vmgate.apiserver.catalog import Version
+    from vmgate.apiserver.crds.catalog import Version
 
 # Each step is a field's name, or a tuple with the key of a list item. Combine sets with `|`.
 Member = tuple[Hashable, ...]

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from vmgate.apiserver import complaints, defaults, metadata, openapi
-from vmgate.apiserver.kinds import Version
-from vmgate.apiserver.pruning import Misfit, Notes, integer_bits
-from vmgate.apiserver.validation import ABSENT, Walk, blocks_rules
+from vmgate.apiserver.crds.model import Version
+from vmgate.apiserver.structural import complaints, defaults, metadata, openapi
+from vmgate.apiserver.structural.pruning import Misfit, Notes, integer_bits
+from vmgate.apiserver.structural.validation import ABSENT, Walk, blocks_rules
 from vmgate.findings import Denial, Fault, Gap
 from vmgate.values import Object, dig, put
 

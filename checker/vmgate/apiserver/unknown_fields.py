@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from vmgate.apiserver import openapi
-from vmgate.apiserver.complaints import subject
-from vmgate.apiserver.kinds import Version
+from vmgate.apiserver.crds.model import Version
+from vmgate.apiserver.structural import openapi
+from vmgate.apiserver.structural.complaints import subject
 from vmgate.findings import Denial, Edit, Fault, Fix
 from vmgate.spelling import nearest
 from vmgate.values import FieldPath, Object, dig, spell

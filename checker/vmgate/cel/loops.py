@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from vmgate.cel.resolve import Loop
+from vmgate.cel.compiler.resolve import Loop
 
 _HEADER = """\
 def {name}({parameters}):

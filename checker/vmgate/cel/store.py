@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from vmgate import storage
 from vmgate.cel.errors import CompileError
+from vmgate.folders import files_below
 
 _NAME = "cel"
 _MAX_BYTES = 4 << 20
@@ -60,7 +61,7 @@ class Store:
         self._unsaved = False
 
     def export(self) -> dict[str, Any]:
-        from vmgate.cel.translate import translate
+        from vmgate.cel.compiler.translate import translate
 
         return {key: translate(*self._used[key][1:]) for key in sorted(self._used)}
 
@@ -75,7 +76,7 @@ def _build(key: str, source: str, variables: Sequence[str], functions: Functions
     try:
         data = _prebuilt().get(key)
         if data is None:
-            from vmgate.cel.translate import translate
+            from vmgate.cel.compiler.translate import translate
 
             data = translate(source, variables, functions)
         code = compile(data["python"], "<cel>", "exec")
@@ -101,10 +102,4 @@ def _prebuilt() -> Any:
 
 def _emitter_version() -> object:
     """Two builds may share a version number, so the files themselves are the key."""
-    package = os.path.dirname(os.path.abspath(__file__))
-    return storage.stamps(
-        os.path.join(folder, name)
-        for folder in (package, os.path.join(package, "library"))
-        for name in sorted(os.listdir(folder))
-        if name.endswith(".py")
-    )
+    return storage.stamps(files_below(os.path.dirname(os.path.abspath(__file__)), (".py",)))

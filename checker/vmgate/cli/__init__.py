@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from vmgate.errors import UsageError
 from vmgate.report.escaping import visible
 
-# Each is a module of this package with a click command named `command`, imported only to run it.
+# Each is a module of `commands` with a click command named `command`, imported only to run it.
 # The command returns its exit code, or None for 0. The help lists them in this order.
 COMMANDS = {
     "init": "Write a starting config, pre-commit entry and CI job.",

@@ -20,7 +20,7 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            command: click.Command = import_module(f"vmgate.cli.{cmd_name}").command
+            command: click.Command = import_module(f"vmgate.cli.commands.{cmd_name}").command
             command.short_help = COMMANDS[cmd_name]
             return command
         if ctx.resilient_parsing:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vmgate.documents.model import Unreadable
-from vmgate.documents.scalars import NotJson, as_key, resolve
+from vmgate.documents.parsers.scalars import NotJson, as_key, resolve
 
 _JSON_TOKEN = r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}",:\s]+'
 
@@ -76,7 +76,7 @@ def _json_node(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
 
 
 def _yaml_outline(source: str) -> Node:
-    from vmgate.documents.events import parsing
+    from vmgate.documents.parsers.events import parsing
 
     try:
         with parsing(source) as events:

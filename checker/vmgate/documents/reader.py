@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-from vmgate.documents import plain
 from vmgate.documents.characters import normalized, odd_character
 from vmgate.documents.limits import HUGE_BYTES, MAX_FILE_BYTES, document_text, oversized, too_large
 from vmgate.documents.lines import position
 from vmgate.documents.model import Document, Parsed, Problem, Repeat, Stream, Unreadable
+from vmgate.documents.parsers import plain
 from vmgate.findings import Fault
 
 Scalars = Literal["typed", "text"]
@@ -27,7 +27,7 @@ def read(data: bytes, name: str, *, keep_empty: bool = False, scalars: Scalars =
         return Stream("", (), (oversized(len(data)),))
     size = len(data)
     if size > HUGE_BYTES:
-        from vmgate.documents.huge import readable_part
+        from vmgate.documents.parsers.huge import readable_part
 
         data = readable_part(data)
     encoding = json.detect_encoding(data)
@@ -102,13 +102,13 @@ def _outcomes(text: str, name: str, as_text: bool, damaged: str) -> Iterator[Out
 def _yaml(source: str, as_text: bool) -> Parsed:
     if parsed := plain.parse(source, as_text=as_text):
         return parsed
-    from vmgate.documents.builder import build
+    from vmgate.documents.parsers.builder import build
 
     return build(source, as_text=as_text)
 
 
 def _json_or_yaml(text: str, start: int, end: int, name: str, as_text: bool) -> list[Outcome]:
-    from vmgate.documents import json_values
+    from vmgate.documents.parsers import json_values
 
     found = list(json_values.each_value(text, start, end, as_text=as_text))
     last = found[-1][2]

@@ -3,22 +3,22 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from vmgate.apiserver import catalog
-from vmgate.apiserver.catalog import Kind
-from vmgate.engine.revisions import BINDINGS, Revision, destination_of
-from vmgate.engine.shelves import SourceShelf, placeholders_of
+from vmgate.apiserver.crds import catalog
+from vmgate.apiserver.crds.catalog import Kind
 from vmgate.findings import Identity
-from vmgate.inventory.kinds import OPERATOR_GROUPS, is_namespaced, version_of
+from vmgate.inventory.revisions import BINDINGS, Revision, destination_of
+from vmgate.inventory.sources import SourceShelf, placeholders_of
 from vmgate.inventory.view import View
-from vmgate.rules.book import Rulebook
+from vmgate.kinds import OPERATOR_GROUPS, is_namespaced, version_of
+from vmgate.rules.rulebook import Rulebook
 from vmgate.supervisor import keys
 from vmgate.supervisor.applying import Prepared, prepare
 from vmgate.supervisor.live import from_live
 from vmgate.supervisor.replay import settled_base
-from vmgate.supervisor.scene import Scene, Stored, World, is_vm
+from vmgate.supervisor.request import Scene, Stored, World, is_vm
 
 if TYPE_CHECKING:
-    from vmgate.rules.admission_policy import Referee
+    from vmgate.checkers.kubernetes.admission_policy import Referee
 
 # For a kind that only rules know, such as PersistentVolumeClaim.
 _ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -50,7 +50,7 @@ class Case:
         """None unless some ValidatingAdmissionPolicy is bound."""
         if not self.cluster.inventory.at(BINDINGS):
             return None
-        from vmgate.engine.admission_policies import referee_for
+        from vmgate.checkers.kubernetes.admission_policies import referee_for
 
         return referee_for(self)
 

@@ -7,26 +7,26 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from vmgate import documents
+from vmgate.checkers.dossier import Attachment, Dossier, Paper
+from vmgate.conversion import written_path
 from vmgate.engine.cases import Case
-from vmgate.engine.judging import subject_of
-from vmgate.engine.revisions import Revision
-from vmgate.engine.shelves import SourceShelf
+from vmgate.engine.check import subject_of
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown
 from vmgate.findings import Fault, Gap, Location, Subject
-from vmgate.inventory.kinds import VM_OPERATOR, identify
+from vmgate.inventory.revisions import Revision
+from vmgate.inventory.sources import SourceShelf
 from vmgate.inventory.view import View
-from vmgate.packs.dossier import Attachment, Dossier, Paper
-from vmgate.rules.book import Gate
-from vmgate.rules.scope import pack_scope
-from vmgate.sources import templates
-from vmgate.sources.files import Written
-from vmgate.sources.finishing import located
+from vmgate.kinds import VM_OPERATOR, identify
+from vmgate.rules.evaluation.variables import pack_scope
+from vmgate.rules.rulebook import Gate
 from vmgate.sources.model import Manifest
-from vmgate.sources.packs import Pack
-from vmgate.sources.tree import Tree, from_root
-from vmgate.supervisor.conversion import written_path
-from vmgate.supervisor.scene import PLACEHOLDERS
+from vmgate.sources.packs.recognise import Pack
+from vmgate.sources.reading import templates
+from vmgate.sources.reading.finishing import located
+from vmgate.sources.reading.manifests import Written
+from vmgate.sources.tree.files import Tree, from_root
+from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import FieldPath, Object, dig
 
 

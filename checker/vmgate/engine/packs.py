@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 
+from vmgate.checkers.dossier import Charge, Dossier, Paper
+from vmgate.engine.check import file_findings, sameness
 from vmgate.engine.dossiers import folder_in, open_dossier
-from vmgate.engine.judging import file_findings, sameness
 from vmgate.engine.results import Result, joined
-from vmgate.engine.shelves import SourceShelf
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown, UsageError
 from vmgate.findings import Fault, Finding, Gap, Judged, Related
-from vmgate.packs.dossier import Charge, Dossier, Paper
+from vmgate.inventory.sources import SourceShelf
 from vmgate.sources.model import FileFault
-from vmgate.sources.packs import PACKS, Pack
-from vmgate.sources.surveying import PACK
+from vmgate.sources.packs.recognise import PACKS, Pack
+from vmgate.sources.sniffing import PACK
 from vmgate.supervisor.keys import INTERNAL_ERROR
 
 
@@ -126,7 +126,7 @@ def _findings(
 
 def _charges(dossier: Dossier, pack: Pack) -> Iterator[Charge | FileFault]:
     try:
-        yield from import_module(f"vmgate.{pack.name}.judge").judge(dossier)
+        yield from import_module(f"vmgate.checkers.{pack.name}.checker").judge(dossier)
     except Unknown as unknown:
         dossier.gaps.add(Gap(unknown.what, unknown.why))
     except UsageError:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from vmgate.findings import Finding, Gap, Judged, Skipped, Subject
-from vmgate.inventory.store import Key
+from vmgate.inventory.index import Key
 
 Packed = tuple[Any, ...]
 

@@ -11,11 +11,11 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vmgate import cel
-from vmgate.engine.judging import judge_source
+from vmgate.engine.check import judge_source
 from vmgate.engine.results import Packer, Result, joined, unpack
-from vmgate.engine.shelves import SourceShelf
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
+from vmgate.inventory.sources import SourceShelf
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

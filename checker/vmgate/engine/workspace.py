@@ -8,15 +8,15 @@ from vmgate import sources, storage
 from vmgate.config import settings_for
 from vmgate.config.model import CONFIG_NAMES, Selection
 from vmgate.engine.options import Options
-from vmgate.engine.revisions import Revision
-from vmgate.engine.shelves import SourceShelf
+from vmgate.inventory.revisions import Revision
+from vmgate.inventory.sources import SourceShelf
 from vmgate.rules import Rule, bundled
-from vmgate.rules.book import Rulebook
-from vmgate.rules.team import with_team_rules
+from vmgate.rules.files.team import with_team_rules
+from vmgate.rules.rulebook import Rulebook
 from vmgate.sources.model import Layout, Source
-from vmgate.sources.packs import PACKS, Pack
-from vmgate.sources.surveying import ADMISSION, PACK
-from vmgate.sources.tree import EVERYTHING, encloses, from_root
+from vmgate.sources.packs.recognise import PACKS, Pack
+from vmgate.sources.sniffing import ADMISSION, PACK
+from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 
 _SURVEYS_WORTH_CACHING = 1000
 
@@ -96,7 +96,7 @@ class Workspace:
         contents = self._contents
         if not self.options.cache or len(contents) < _SURVEYS_WORTH_CACHING:
             return {path: sources.survey(path, data) for path, data in contents.items()}
-        from vmgate.engine.surveys import remembered_surveys
+        from vmgate.engine.cache.sniffs import remembered_surveys
 
         return remembered_surveys(self.tree.root, contents, self.digests)
 

@@ -1,7 +1,7 @@
 """Applies the fixes that findings carry, as small edits of the text, each proven by a new check."""
 
-from vmgate.fix.patch import patch
-from vmgate.fix.settling import Mended, mend
-from vmgate.fix.writing import save
+from vmgate.fix.loop import Mended, mend
+from vmgate.fix.text.patch import patch
+from vmgate.fix.text.writing import save
 
 __all__ = ["Mended", "mend", "patch", "save"]

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from vmgate.engine.judging import judge_case
+from vmgate.engine.check import judge_case
 from vmgate.findings import Finding, Fix, Stage
 from vmgate.fix.proposals import Desk, Proposal, touched
-from vmgate.fix.survey import Mark, Owner, Survey
+from vmgate.fix.recheck import Mark, Owner, Survey
 from vmgate.fix.targets import field_at
 from vmgate.fix.volumes import moves_a_volume
 from vmgate.values import FieldPath

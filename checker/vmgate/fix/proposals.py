@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vmgate.findings import Edit, Finding
-from vmgate.fix.drafts import Draft, Drafts, edited
-from vmgate.fix.pieces import Splice
-from vmgate.fix.survey import Mark, Survey
+from vmgate.fix.recheck import Mark, Survey
 from vmgate.fix.targets import Field, Target, present_part, target_of
+from vmgate.fix.text.drafts import Draft, Drafts, edited
+from vmgate.fix.text.pieces import Splice
 from vmgate.fix.volumes import moves_a_volume
 from vmgate.values import FieldPath, Object, dig
 

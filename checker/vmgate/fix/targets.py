@@ -9,10 +9,10 @@ from vmgate.documents.lines import line_start
 from vmgate.documents.outline import Node
 from vmgate.documents.positions import scalar_text
 from vmgate.findings import Edit, Location
-from vmgate.fix.drafts import Draft
-from vmgate.sources.files import Written
-from vmgate.sources.lineage import Built
+from vmgate.fix.text.drafts import Draft
+from vmgate.sources.builds.origins import Built
 from vmgate.sources.model import Manifest
+from vmgate.sources.reading.manifests import Written
 from vmgate.values import FieldPath, dig
 
 # Gives the draft of a file of the tree, or None if it cannot be edited.

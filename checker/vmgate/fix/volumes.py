@@ -4,9 +4,9 @@ from typing import Any
 
 from vmgate.engine.cases import Case
 from vmgate.errors import Unknown
-from vmgate.inventory.kinds import SLOT_FIELDS
+from vmgate.kinds import SLOT_FIELDS
 from vmgate.supervisor.applying import prepare
-from vmgate.supervisor.scene import World
+from vmgate.supervisor.request import World
 from vmgate.values import Object, dig
 
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 
 from vmgate.errors import Unknown
 from vmgate.findings import Gap
-from vmgate.inventory.kinds import is_namespaced, resolve
-from vmgate.inventory.store import Coverage, Entry, Inventory, Key
+from vmgate.inventory.index import Coverage, Entry, Inventory, Key
+from vmgate.kinds import is_namespaced, resolve
 from vmgate.values import Object
 
 T = TypeVar("T")

@@ -9,5 +9,5 @@ FORMATS = ("text", "json", "markdown")
 
 def render(name: str, plan: Plan, color: bool) -> str:
     """The plan in one of FORMATS."""
-    text: str = import_module(f"{__name__}.{name}").render(plan, color)
+    text: str = import_module(f"{__name__}.formats.{name}").render(plan, color)
     return text

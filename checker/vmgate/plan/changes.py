@@ -5,17 +5,17 @@ is then looked up in what is known of the operator.
 """
 
 from vmgate import quantity
+from vmgate.conversion import from_hub, to_hub
 from vmgate.engine.cases import Case
 from vmgate.findings import Fault
-from vmgate.inventory.kinds import version_of
+from vmgate.kinds import version_of
 from vmgate.plan.differences import HIDDEN, Difference, differences
 from vmgate.plan.model import Change, Effect
 from vmgate.sources.model import Unit
 from vmgate.supervisor.admission import admit
 from vmgate.supervisor.applying import prepare, request_body
-from vmgate.supervisor.conversion import from_hub, to_hub
 from vmgate.supervisor.keys import ZONE_LABEL
-from vmgate.supervisor.scene import Stored, user_of
+from vmgate.supervisor.request import Stored, user_of
 from vmgate.values import Object, dig, drop, put
 
 _POWER_STATE = ("spec", "powerState")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from vmgate.conversion import to_hub
 from vmgate.plan.model import Controller, Device, Placement
-from vmgate.supervisor.conversion import to_hub
-from vmgate.supervisor.hardware import CONTROLLER_LISTS, Bus, Slot, controllers_of, slot_of
-from vmgate.supervisor.machine import UNKNOWN_DISKS, image_disks
-from vmgate.supervisor.scene import Request
-from vmgate.supervisor.upgrade import is_instance_storage
+from vmgate.supervisor.operator.hardware import CONTROLLER_LISTS, Bus, Slot, controllers_of, slot_of
+from vmgate.supervisor.operator.machine import UNKNOWN_DISKS, image_disks
+from vmgate.supervisor.operator.upgrade import is_instance_storage
+from vmgate.supervisor.request import Request
 from vmgate.values import Object, dig
 
 _LISTS = {"volume": ("volumes",), "CD-ROM": ("hardware", "cdrom")}

@@ -4,19 +4,19 @@ import contextlib
 from collections.abc import Iterator
 
 from vmgate.engine.cases import Case
-from vmgate.engine.judging import judge_case
+from vmgate.engine.check import judge_case
 from vmgate.engine.masking import MALFORMED
 from vmgate.errors import Unknown
 from vmgate.findings import Gap
 from vmgate.plan.changes import changes_of, without_strays
 from vmgate.plan.devices import hardware_of
 from vmgate.plan.model import Action, Machine, Policy, Problem, Size, Zone
-from vmgate.supervisor import policy
+from vmgate.supervisor.assumptions import Verdict
 from vmgate.supervisor.keys import ZONE_LABEL
-from vmgate.supervisor.power_on import LiveConfiguration
-from vmgate.supervisor.scene import PLACEHOLDERS, Request, user_of
-from vmgate.supervisor.verdict import Verdict
-from vmgate.supervisor.zones import zone_fit
+from vmgate.supervisor.request import PLACEHOLDERS, Request, user_of
+from vmgate.supervisor.zones import policy
+from vmgate.supervisor.zones.fit import zone_fit
+from vmgate.supervisor.zones.power_on import LiveConfiguration
 from vmgate.values import dig
 
 _MODES = ("createMode", "updateMode", "powerOnMode")

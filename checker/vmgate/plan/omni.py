@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from vmgate.checkers.dossier import Dossier
+from vmgate.checkers.omni.template import SETS, Document, documents_of, is_opted_in, provider_of
 from vmgate.engine.packs import dossiers
-from vmgate.engine.run import display_names
+from vmgate.engine.pipeline import display_names
 from vmgate.engine.workspace import Workspace
-from vmgate.omni.template import SETS, Document, documents_of, is_opted_in, provider_of
-from vmgate.packs.dossier import Dossier
 from vmgate.plan.model import Section, Table
 from vmgate.values import Object, dig
 

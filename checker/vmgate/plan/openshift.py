@@ -2,13 +2,20 @@
 
 from collections.abc import Iterator
 
+from vmgate.checkers.openshift.checker import read
+from vmgate.checkers.openshift.layout import (
+    PORTS,
+    Layout,
+    Node,
+    declarations,
+    dns_records,
+    layout_of,
+)
+from vmgate.checkers.openshift.nodes import size_of
+from vmgate.checkers.openshift.reading import UNKNOWN
 from vmgate.engine.packs import dossiers, unseen_declarations
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown
-from vmgate.openshift.judge import read
-from vmgate.openshift.layout import PORTS, Layout, Node, declarations, dns_records, layout_of
-from vmgate.openshift.nodes import size_of
-from vmgate.openshift.reading import UNKNOWN
 from vmgate.plan.model import Section, Table
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.values import Object, dig

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 
 from vmgate import cel
 from vmgate.engine.cases import Case
-from vmgate.engine.judging import removed_cases
+from vmgate.engine.check import removed_cases
 from vmgate.engine.options import Options
-from vmgate.engine.run import display_names
+from vmgate.engine.pipeline import display_names
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Gap
-from vmgate.inventory.kinds import VM_OPERATOR
+from vmgate.kinds import VM_OPERATOR
 from vmgate.plan.machines import deleted_machine, planned_machine
 from vmgate.plan.model import ACTIONS, Plan, Section
 

@@ -40,5 +40,5 @@ def rank(finding: Finding) -> int:
 
 def render(name: str, report: Report, style: Style) -> str:
     """The report in one of FORMATS."""
-    text: str = import_module(f"{__name__}.{name}").render(report, style)
+    text: str = import_module(f"{__name__}.formats.{name}").render(report, style)
     return text

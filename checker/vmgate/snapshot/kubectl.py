@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vmgate.errors import UsageError
-from vmgate.inventory.cluster import read_cluster
+from vmgate.inventory.cluster_files.state import read_cluster
 from vmgate.inventory.discovery import kubectl_cache
 from vmgate.inventory.discovery.model import Discovery
 from vmgate.values import Object

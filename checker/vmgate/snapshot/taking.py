@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from vmgate.apiserver.catalog import bundled
+from vmgate.apiserver.crds.catalog import bundled
 from vmgate.errors import UsageError
+from vmgate.inventory.cluster_files.snapshot import Header
 from vmgate.inventory.discovery.model import Discovery, split
-from vmgate.inventory.kinds import OPERATOR_GROUPS, identify, resolve
-from vmgate.inventory.snapshot import Header
-from vmgate.inventory.store import Key
+from vmgate.inventory.index import Key
+from vmgate.kinds import OPERATOR_GROUPS, identify, resolve
 from vmgate.snapshot.kubectl import Endpoint, Kubectl
 from vmgate.snapshot.trimming import LISTED, as_parameter, trimmed
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from vmgate.apiserver.bundle import without_descriptions
-from vmgate.inventory.redaction import redact
+from vmgate.apiserver.crds.bundle import without_descriptions
+from vmgate.inventory.cluster_files.redaction import redact
 from vmgate.values import Object, dig, put
 
 _CONDITIONS = "status.conditions.type status.conditions.status"

@@ -4,8 +4,8 @@ from typing import Any
 
 import yaml
 
-from vmgate.documents.scalars import NotJson, resolve
-from vmgate.inventory.snapshot import encode
+from vmgate.documents.parsers.scalars import NotJson, resolve
+from vmgate.inventory.cluster_files.snapshot import encode
 from vmgate.snapshot.taking import Snapshot
 
 _BANNER = "# Saved by `vmgate snapshot`. To update it, take it again.\n"

@@ -1,11 +1,11 @@
 """Finds what the cluster will receive: files, Git revisions, Kustomize, Helm, Argo CD and Flux."""
 
-from vmgate.sources.base import default_base, open_base
-from vmgate.sources.layout import discover, with_former_builds
+from vmgate.sources.discovery import discover, with_former_builds
 from vmgate.sources.loading import load
-from vmgate.sources.opening import open_tree
-from vmgate.sources.surveying import survey
-from vmgate.sources.tree import STDIN, BaseTree, Selected, Tree
+from vmgate.sources.sniffing import survey
+from vmgate.sources.tree.base import default_base, open_base
+from vmgate.sources.tree.files import STDIN, BaseTree, Selected, Tree
+from vmgate.sources.tree.opening import open_tree
 
 __all__ = [
     "STDIN",

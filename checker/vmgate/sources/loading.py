@@ -6,16 +6,16 @@ import re
 
 from vmgate import documents
 from vmgate.findings import Gap, Location, Skipped
-from vmgate.sources.files import manifests_of
 from vmgate.sources.model import FileFault, Loaded, Source
-from vmgate.sources.packs import pack_for
-from vmgate.sources.tree import Tree
+from vmgate.sources.packs.recognise import pack_for
+from vmgate.sources.reading.manifests import manifests_of
+from vmgate.sources.tree.files import Tree
 
 
 def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
     """`data` spares a second read to a caller who already has the content of a plain file."""
     if source.recipe and "tool" in source.recipe:
-        from vmgate.sources.building import build
+        from vmgate.sources.builds.building import build
 
         return build(source, tree)
     path = source.path
@@ -25,7 +25,7 @@ def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
         return _unreadable(path, tree, error)
     stream = documents.read(data, path)
     if pack := pack_for(path, stream):
-        from vmgate.sources.pack_files import load_pack_file
+        from vmgate.sources.packs.loading import load_pack_file
 
         return load_pack_file(pack, stream, source)
     loaded = Loaded(tuple(manifests_of(stream, path, source.unit)), (), (), (), (path,))
@@ -33,7 +33,7 @@ def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
         why = "its objects stand inside another format, such as a blueprint or a playbook"
         loaded = loaded._replace(skipped=(Skipped(path, why),))
     if source.unit.deployer or stream.problems or _has_marks(stream.text):
-        from vmgate.sources.finishing import finish_file
+        from vmgate.sources.reading.finishing import finish_file
 
         return finish_file(loaded, stream, source)
     return loaded

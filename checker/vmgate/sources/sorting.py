@@ -1,11 +1,11 @@
 """Sorts a tree that has overlays, charts or deployers. Each file ends up read, built or skipped."""
 
+from vmgate import fields
 from vmgate.findings import Skipped
-from vmgate.sources import fields
-from vmgate.sources.catalog import Catalog, Plan, claims, recipe_of, top_file
+from vmgate.sources.factory import Catalog, Plan, claims, recipe_of, top_file
 from vmgate.sources.model import FileFault, Layout, Source, Unit
-from vmgate.sources.packs import pack_for
-from vmgate.sources.surveying import CHART, DEPLOYER, KUSTOMIZATION, PACK
+from vmgate.sources.packs.recognise import pack_for
+from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, PACK
 
 
 def sort_tree(catalog: Catalog) -> Layout:
@@ -13,7 +13,7 @@ def sort_tree(catalog: Catalog) -> Layout:
     loose = [catalog.source(path, Unit()) for path in catalog.tree.files if path not in parts]
     plans: list[Plan] = []
     if any(flags & DEPLOYER for flags in catalog.surveys.values()):
-        from vmgate.sources.deployers import plans_from
+        from vmgate.sources.deployers.follow import plans_from
 
         plans = plans_from(catalog, [*builds, *loose])
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from vmgate.apiserver import schema
-from vmgate.apiserver.catalog import Version
-from vmgate.apiserver.metadata import validate_metadata
+from vmgate.apiserver.crds.catalog import Version
+from vmgate.apiserver.structural.metadata import validate_metadata
+from vmgate.conversion import from_hub, survives, to_hub, written_path
+from vmgate.conversion.encoding import reencode
+from vmgate.conversion.paths import Pairings
 from vmgate.findings import Fault, Fix, Gap
-from vmgate.inventory.kinds import OPERATOR_GROUPS
+from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
-from vmgate.supervisor.conversion import from_hub, survives, to_hub, written_path
-from vmgate.supervisor.conversion.paths import Pairings
-from vmgate.supervisor.encoding import reencode
-from vmgate.supervisor.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
-from vmgate.supervisor.mutation import mutator_for
-from vmgate.supervisor.scene import Request, Scene, Stored, User, is_vm
+from vmgate.supervisor.operator.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
+from vmgate.supervisor.request import Request, Scene, Stored, User, is_vm
+from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, put
 
 _CONTROLLER_TYPES = {name: type_ for type_, name in CONTROLLER_LISTS.items()}

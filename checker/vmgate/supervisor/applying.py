@@ -3,15 +3,15 @@
 from typing import NamedTuple
 
 from vmgate.apiserver import apply, schema
-from vmgate.apiserver.metadata import generated_name
+from vmgate.apiserver.structural.metadata import generated_name
+from vmgate.conversion import conversion_for, from_hub
+from vmgate.conversion.encoding import undecodable
 from vmgate.findings import Denial, Fault
-from vmgate.inventory.kinds import OPERATOR_GROUPS
+from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import Body, followed_by
-from vmgate.supervisor.conversion import conversion_for, from_hub
-from vmgate.supervisor.encoding import undecodable
-from vmgate.supervisor.mutation import mutator_for
-from vmgate.supervisor.scene import Scene, Stored, is_vm
+from vmgate.supervisor.request import Scene, Stored, is_vm
+from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, drop
 
 _SERVER_OWNED = ("uid", "resourceVersion", "generation", "deletionTimestamp", "managedFields")
@@ -31,7 +31,7 @@ def prepare(scene: Scene) -> Prepared:
     applied = _without_server_fields(scene)
     defaulted, faults, mistyped = schema.decode(applied, scene.version)
     if faults and is_vm(scene):
-        from vmgate.supervisor.conversion.successors import with_successor
+        from vmgate.conversion.successors import with_successor
 
         faults = list(map(with_successor, faults))
     for fault in reversed(faults):

@@ -1,12 +1,12 @@
 """A VM that a snapshot shows, as the old object of an update."""
 
 from vmgate.apiserver import schema
-from vmgate.inventory.redaction import restore
+from vmgate.conversion import to_hub
+from vmgate.conversion.encoding import reencode
+from vmgate.inventory.cluster_files.redaction import restore
 from vmgate.supervisor import keys
-from vmgate.supervisor.conversion import to_hub
-from vmgate.supervisor.encoding import reencode
-from vmgate.supervisor.scene import Scene, Stored
-from vmgate.supervisor.upgrade import annotated, annotations_of
+from vmgate.supervisor.operator.upgrade import annotated, annotations_of
+from vmgate.supervisor.request import Scene, Stored
 from vmgate.values import Object, dig
 
 

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from vmgate.findings import Fault, Stage
-from vmgate.supervisor import upgrade
 from vmgate.supervisor.admission import Answer, Body, admit, as_written, followed_by
 from vmgate.supervisor.applying import Prepared, keyless_items, request_body
-from vmgate.supervisor.scene import Layer, Request, Scene, Stored, is_vm, user_of
+from vmgate.supervisor.operator import upgrade
+from vmgate.supervisor.request import Layer, Request, Scene, Stored, is_vm, user_of
 from vmgate.values import Object, dig, leaves
 
 _NAMES = ("name", "claimName", "kind")

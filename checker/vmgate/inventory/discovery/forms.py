@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
+from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required, strings
 from vmgate.inventory.discovery.model import (
     ANY_VERSION,
     Api,
@@ -13,7 +14,6 @@ from vmgate.inventory.discovery.model import (
     Resource,
     split,
 )
-from vmgate.inventory.fields import Malformed, items, optional, required, strings
 from vmgate.values import FieldPath, Object, dig, spell
 
 _VERSION_LINE = r"v1|[a-z0-9.-]+/[a-z0-9-]+"

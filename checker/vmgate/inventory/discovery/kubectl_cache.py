@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 
 from vmgate.errors import UsageError
+from vmgate.inventory.cluster_files.typed import Malformed
 from vmgate.inventory.discovery.forms import from_document
 from vmgate.inventory.discovery.model import Api, Discovery
-from vmgate.inventory.fields import Malformed
 from vmgate.values import dig
 
 GROUPS_FILE = "servergroups.json"

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from vmgate import conversion
+from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import neighbours, zone_policy
-from vmgate.supervisor import conversion
-from vmgate.supervisor.facts import VMFacts
-from vmgate.supervisor.hardware import slot_of
-from vmgate.supervisor.machine import UNKNOWN_DISKS, image_disks
+from vmgate.supervisor.operator.hardware import slot_of
+from vmgate.supervisor.operator.machine import UNKNOWN_DISKS, image_disks
 from vmgate.values import Object, dig, spell
 
 

@@ -9,7 +9,7 @@ from vmgate import documents
 from vmgate.errors import Unknown
 from vmgate.inventory.view import View
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE
-from vmgate.supervisor.lookups import has_condition
+from vmgate.supervisor.webhooks.lookups import has_condition
 from vmgate.values import FieldPath, Object, dig, spell
 
 _CLASS_SCSI_TYPES = {

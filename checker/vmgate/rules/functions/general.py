@@ -6,8 +6,8 @@ from typing import Any
 from vmgate import spelling
 from vmgate.golang import glob, names, net, regexp, times
 from vmgate.inventory.view import View
-from vmgate.supervisor import lookups
-from vmgate.supervisor.facts import VMFacts
+from vmgate.rules.evaluation.vm_facts import VMFacts
+from vmgate.supervisor.webhooks import lookups
 
 
 def _on_text(function: Callable[[str], Any]) -> Callable[[str], Any]:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate import quantity
+from vmgate.apiserver.label_selectors import requirements, unmet_keys
 from vmgate.golang import names, net
-from vmgate.label_selectors import requirements, unmet_keys
 from vmgate.values import Object, dig
 
 _QUANTITIES = ("cpu", "memory", "size")

@@ -8,7 +8,7 @@ from vmgate import quantity
 from vmgate.errors import Unknown
 from vmgate.golang import net
 from vmgate.inventory.networks import PROVIDERS
-from vmgate.supervisor.facts import VMFacts
+from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.values import Object
 
 _NETWORK_KINDS = {provider.group: list(provider.kinds) for provider in PROVIDERS.values()}

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from vmgate import spelling
-from vmgate.inventory.kinds import identify
+from vmgate.inventory.stored_form import address_mark, mac_mark, stored_form
 from vmgate.inventory.view import View
-from vmgate.supervisor.context import address_mark, mac_mark, stored_form
-from vmgate.supervisor.facts import VMFacts
-from vmgate.supervisor.hardware import slot_of
-from vmgate.supervisor.upgrade import is_instance_storage
+from vmgate.kinds import identify
+from vmgate.rules.evaluation.vm_facts import VMFacts
+from vmgate.supervisor.operator.hardware import slot_of
+from vmgate.supervisor.operator.upgrade import is_instance_storage
 from vmgate.values import Object, dig
 
 _Label = tuple[str, str]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Callable
 
-from vmgate.supervisor.facts import VMFacts
-from vmgate.supervisor.hardware import Bus, Slot, free_unit, slot_of
+from vmgate.rules.evaluation.vm_facts import VMFacts
+from vmgate.supervisor.operator.hardware import Bus, Slot, free_unit, slot_of
 from vmgate.values import Object, dig
 
 Label = Callable[[VMFacts, Object], str]

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate.errors import Unknown
-from vmgate.inventory.kinds import SLOT_FIELDS
 from vmgate.inventory.view import View
-from vmgate.supervisor import hardware
-from vmgate.supervisor.facts import VMFacts
-from vmgate.supervisor.upgrade import is_instance_storage
+from vmgate.kinds import SLOT_FIELDS
+from vmgate.rules.evaluation.vm_facts import VMFacts
+from vmgate.supervisor.operator import hardware
+from vmgate.supervisor.operator.upgrade import is_instance_storage
 from vmgate.values import Object, dig
 
 _SHORT_LIST = 32

@@ -8,10 +8,10 @@ from typing import Any
 from vmgate import quantity
 from vmgate.errors import Unknown
 from vmgate.golang import glob, regexp
-from vmgate.inventory.kinds import identify
 from vmgate.inventory.view import View
-from vmgate.supervisor import policy
-from vmgate.supervisor.power_on import version_number
+from vmgate.kinds import identify
+from vmgate.supervisor.zones import policy
+from vmgate.supervisor.zones.power_on import version_number
 from vmgate.values import Object, dig
 
 

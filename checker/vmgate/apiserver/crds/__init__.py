@@ -1,0 +1,1 @@
+"""The kinds that vmgate has a schema for, and where their CRDs come from."""

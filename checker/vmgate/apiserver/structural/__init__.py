@@ -1,0 +1,1 @@
+"""Pruning, defaults and validation, by walking the structural schema of a CRD."""

@@ -1,0 +1,221 @@
+"""Puts the requests for one object before every policy that is bound."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vmgate import cel
+from vmgate.apiserver import schema
+from vmgate.checkers.kubernetes.admission_policy import wording
+from vmgate.checkers.kubernetes.admission_policy.matching import (
+    Misbound,
+    matched_version,
+    parameters,
+)
+from vmgate.checkers.kubernetes.admission_policy.model import (
+    BINDING,
+    POLICY,
+    REASONS,
+    Binding,
+    Expression,
+    Policy,
+    read_binding,
+    read_policy,
+)
+from vmgate.checkers.kubernetes.admission_policy.request import (
+    Activation,
+    Attempt,
+    Setting,
+    with_name_label,
+)
+from vmgate.conversion import from_hub
+from vmgate.errors import Unknown
+from vmgate.findings import Denial, Fault, Gap, Pointer
+from vmgate.inventory.cluster_files.typed import Malformed
+from vmgate.inventory.view import View
+from vmgate.kinds import OPERATOR_GROUPS, version_of
+from vmgate.supervisor.admission import as_written
+from vmgate.supervisor.request import Request
+from vmgate.values import FieldPath, Object, dig, put
+
+_WITHOUT_DENIAL = {"Warn": "admission-policy-warning", "Audit": "admission-policy-audit"}
+
+
+class _Failure(NamedTuple):
+    text: str
+    at: FieldPath  # in the policy
+    field: FieldPath = ()
+    reason: str | None = None  # None if the policy broke down, rather than said no
+    assumes: tuple[str, ...] = ()
+
+
+class Referee:
+    def __init__(self, setting: Setting, gaps: set[Gap]) -> None:
+        self._setting = setting
+        self._gaps = gaps
+        self._bound, unread = setting.cluster.remember(POLICY, lambda: _bound(setting.cluster))
+        gaps.update(unread)
+        self._remarks: dict[object, Fault] = {}
+        self.has_matched = False
+
+    @property
+    def remarks(self) -> list[Fault]:
+        """What Warn and Audit have had to say, which refuses nothing."""
+        return list(self._remarks.values())
+
+    def __call__(self, request: Request, sent: Object) -> list[Fault]:
+        """The refusals, at the fields of the manifest."""
+        scene, hub, stored, user = request
+        old = stored.object if stored else None
+        kind = self._setting.kind
+        # The replay is in the newest version, but an older operator sends the one that it stores.
+        sender = kind.storage if kind and user == "operator" else version_of(sent)
+
+        def convert(version: str) -> tuple[Object, Object | None]:
+            if version == version_of(sent):
+                return sent, old and from_hub(old, version)
+            if scene.identity.group not in OPERATOR_GROUPS:
+                raise Unknown(f"the object as {version}", "vmgate cannot convert this kind")
+            converted = schema.default(from_hub(hub, version), scene.versions[version])
+            return converted, old and from_hub(old, version)
+
+        attempt = Attempt(self._setting, sender, _as_served(sent), old, convert, scene.blanks)
+        refusals: list[Fault] = []
+        for fault, judged in self._faults(attempt):
+            if fault.denial or user != "operator":  # nobody reads the operator's warnings
+                self._file(as_written(scene, [fault], judged)[0], refusals)
+        return refusals
+
+    def on_manifests(self, new: Object, old: Object | None) -> list[Fault]:
+        """The refusals of an object that goes through no replay."""
+        namespace = self._setting.identity.namespace
+        if namespace:
+            new = put(new, ("metadata", "namespace"), namespace)
+            old = old and put(old, ("metadata", "namespace"), namespace)
+        attempt = Attempt(
+            self._setting, version_of(new), _as_served(new), old, lambda _: (new, old)
+        )
+        refusals: list[Fault] = []
+        for fault, _ in self._faults(attempt):
+            self._file(fault, refusals)
+        return refusals
+
+    def _file(self, fault: Fault, refusals: list[Fault]) -> None:
+        if fault.denial is None:
+            self._remarks.setdefault((fault.rule, fault.pointers), fault)
+        else:  # the server names only the first
+            refusals.append(fault._replace(denial=None) if refusals else fault)
+
+    def _faults(self, attempt: Attempt) -> Iterator[tuple[Fault, Object]]:
+        """Each with the form of the object that its path is in."""
+        for policy, binding in self._bound:
+            try:
+                version = matched_version(policy, binding, attempt)
+                if version is None:
+                    continue
+                self.has_matched = True
+                new, old = attempt.convert(version)
+                forms = _as_served(new), old and _as_served(old)
+                for params in parameters(policy, binding, attempt):
+                    activation = Activation(policy, attempt, version, forms, params)
+                    for failure in self._failures(activation):
+                        yield _fault(policy, binding, failure, params), new
+            except Unknown as unknown:
+                self._not_checked(policy, unknown)
+            except Misbound as error:
+                if policy.fails_closed:
+                    failure = _Failure(str(error), ("spec", "paramKind"))
+                    yield _fault(policy, binding, failure, None), attempt.object
+
+    def _failures(self, activation: Activation) -> Iterator[_Failure]:
+        policy = activation.policy
+        outcomes = [(e, _outcome(e, activation)) for e in policy.conditions]
+        if any(outcome is False for _, outcome in outcomes):
+            return
+        for _, outcome in outcomes:
+            if isinstance(outcome, Unknown):
+                raise outcome
+        for condition, outcome in outcomes:
+            if outcome is not True:
+                yield from self._breakdown(condition, activation)
+                return
+        for validation in policy.validations:
+            expression = validation.expression
+            outcome = _outcome(expression, activation)
+            if isinstance(outcome, Unknown):
+                self._not_checked(policy, outcome)
+            elif isinstance(outcome, cel.EvaluationError):
+                yield from self._breakdown(expression, activation)
+            elif outcome is not True:
+                absent = not self._setting.kind and wording.absent_field(expression, activation)
+                yield _Failure(
+                    wording.message_of(validation, activation),
+                    expression.at,
+                    wording.field_of(expression, activation),
+                    validation.reason,
+                    (f"the server gives {absent} no default",) if absent else (),
+                )
+        for annotation in policy.annotations:
+            if isinstance(_outcome(annotation, activation), cel.EvaluationError):
+                yield from self._breakdown(annotation, activation)
+
+    def _breakdown(self, expression: Expression, activation: Activation) -> Iterator[_Failure]:
+        policy = activation.policy
+        if self._setting.kind is None:
+            why = "an expression fails, maybe for want of a default that only the server knows"
+            self._not_checked(policy, Unknown(f"a {self._setting.identity.kind}", why))
+        elif policy.fails_closed:
+            # The cause is left out because it may quote a value.
+            text = f"`{' '.join(expression.source.split())}` cannot be evaluated"
+            yield _Failure(text, expression.at, wording.field_of(expression, activation))
+
+    def _not_checked(self, policy: Policy, unknown: Unknown) -> None:
+        what = f'the admission policy "{policy.identity.name}", which needs {unknown.what}'
+        self._gaps.add(Gap(what, unknown.why))
+
+
+def _bound(cluster: View) -> tuple[list[tuple[Policy, Binding]], set[Gap]]:
+    """The policies with each of their bindings, and what cannot be used."""
+    bound, unread = [], set()
+    for obj in cluster.known(BINDING):
+        name = dig(obj, "spec", "policyName", default="")
+        what = f'the admission policy "{name}"'
+        try:
+            binding = read_binding(obj)
+            if found := cluster.get(POLICY, binding.policy):
+                bound.append((read_policy(found), binding))
+        except Malformed as error:
+            unread.add(Gap(what, str(error)))
+        except Unknown as unknown:
+            unread.add(Gap(what, unknown.why))
+    return sorted(bound, key=lambda pair: pair[0].identity), unread
+
+
+def _as_served(obj: Object) -> Object:
+    return with_name_label(obj) if (obj["apiVersion"], obj["kind"]) == ("v1", "Namespace") else obj
+
+
+def _outcome(expression: Expression, activation: Activation) -> object:
+    try:
+        return activation.run(expression)
+    except (cel.EvaluationError, Unknown) as error:
+        return error
+
+
+def _fault(policy: Policy, binding: Binding, failure: _Failure, params: Object | None) -> Fault:
+    name = policy.identity.name
+    given = f' with the parameters "{dig(params, "metadata", "name")}"' if params else ""
+    fault = Fault(
+        "admission-policy-denied" if failure.reason else "admission-policy-failed",
+        failure.field,
+        f'policy "{name}"{given}: {" ".join(failure.text.split())}',
+        assumes=failure.assumes,
+        pointers=(Pointer(f'bound by "{binding.identity.name}"', failure.at, policy.identity),),
+        history="always",
+    )
+    # A policy that fails for want of parameters, or in an annotation, refuses under any action.
+    if "Deny" not in binding.actions and failure.at[1] in ("validations", "matchConditions"):
+        action = "Warn" if "Warn" in binding.actions else "Audit"
+        return fault._replace(rule=_WITHOUT_DENIAL[action], stage="advice")
+    answer = f"{POLICY} '{name}' with binding '{binding.identity.name}' denied request"
+    text = f"{answer}: {failure.text}" if failure.reason else ""
+    return fault._replace(denial=Denial("", REASONS[failure.reason or "Invalid"], text))

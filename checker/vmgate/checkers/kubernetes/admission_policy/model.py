@@ -1,0 +1,268 @@
+"""Policies and bindings, read from their objects. What the server would refuse is Malformed."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple, NoReturn
+
+from vmgate import cel
+from vmgate.errors import Unknown
+from vmgate.findings import Denial, Fault, Identity
+from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required, strings
+from vmgate.spelling import series
+from vmgate.values import FieldPath, Object, spell
+
+GROUP = "admissionregistration.k8s.io"
+POLICY, BINDING = "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding"
+# Each reason, as the nearest type of denial.
+REASONS = {
+    "Invalid": "Invalid",
+    "Forbidden": "Forbidden",
+    "Unauthorized": "Forbidden",
+    "RequestEntityTooLarge": "TooLong",
+}
+
+Read = tuple[str, ...]
+
+_ALWAYS_DECLARED = ("object", "oldObject", "request", "namespaceObject")
+_AUTHORIZER_METHODS = (
+    *("path", "group", "serviceAccount", "resource", "subresource", "namespace", "name"),
+    *("fieldSelector", "labelSelector", "check", "allowed", "reason", "errored", "error"),
+)
+
+
+class Expression(NamedTuple):
+    source: str
+    at: FieldPath
+    program: cel.Program
+    reads: frozenset[Read]  # also through `variables`
+
+
+class Term(NamedTuple):
+    """One condition of a label selector."""
+
+    key: str
+    values: Sequence[str] | None  # None: any
+    is_wanted: bool
+
+
+class ResourceRule(NamedTuple):
+    operations: Sequence[str]
+    groups: Sequence[str]
+    versions: Sequence[str]
+    resources: Sequence[str]
+    names: Sequence[str]
+    scope: str
+
+
+class Match(NamedTuple):
+    rules: Sequence[ResourceRule]
+    exclusions: Sequence[ResourceRule]
+    is_exact: bool
+    namespaces: Sequence[Term]
+    objects: Sequence[Term]
+
+
+class Validation(NamedTuple):
+    expression: Expression
+    message: str
+    message_expression: Expression | None
+    reason: str
+
+
+class Policy(NamedTuple):
+    identity: Identity
+    match: Match
+    param_kind: tuple[str, str] | None  # its apiVersion and kind
+    conditions: Sequence[Expression]
+    variables: dict[str, Expression]
+    validations: Sequence[Validation]
+    annotations: Sequence[Expression]
+    fails_closed: bool
+
+
+class ParamRef(NamedTuple):
+    name: str
+    namespace: str
+    selector: Sequence[Term]
+    is_required: bool
+
+
+class Binding(NamedTuple):
+    identity: Identity
+    policy: str
+    match: Match
+    params: ParamRef | None
+    actions: Sequence[str]
+
+
+def defects(obj: Object) -> list[Fault]:
+    """Why the server would refuse a policy or a binding, if that shows in reading it."""
+    try:
+        (read_policy if obj["kind"] == POLICY else read_binding)(obj)
+    except Malformed as error:
+        denial = Denial(spell(error.path), "Required" if "missing" in str(error) else "Invalid")
+        return [Fault("admission-policy-invalid", error.path, str(error), denial=denial)]
+    return []
+
+
+def read_policy(obj: Object) -> Policy:
+    param_kind = None
+    if optional(obj, ("spec", "paramKind"), dict) is not None:
+        version, kind = (
+            required(obj, ("spec", "paramKind", k), str) for k in ("apiVersion", "kind")
+        )
+        param_kind = version, kind
+    declared = (*_ALWAYS_DECLARED, *(["params"] if param_kind else []))
+    variables: dict[str, Expression] = {}
+
+    def expression(at: FieldPath, *more: str) -> Expression:
+        return _expression(required(obj, at, str), at, (*declared, *more), variables)
+
+    def validation(at: FieldPath) -> Validation:
+        check = expression((*at, "expression"), "variables", "authorizer")
+        text = (optional(obj, (*at, "message"), str) or "").strip()
+        source = (*at, "messageExpression")
+        return Validation(
+            check,
+            text or f"failed expression: {check.source.strip()}",
+            expression(source, "variables") if optional(obj, source, str) else None,
+            _choice(obj, (*at, "reason"), list(REASONS)),
+        )
+
+    for at in items(obj, ("spec", "variables")):
+        name = required(obj, (*at, "name"), str)
+        variables[name] = expression((*at, "expression"), "variables", "authorizer")
+    _some(obj, ("spec", "matchConstraints", "resourceRules"))
+    annotations = items(obj, ("spec", "auditAnnotations"))
+    if not annotations:
+        _some(obj, ("spec", "validations"))
+    return Policy(
+        identity=_identity(obj),
+        match=_match(obj, ("spec", "matchConstraints")),
+        param_kind=param_kind,
+        conditions=[
+            expression((*at, "expression"), "authorizer")
+            for at in items(obj, ("spec", "matchConditions"))
+        ],
+        variables=variables,
+        validations=[validation(at) for at in items(obj, ("spec", "validations"))],
+        annotations=[
+            expression((*at, "valueExpression"), "variables", "authorizer") for at in annotations
+        ],
+        fails_closed=_choice(obj, ("spec", "failurePolicy"), ("Fail", "Ignore")) == "Fail",
+    )
+
+
+def read_binding(obj: Object) -> Binding:
+    at: FieldPath = ("spec", "validationActions")
+    actions = [_choice(obj, item, ("Deny", "Warn", "Audit")) for item in _some(obj, at)]
+    if "Deny" in actions and "Warn" in actions:
+        raise Malformed(at, f"{spell(at)} cannot have both Deny and Warn")
+    at = ("spec", "paramRef")
+    return Binding(
+        identity=_identity(obj),
+        policy=required(obj, ("spec", "policyName"), str),
+        match=_match(obj, ("spec", "matchResources")),
+        params=None if optional(obj, at, dict) is None else _param_ref(obj, at),
+        actions=actions,
+    )
+
+
+def _param_ref(obj: Object, at: FieldPath) -> ParamRef:
+    name = optional(obj, (*at, "name"), str) or ""
+    if bool(name) == (optional(obj, (*at, "selector"), dict) is not None):
+        raise Malformed(at, f"{spell(at)} must have either a name or a selector")
+    action = (*at, "parameterNotFoundAction")
+    required(obj, action, str)
+    return ParamRef(
+        name,
+        optional(obj, (*at, "namespace"), str) or "",
+        _selector(obj, (*at, "selector")),
+        _choice(obj, action, ("Deny", "Allow")) == "Deny",
+    )
+
+
+def _identity(obj: Object) -> Identity:
+    return Identity(GROUP, obj["kind"], "", optional(obj, ("metadata", "name"), str) or "")
+
+
+def _match(obj: Object, at: FieldPath) -> Match:
+    def rule(place: FieldPath) -> ResourceRule:
+        operations = ("CREATE", "UPDATE", "DELETE", "CONNECT", "*")
+        for key in ("apiGroups", "apiVersions", "resources"):
+            _some(obj, (*place, key))
+        return ResourceRule(
+            operations=[_choice(obj, op, operations) for op in _some(obj, (*place, "operations"))],
+            groups=strings(obj, (*place, "apiGroups")),
+            versions=strings(obj, (*place, "apiVersions")),
+            resources=strings(obj, (*place, "resources")),
+            names=strings(obj, (*place, "resourceNames")),
+            scope=_choice(obj, (*place, "scope"), ("*", "Namespaced", "Cluster")),
+        )
+
+    return Match(
+        rules=[rule(place) for place in items(obj, (*at, "resourceRules"))],
+        exclusions=[rule(place) for place in items(obj, (*at, "excludeResourceRules"))],
+        is_exact=_choice(obj, (*at, "matchPolicy"), ("Equivalent", "Exact")) == "Exact",
+        namespaces=_selector(obj, (*at, "namespaceSelector")),
+        objects=_selector(obj, (*at, "objectSelector")),
+    )
+
+
+def _selector(obj: Object, at: FieldPath) -> list[Term]:
+    labels = (*at, "matchLabels")
+    terms = [
+        Term(key, [optional(obj, (*labels, key), str) or ""], True)
+        for key in optional(obj, labels, dict) or ()
+    ]
+    for place in items(obj, (*at, "matchExpressions")):
+        required(obj, (*place, "operator"), str)
+        operator = _choice(obj, (*place, "operator"), ("In", "NotIn", "Exists", "DoesNotExist"))
+        values = strings(obj, (*place, "values")) if operator.endswith("In") else None
+        terms.append(Term(required(obj, (*place, "key"), str), values, "Not" not in operator))
+    return terms
+
+
+def _choice(obj: Object, at: FieldPath, choices: Sequence[str]) -> str:
+    """The first is the default."""
+    value = optional(obj, at, str)
+    if value is not None and value not in choices:
+        raise Malformed(at, f'{spell(at)} is "{value}", and must be {series(choices, "or")}')
+    return value or choices[0]
+
+
+def _some(obj: Object, at: FieldPath) -> list[FieldPath]:
+    if found := items(obj, at):
+        return found
+    raise Malformed(at, f"{spell(at)} is missing or empty")
+
+
+def _expression(
+    source: str, at: FieldPath, declared: tuple[str, ...], variables: dict[str, Expression]
+) -> Expression:
+    try:
+        program = _compiled(source, declared)
+    except cel.CompileError as error:
+        raise Malformed(at, f"{spell(at)} does not compile: {error}") from None
+    reads = set()
+    for read in program.reads:
+        if read[0] != "variables" or read[1:2] in ((), ("*",)):
+            reads.add(read)
+        elif read[1] not in variables:
+            raise Malformed(
+                at, f"{spell(at)} reads variables.{read[1]}, which is not defined above"
+            )
+        else:
+            inner = variables[read[1]].reads
+            reads |= {path + read[2:] for path in inner} if len(inner) == 1 else inner
+    return Expression(source, at, program, frozenset(reads))
+
+
+@lru_cache(maxsize=4096)
+def _compiled(source: str, declared: tuple[str, ...]) -> cel.Program:
+    methods = _AUTHORIZER_METHODS if "authorizer" in declared else ()
+    return cel.compile(source, declared, dict.fromkeys(methods, ask_authorizer))
+
+
+def ask_authorizer(*_: object) -> NoReturn:
+    raise Unknown("`authorizer`", "only the cluster knows what a user may do")

@@ -1,0 +1,163 @@
+"""Faults that lie in how objects are deployed together, not in any one of them."""
+
+from collections.abc import Iterator
+
+from vmgate.engine.cases import Case
+from vmgate.findings import Fault, Identity, Pointer
+from vmgate.inventory.sources import SourceShelf
+from vmgate.kinds import resolve
+from vmgate.sources.deployers.options import flux_says
+from vmgate.sources.model import Unit
+from vmgate.supervisor import keys
+from vmgate.supervisor.assumptions import Verdict
+from vmgate.supervisor.zones import policy
+from vmgate.values import FieldPath, dig
+
+_DEPLOYERS = {"argocd": "Argo CD", "flux": "Flux", "helm": "Helm"}
+_ARGO = "argocd.argoproj.io/"
+_HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", "PersistentVolumeClaim")
+
+
+def defined_twice(case: Case) -> Iterator[Fault]:
+    """Loose files are alternatives; a file or a unit is applied as a whole."""
+    definitions = case.view.definitions(case.identity)
+    if len(definitions) < 2 or not case.identity.name:
+        return
+    for shelf, position in definitions:
+        if (shelf, position) == (case.shelf, case.position):
+            return
+        if shelf is case.shelf or (case.shelf.unit and shelf.unit == case.shelf.unit):
+            first = shelf.locate(position, ("metadata", "name"))
+            what = f'{case.identity.kind} "{case.identity.name}"'
+            message = f"{what} is also defined at {first.file}:{first.line}, and both are applied"
+            fault = Fault("duplicate-object", ("metadata", "name"), message, stage="advice")
+            if case.manifest.unit.deployer == "flux":
+                message = f"{what} is also defined at {first.file}:{first.line}, so the build fails"
+                fault = fault._replace(message=message, stage="read", severity="error")
+            yield fault
+            return
+
+
+def under_deployer(case: Case, verdict: Verdict) -> list[Fault]:
+    """The verdict's faults as they turn out under the manifest's deployer, and its hazards."""
+    unit, faults = case.manifest.unit, verdict.faults
+    if unit.deployer == "argocd" and unit.apply == "client":
+        faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
+    deletions = (*_deleted_by_force(case, verdict), *_deleted_at_sync(case))
+    return [*faults, *deletions, *_applied_too_early(case)]
+
+
+def _dropped(unknown_field: Fault) -> Fault:
+    """Unlike kubectl, Argo CD does not ask the server for strict validation."""
+    message = f"{unknown_field.message}; under Argo CD's client-side apply it is silently dropped"
+    return unknown_field._replace(message=message, stage="advice", denial=None)
+
+
+def _deleted_by_force(case: Case, verdict: Verdict) -> Iterator[Fault]:
+    unit = case.manifest.unit
+    stages = ("apply", "next-apply") if verdict.old else ("next-apply",)
+    refusals = [f for f in verdict.faults if f.stage in stages and _is_called_invalid(f, case)]
+    if refusals and not unit.recreates and (unit.force or _was_forced(case)):
+        refusal = min(refusals, key=lambda fault: len(fault.assumes))
+        which = "this update" if refusal.stage == "apply" else "the next apply"
+        yield Fault(
+            "force-deletes-object",
+            refusal.path,
+            f"{_DEPLOYERS.get(unit.deployer, 'the deployer')} will DELETE {case.identity.kind}"
+            f' "{case.identity.name}": {which} is refused ({refusal.rule}) and force is on',
+            stage="advice",
+            assumes=refusal.assumes,
+        )
+
+
+def _is_called_invalid(fault: Fault, case: Case) -> bool:
+    """Only an answer of 422 makes a deployer delete. A mutating webhook refuses with 403."""
+    if fault.denial is None or case.rulebook.rules[fault.rule].layer == "mutation":
+        return False
+    if fault.rule in ("duplicate-entry", "list-key-missing"):
+        return case.manifest.unit.apply == "client"  # server-side apply cannot merge, and says 500
+    is_undecodable = fault.rule == "wrong-type" and fault.path[:1] == ("metadata",)
+    return not is_undecodable and fault.denial.type != "Unknown"
+
+
+def _was_forced(case: Case) -> bool:
+    """Flux also obeys the mark on the live object, which a refused update cannot take off."""
+    if case.manifest.unit.deployer != "flux" or case.earlier is None:
+        return False
+    return flux_says(case.earlier.manifest.value, "force") == "enabled"
+
+
+def _deleted_at_sync(case: Case) -> Iterator[Fault]:
+    unit, (_, kind, _, name) = case.manifest.unit, case.identity
+    if not unit.recreates or kind not in _HOLD_DATA:
+        return
+    is_forced = unit.force and unit.replace
+    cause = "Force=true and Replace=true are both set" if is_forced else "it is a hook"
+    is_argo_hook = dig(case.manifest.value, "metadata", "annotations", _ARGO + "hook")
+    hook = _ARGO + "hook" if is_argo_hook else "helm.sh/hook"
+    yield Fault(
+        "deleted-at-every-sync",
+        ("metadata", "annotations", _ARGO + "sync-options" if is_forced else hook),
+        f'Argo CD will DELETE {kind} "{name}" and create it anew whenever it is synced: {cause}',
+        stage="advice",
+        severity=None if is_forced else "warning",  # a hook may well be a throwaway VM
+    )
+
+
+def _applied_too_early(case: Case) -> Iterator[Fault]:
+    unit = case.manifest.unit
+    if not unit.deployer or case.identity.kind != "VirtualMachine":
+        return
+    needs: dict[str, FieldPath] = {
+        "VirtualMachineClass": ("spec", "className"),
+        policy.KIND: ("metadata", "labels", keys.ZONE_LABEL),
+    }
+    for kind, path in needs.items():
+        name = str(dig(case.manifest.value, *path))
+        identity = Identity(*resolve(kind)[:2], case.identity.namespace, name)
+        shelf, position = case.view.source_of(identity) or (None, 0)
+        if not isinstance(shelf, SourceShelf):
+            continue
+        theirs = shelf.loaded.manifests[position].unit
+        pointers = (Pointer("defined here", ("metadata", "name"), identity),)
+        fault = Fault("applied-before-dependency", path, "", stage="advice", pointers=pointers)
+        if how := _why_later(theirs, unit):
+            yield fault._replace(message=f'{kind} "{name}" is applied after this VM: {how}')
+        elif (how := _why_not_first(theirs, name, case)) and _are_new(
+            case, Case(case.revision, shelf, position, case.rulebook)
+        ):
+            message = f'{kind} "{name}" is new too, and is not there yet for this VM: {how}'
+            yield fault._replace(message=message, severity="info")
+
+
+def _why_not_first(dependency: Unit, name: str, vm: Case) -> str:
+    unit = vm.manifest.unit
+    if (dependency.name, dependency.step) != (unit.name, unit.step):
+        return ""
+    if unit.deployer == "flux":
+        return "Flux tries out all objects of a stage before it writes any"
+    if unit.deployer == "helm":
+        return "Helm sends custom kinds in alphabetical order"
+    if unit.deployer == "argocd" and name >= vm.identity.name:
+        return "within a wave, Argo CD sends custom kinds in the order of their names"
+    return ""
+
+
+def _are_new(*cases: Case) -> bool:
+    """A tie matters for one sync only, so without a base nothing is said."""
+    return all(
+        case.revision.base
+        and not case.earlier
+        and all(shelf.unit is not None for shelf, _ in case.cluster.inventory.at(case.identity))
+        for case in cases
+    )
+
+
+def _why_later(dependency: Unit, vm: Unit) -> str:
+    if vm.name in dependency.depends_on:
+        return f"{dependency.name} depends on {vm.name}"
+    if dependency.name != vm.name or dependency.step <= vm.step:
+        return ""
+    if dependency.step[0] > vm.step[0]:
+        return "it is in a later sync phase"
+    return f"it is in wave {dependency.step[1]}, and the VM in wave {vm.step[1]}"

@@ -1,0 +1,209 @@
+"""Holds a manifest of any group against what the cluster's discovery data says it serves."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vmgate.apiserver.crds.discovery import preference
+from vmgate.engine.cases import Case
+from vmgate.findings import Denial, Edit, Fault, Fix, Gap
+from vmgate.inventory.discovery.model import Discovery, Resource, join, split
+from vmgate.inventory.index import ANY_OBJECT
+from vmgate.inventory.revisions import CRDS, Destination, destination_of
+from vmgate.kinds import OPERATOR_GROUPS
+from vmgate.spelling import nearest, series
+from vmgate.supervisor.assumptions import Verdict
+from vmgate.values import FieldPath, dig, leaves
+
+_AT_VERSION, _AT_KIND, _AT_NAMESPACE = ("apiVersion",), ("kind",), ("metadata", "namespace")
+_TYPE = frozenset((_AT_VERSION, _AT_KIND))
+_NOT_FOUND = Denial("", "NotFound")
+
+# Files of tools that borrow the shape of a manifest.
+_TOOL_GROUPS = frozenset(
+    (
+        *("backstage.io", "chainsaw.kyverno.io", "cli.kyverno.io", "config.kubernetes.io"),
+        *("eksctl.io", "k3d.io", "kind.x-k8s.io", "kpt.dev", "kustomize.config.k8s.io"),
+        *("kuttl.dev", "scaffolder.backstage.io", "skaffold"),
+    )
+)
+_DEPLOYER_GROUPS = ("argoproj.io", ".fluxcd.io", "fluxcd.controlplane.io")
+
+
+class _Landscape(NamedTuple):
+    supervisors: set[Destination]  # those that get some of the operator's kinds
+    deployed: bool  # whether a deployer applies any object
+
+
+def with_discovery(case: Case, verdict: Verdict | None) -> Verdict | None:
+    """`verdict` is what the schemas and the rules make of the manifest."""
+    discovery = case.cluster.state.discovery
+    api_version, kind = case.manifest.value.get("apiVersion"), case.identity.kind
+    if not (discovery.apis and isinstance(api_version, str) and kind and is_applied(case)):
+        return verdict
+    group, version = split(api_version)
+    known = verdict.faults if verdict else []
+    if _is_type_fault(known) and _is_newer_than_vmgate(case, group, version):
+        why = "the cluster lists a type that vmgate has no schema for; use `vmgate snapshot --crds`"
+        case.gaps.add(Gap(f"{api_version} {kind} objects", why))
+        verdict, known = Verdict([], {}), []
+
+    found = list(_faults(case, discovery, group, version))
+    if found and group not in OPERATOR_GROUPS:
+        found = _if_it_goes_there(case, found)
+    if not found:
+        return verdict
+    if found[0].denial is None:
+        taken = {fault.path for fault in known}
+        faults = [*known, *(fault for fault in found if fault.path not in taken)]
+    elif not _is_type_fault(known):
+        faults = [*found, *(fault._replace(denial=None) for fault in known)]
+    else:
+        # Both say that the type is wrong. A misspelling is best told by its correction.
+        faults = [f for f in known if f.fix or f.rule == "misspelt-group"] or found
+    return (verdict or Verdict([], {}))._replace(faults=faults)
+
+
+def _is_type_fault(faults: list[Fault]) -> bool:
+    return any(fault.denial == _NOT_FOUND and fault.path in _TYPE for fault in faults)
+
+
+def _is_newer_than_vmgate(case: Case, group: str, version: str) -> bool:
+    discovery, kind = case.cluster.state.discovery, case.identity.kind
+    if discovery.resource(group, version, kind):
+        return True
+    is_known = any(version in each.versions for each in case.catalog.kinds(group))
+    return not (is_known or discovery.lacks(group, version, kind)) and (
+        (group, version) in discovery.apis
+    )
+
+
+def is_applied(case: Case) -> bool:
+    manifest, group = case.manifest, case.identity.group
+    metadata = manifest.value.get("metadata")
+    return (
+        manifest.pack == "kubernetes"
+        and bool(dig(metadata, "name") or dig(metadata, "generateName"))
+        and _TYPE.isdisjoint(manifest.placeholders)
+        and group not in _TOOL_GROUPS
+        and manifest.value["apiVersion"] != "builtin"  # configures one of Kustomize's transformers
+        and dig(metadata, "annotations", "config.kubernetes.io/local-config") in (None, "false")
+        # A deployer often runs in another cluster. Only one that applies these itself tells.
+        and not (group.endswith(_DEPLOYER_GROUPS) and not _deployer_runs_there(case))
+    )
+
+
+def _deployer_runs_there(case: Case) -> bool:
+    discovery = case.cluster.state.discovery
+    return bool(case.manifest.unit.deployer and discovery.versions(case.identity.group))
+
+
+def _if_it_goes_there(case: Case, faults: list[Fault]) -> list[Fault]:
+    """Cluster files that are given for a whole repo describe the cluster that gets its VMs."""
+    memo = case.cluster.inventory.memo
+    if _Landscape not in memo:
+        memo[_Landscape] = _landscape(case)
+    supervisors, deployed = memo[_Landscape]
+    case.view.lookups.add(ANY_OBJECT)
+    if supervisors and case.destination not in supervisors:
+        return []
+    if deployed and not case.manifest.unit.deployer:
+        guess = ("it is applied to this cluster, although no deployer here applies it",)
+        return [fault._replace(assumes=guess) if fault.denial else fault for fault in faults]
+    return faults
+
+
+def _landscape(case: Case) -> _Landscape:
+    supervisors, deployed = set(), False
+    for shelf in case.revision.shelves:
+        destination = destination_of(shelf.source)
+        groups = {identity[0] for identity, _ in shelf.cards}
+        if not groups.isdisjoint(OPERATOR_GROUPS) and destination.files == case.destination.files:
+            supervisors.add(destination)
+        deployed |= bool(groups and shelf.source.unit.deployer)
+    return _Landscape(supervisors, deployed)
+
+
+def _faults(case: Case, discovery: Discovery, group: str, version: str) -> Iterator[Fault]:
+    """A refusal comes alone."""
+    kind = case.identity.kind
+    if discovery.lacks(group, version, kind):
+        if not _is_defined_here(case, group, version):
+            yield _unserved(discovery, group, version, kind)
+        return
+    api = discovery.api(group, version)
+    resource = discovery.resource(group, version, kind)
+    if api and api.stale:
+        message = f"cannot tell whether {kind} is served: {join(group, version)} was stale"
+        yield Fault("stale-api-version", _AT_VERSION, message, stage="advice")
+    elif resource and resource.creatable is False:
+        message = f"the cluster does not let anybody create {resource.plural}"
+        yield Fault("uncreatable-kind", _AT_KIND, message, denial=Denial("", "Forbidden"))
+    elif resource:
+        yield from _scope_faults(case, resource)
+        yield from _subresource_faults(case, discovery, resource)
+
+
+def _is_defined_here(case: Case, group: str, version: str) -> bool:
+    """Whether a CRD of the checked tree brings the kind along."""
+    specs = (dig(shelf.object(at), "spec") for shelf, at in case.view.definitions(CRDS))
+    return any(
+        dig(entry, "name") == version and dig(entry, "served") is not False
+        for spec in specs
+        if (dig(spec, "group"), dig(spec, "names", "kind")) == (group, case.identity.kind)
+        and isinstance(versions := dig(spec, "versions"), list)
+        for entry in versions
+    )
+
+
+def _unserved(discovery: Discovery, group: str, version: str, kind: str) -> Fault:
+    apis = discovery.versions(group)
+    serving = sorted((name for name, api in apis.items() if kind in api.kinds), key=preference)
+    homes = [join(*name) for name, api in discovery.apis.items() if kind in api.kinds]
+    if serving:
+        advice = f"use {series(serving, 'or')}"
+    else:
+        advice = f"{kind} is served as {series(homes[:4], 'or')}" if homes else ""
+    if not apis:
+        message = f'the cluster does not serve the API group "{group}"'
+        return Fault("unserved-group", _AT_VERSION, message, advice, denial=_NOT_FOUND)
+    if version not in apis:
+        message = f'the cluster does not serve {kind} in version "{version}"'
+        advice = advice or f"the group has {series(sorted(apis, key=preference))}"
+        return Fault("unserved-version", _AT_VERSION, message, advice, denial=_NOT_FOUND)
+    message = f'the cluster has no kind "{kind}" in {join(group, version)}'
+    fault = Fault("unknown-kind", _AT_KIND, message, advice, denial=_NOT_FOUND)
+    meant = None if advice else nearest(kind, apis[version].kinds)
+    # All of the operator's kinds look alike, and its own misspellings are told elsewhere.
+    if meant and group not in OPERATOR_GROUPS:
+        fix = Fix((Edit("set", _AT_KIND, meant),), safe=meant.lower() == kind.lower())
+        return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+    return fault._replace(help=advice or "correct the kind, or have its CRD or feature installed")
+
+
+def _scope_faults(case: Case, resource: Resource) -> Iterator[Fault]:
+    manifest, kind = case.manifest, case.identity.kind
+    written = dig(manifest.value, *_AT_NAMESPACE)
+    if resource.namespaced:
+        if not (written or manifest.unit.namespace or case.settings.namespace):
+            message = f"the {kind} has no namespace, so it goes wherever the deploying tool says"
+            yield Fault("namespace-left-open", _AT_NAMESPACE, message, stage="advice")
+    # A build gives its namespace to every kind that it does not know.
+    elif written and (manifest.origin.is_verbatim() or not manifest.unit.name):
+        message = f'{kind} is cluster-scoped, so the namespace "{written}" is dropped'
+        fix = Fix((Edit("remove", _AT_NAMESPACE),), safe=True)
+        yield Fault("namespace-out-of-scope", _AT_NAMESPACE, message, stage="advice", fix=fix)
+
+
+def _subresource_faults(case: Case, discovery: Discovery, resource: Resource) -> Iterator[Fault]:
+    value = case.manifest.value
+    has_status = any(leaf not in (None, {}, []) for _, leaf in leaves(value.get("status")))
+    if has_status and "status" in (resource.subresources or ()):
+        message = f"an apply cannot set the status of a {case.identity.kind}"
+        yield Fault("status-not-applied", ("status",), message, stage="advice", on_key=True)
+    at: FieldPath = ("spec", "scaleTargetRef")
+    api_version, kind = dig(value, *at, "apiVersion"), dig(value, *at, "kind")
+    if isinstance(api_version, str) and isinstance(kind, str):
+        target = discovery.resource(*split(api_version), kind)
+        if target and target.subresources is not None and "scale" not in target.subresources:
+            message = f"a {kind} cannot be scaled: it has no scale subresource"
+            yield Fault("unscalable-target", at, message, stage="advice", on_key=True)

@@ -1,0 +1,56 @@
+"""Finds the files that a template names."""
+
+import errno
+import ntpath
+import posixpath
+from typing import Literal, NamedTuple
+
+from vmgate.checkers.dossier import Attachment, Dossier
+from vmgate.errors import Unknown
+from vmgate.findings import Gap
+
+# "above": out of the template's folder. "root": found only from the root of the repo.
+Where = Literal["beside", "above", "root", "absolute", "missing"]
+
+_UNREAD = Attachment((), ())
+_OUTSIDE = Gap("files of an Omni template outside the repo", "vmgate reads nothing out there")
+
+
+class Found(NamedTuple):
+    where: Where
+    content: Attachment = _UNREAD
+
+
+def find(dossier: Dossier, written: str) -> Found:
+    if written.startswith("/") or ntpath.splitdrive(written)[0]:
+        dossier.gaps.add(_OUTSIDE)
+        return Found("absolute")
+    if dossier.file.startswith("<"):
+        dossier.gaps.add(Gap("files of a piped Omni template", "check the template as a file"))
+        return Found("beside")
+    folder = posixpath.dirname(dossier.file)
+    path = posixpath.normpath(posixpath.join(folder, written))
+    is_above = f"{path}/".startswith("../") or not path.startswith(folder and f"{folder}/")
+    try:
+        return Found("above" if is_above else "beside", _read(dossier, path))
+    except OSError as error:
+        if error.errno == errno.EXDEV:
+            dossier.gaps.add(_OUTSIDE)
+            return Found("above")
+    try:
+        return Found("root", _read(dossier, written))
+    except OSError:
+        return Found("missing")
+
+
+def _read(dossier: Dossier, path: str) -> Attachment:
+    """A file that is there but cannot be judged counts as not checked."""
+    try:
+        return dossier.read(path)
+    except Unknown as unknown:
+        dossier.gaps.add(Gap(unknown.what, unknown.why))
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EFBIG):
+            raise
+        dossier.gaps.add(Gap(path, f"cannot be read: {error.strerror}"))
+    return _UNREAD

@@ -1,0 +1,128 @@
+"""A template's documents, decoded, and cleared of what breaks the schema."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from vmgate.checkers.dossier import Paper
+from vmgate.checkers.omni.decoding import decoded
+from vmgate.checkers.omni.schema import DOCUMENTS
+from vmgate.checkers.structure import RuleIds, respelling, structure_faults, without_faulty_fields
+from vmgate.documents import odd_character
+from vmgate.findings import Fault
+from vmgate.spelling import nearest, series
+from vmgate.values import FieldPath, Object, dig, drop, spell
+
+SETS = ("ControlPlane", "Workers")
+# The two spellings of a managed control plane.
+FLAGS: dict[str, FieldPath] = {
+    "Cluster": ("features", "managedControlPlanes", "enabled"),
+    "ControlPlane": ("managed", "enable"),
+}
+
+_RULES = RuleIds("omni-unknown-field", "omni-wrong-type", "omni-wrong-value")
+
+
+class Document(NamedTuple):
+    paper: Paper
+    kind: str  # empty unless it is one of Omni's
+    value: Object
+    faults: tuple[Fault, ...] = ()  # of its structure
+    holes: tuple[FieldPath, ...] = ()  # fields left out of `value`, as faulty or not yet filled in
+
+    @property
+    def name(self) -> str:
+        """A machine set's is what follows the cluster's name in its id."""
+        if self.kind == "ControlPlane":
+            return "control-planes"
+        return self.value.get("name") or ("workers" if self.kind == "Workers" else "")
+
+    @property
+    def flag(self) -> Any:
+        """What it says about a managed control plane: true, false, a placeholder or None."""
+        return dig(self.value, *FLAGS[self.kind]) if self.kind in FLAGS else None
+
+    def may_lack(self, path: FieldPath) -> bool:
+        """Whether a fault at `path` may only be there because a field was left out."""
+        for hole in self.holes:
+            if len(hole) > 1 and path[: len(hole) - 1] == hole[:-1]:
+                return True
+            if len(hole) == 1 and dig(self.value, *path) is None:
+                return True
+        return False
+
+
+def documents_of(papers: Sequence[Paper], config: Object) -> list[Document]:
+    return [_document(paper, config) for paper in papers]
+
+
+def is_opted_in(config: Object) -> bool:
+    return bool(dig(config, "managedControlPlanes", "enabled"))
+
+
+def provider_of(config: Object) -> str:
+    return str(dig(config, "managedControlPlanes", "provider", default=""))
+
+
+def _document(paper: Paper, config: Object) -> Document:
+    kind = paper.value.get("kind")
+    if not isinstance(kind, str) or kind not in DOCUMENTS:
+        faults = [] if paper.is_open(("kind",)) else [_kind_fault(paper.value)]
+        return Document(paper, "", {}, tuple(faults), ((),))
+    schema = DOCUMENTS[kind]
+    value = decoded(paper.value, schema)
+    faults = [_softened(fault, value) for fault in structure_faults(paper, value, schema, _RULES)]
+    if not is_opted_in(config):  # then the key itself is the fault, whatever it holds
+        faults = [fault for fault in faults if not _is_about_managed(str(kind), fault.path)]
+    unfilled = list(_unfilled(paper, value, schema))
+    value = without_faulty_fields(value, faults)
+    for path in unfilled:
+        value = drop(value, path)
+    holes = (*(_field_of(fault.path) for fault in faults), *unfilled)
+    return Document(paper, str(kind), value, tuple(faults), holes)
+
+
+def _kind_fault(value: Object) -> Fault:
+    kind = value.get("kind")
+    if not value:
+        message = "this document is empty, or is not a mapping"
+        return Fault("omni-unknown-kind", (), message, "remove it together with its `---`")
+    if not isinstance(kind, str):
+        return Fault("omni-unknown-kind", ("kind",), "this document has no kind")
+    message = f'the kind "{kind[:100]}" is none of {series(list(DOCUMENTS))}'
+    message += f"; it has {odd}" if (odd := odd_character(kind)) else ""
+    fault = Fault("omni-unknown-kind", ("kind",), message)
+    if meant := nearest(kind, DOCUMENTS):
+        fix = respelling(("kind",), kind, meant)
+        return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+    return fault
+
+
+def _softened(fault: Fault, value: Object) -> Fault:
+    """Go's YAML decoder passes over a null item of a list."""
+    if isinstance(fault.path[-1], int) and dig(value, *fault.path) is None:
+        message = f"{spell(fault.path)} is empty"
+        return Fault(
+            fault.rule, fault.path, message, "fill it in or remove it", "advice", None, "warning"
+        )
+    return fault
+
+
+def _is_about_managed(kind: str, path: FieldPath) -> bool:
+    key = FLAGS["Cluster" if kind == "Cluster" else "ControlPlane"][:-1]
+    return kind != "Machine" and path[: len(key)] == key
+
+
+def _field_of(path: FieldPath) -> FieldPath:
+    return _field_of(path[:-1]) if isinstance(path[-1], int) else path
+
+
+def _unfilled(paper: Paper, value: Object, schema: Object) -> Iterator[FieldPath]:
+    """The fields in which a placeholder stands for a mapping or a list, or for a key."""
+    for path in paper.placeholders:
+        part = schema
+        for step in path:
+            others = part.get("items" if isinstance(step, int) else "additionalProperties")
+            part = part.get("properties", {}).get(step, others if isinstance(others, dict) else {})
+        has_open_key = bool(part) and isinstance(dig(value, *path), dict)
+        if has_open_key or part.get("type") in ("object", "array") or path[-1] == "inline":
+            yield _field_of(path)

@@ -1,0 +1,36 @@
+import os
+
+import click
+
+from vmgate import engine
+from vmgate.cli.options import engine_options
+from vmgate.cli.output import write
+from vmgate.engine.pipeline import judge_all
+from vmgate.engine.suppress import baseline, without_ignored
+from vmgate.engine.workspace import Workspace
+from vmgate.errors import UsageError
+from vmgate.report.escaping import visible
+from vmgate.spelling import count
+
+_DEFAULT_NAME = f"known{baseline.EXTENSION}"
+
+
+@click.command("baseline")
+@engine_options
+def command(options: engine.Options) -> None:
+    """Record today's findings, so that `vmgate check` reports only new ones.
+
+    The file is that of --baseline, else of `baseline` in the config, else known.vmgate-baseline
+    beside the config. Its entries for other paths, and for rules that did not run, are kept.
+    """
+    config = options.config
+    path = config.baseline or os.path.join(config.root, _DEFAULT_NAME)
+    name = os.path.basename(path)
+    if name.lower().endswith((".yaml", ".yml", ".json")):
+        raise UsageError(f"a deployer would try to apply {name}; end it in {baseline.EXTENSION}")
+    workspace = Workspace(options)
+    results = judge_all(workspace)
+    total = baseline.record(workspace, results, without_ignored(workspace, results).kept, path)
+    write(f"recorded {count(total, 'finding')} in {visible(path)}\n")
+    if config.baseline is None:
+        write(f"to use it, add this to .vmgate.yaml:\n  baseline: {_DEFAULT_NAME}\n")

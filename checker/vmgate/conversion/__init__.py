@@ -1,0 +1,17 @@
+"""Conversion between the API versions of VM Operator. The webhooks see only the hub, v1alpha6."""
+
+from vmgate.conversion.kinds import HUB, from_hub, survives, to_hub
+from vmgate.conversion.losses import ignored_edits, lost_fields
+from vmgate.conversion.paths import written_path
+from vmgate.conversion.pruning import conversion_for
+
+__all__ = [
+    "HUB",
+    "conversion_for",
+    "from_hub",
+    "ignored_edits",
+    "lost_fields",
+    "survives",
+    "to_hub",
+    "written_path",
+]

@@ -1,0 +1,1 @@
+"""Turn the text of one YAML or JSON document into a value."""

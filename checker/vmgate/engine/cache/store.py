@@ -1,0 +1,56 @@
+"""What is remembered of one tree between runs, in a folder of bounded size."""
+
+import contextlib
+import os
+from functools import cache
+from hashlib import sha256
+from typing import Any
+
+from vmgate import storage
+from vmgate.folders import files_below
+
+_FOLDER = "results"
+_MAX_BYTES = 256 << 20
+_KNOWN_FOR_EACH_UNSAVED = 500
+
+
+def recall(root: str, topic: str, key: bytes = b"") -> Any:
+    """None unless it was remembered under this key, by this very copy of vmgate."""
+    return storage.recall(_name(root, topic), _own_digest() + key)
+
+
+def remember(root: str, topic: str, value: Any, key: bytes = b"") -> None:
+    storage.remember(_name(root, topic), _own_digest() + key, value)
+    _evict()
+
+
+def is_worth_saving(new: int, known: int) -> bool:
+    """A few things are worked out again in less time than it takes to write them all."""
+    return new * _KNOWN_FOR_EACH_UNSAVED > known
+
+
+def _name(root: str, topic: str) -> str:
+    return f"{_FOLDER}/{sha256(os.fsencode(root)).hexdigest()[:24]}-{topic}"
+
+
+@cache
+def _own_digest() -> bytes:
+    """Two commits of vmgate can have one version number."""
+    package = os.path.dirname(storage.__file__)
+    folders = package, *map(storage.bundled, ("crds", "policies", "rules"))
+    own = [file for folder in folders for file in files_below(folder, (".py", ".json", ".yaml"))]
+    return sha256(ascii(storage.stamps(own)).encode()).digest()
+
+
+def _evict() -> None:
+    """Keep the newest files that fit the size bound."""
+    with contextlib.suppress(OSError):
+        entries = os.scandir(os.path.join(storage.cache_folder(), _FOLDER))
+        files = sorted(
+            ((e.stat().st_mtime, e.stat().st_size, e.path) for e in entries), reverse=True
+        )
+        total = 0
+        for _, size, path in files:
+            total += size
+            if total > _MAX_BYTES:
+                os.remove(path)

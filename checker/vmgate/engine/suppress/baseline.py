@@ -1,0 +1,210 @@
+"""The baseline: a file of known findings, counted by object (or file) and rule.
+
+It is JSON Lines, sorted, so that a change to one entry is a change to one line.
+"""
+
+import json
+import os
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from vmgate import storage
+from vmgate.engine.check import file_findings
+from vmgate.engine.suppress import Results, Sifted, Sourced
+from vmgate.engine.suppress.unused import Absences
+from vmgate.engine.workspace import Workspace
+from vmgate.errors import UsageError
+from vmgate.findings import Fault, Location
+from vmgate.inventory.sources import SourceShelf
+from vmgate.sources.model import FileFault
+from vmgate.sources.tree.files import from_root
+from vmgate.supervisor.keys import INTERNAL_ERROR
+
+EXTENSION = ".vmgate-baseline"
+_VERSION = 1
+_VERSION_KEY = "vmgate-baseline"
+_REWRITE = "mend it, or delete it and run `vmgate baseline`"
+
+
+class Key(NamedTuple):
+    file: str  # the source: a file or a built folder, from the root of the tree
+    object: str  # "Kind namespace/name"; empty for a finding about the file
+    rule: str
+
+
+class Entry(NamedTuple):
+    key: Key
+    findings: int
+    line: int
+
+
+def without_known(workspace: Workspace, results: Results, found: list[Sourced]) -> Sifted:
+    """Also reports the entries that have fewer findings than they count."""
+    path = workspace.options.config.baseline
+    assert path
+    entries = read(path, workspace.tree.root)
+    left: Counter[Key] = Counter()
+    namesakes: dict[tuple[str, str], list[Key]] = defaultdict(list)
+    for key, findings, _ in entries:
+        left[key] += findings
+        namesakes[key[1:]].append(key)
+    kept = []
+    sources = _Sources(workspace, results)
+    for each in sorted(found, key=lambda each: (each.is_new, each.finding.location[:3])):
+        key = _key(each)
+        if key not in left and key.object:
+            moved = (old for old in namesakes[key[1:]] if left[old] and sources.has_left(old))
+            key = next(moved, key)
+        if left[key] and key.rule != INTERNAL_ERROR:
+            left[key] -= 1
+        else:
+            kept.append(each)
+    file = _moved(os.path.realpath(path), "", workspace.tree.root)
+    lines = {entry.key: entry.line for entry in entries}
+    stale = [
+        FileFault(_stale(key, spare), Location(file, lines[key]))
+        for key, spare in left.items()
+        if spare and sources.would_show(key)
+    ]
+    remarks = file_findings(stale, workspace.rulebook_for(file))
+    return Sifted(kept + [Sourced(f, None, True) for f in remarks], len(found) - len(kept))
+
+
+def record(workspace: Workspace, results: Results, found: Iterable[Sourced], path: str) -> int:
+    """Writes the findings, with the entries that this run did not look for. Gives the total."""
+    root = workspace.tree.root
+    counts = Counter(map(_key, found))
+    for key in counts:
+        if key.rule == INTERNAL_ERROR:
+            raise UsageError(f"vmgate failed on {key.object or key.file}, so nothing was written")
+    sources = _Sources(workspace, results)
+    present = {key[1:] for key in counts}
+    for key, findings, _ in read(path, root) if os.path.exists(path) else ():
+        has_moved = key.object and key[1:] in present and sources.has_left(key)
+        if not (key in counts or has_moved or sources.was_looked_for(key)):
+            counts[key] = findings
+    folder = os.path.dirname(os.path.realpath(path))
+    rows = sorted(
+        (key._replace(file=_moved(key.file, root, folder)), n) for key, n in counts.items()
+    )
+    lines = [{_VERSION_KEY: _VERSION}, *({**key._asdict(), "count": n} for key, n in rows)]
+    try:
+        os.makedirs(folder, exist_ok=True)
+        text = "".join(f"{json.dumps(line)}\n" for line in lines)
+        storage.write_atomically(os.path.realpath(path), text.encode())
+    except OSError as error:
+        raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
+    return counts.total()
+
+
+def read(path: str, root: str) -> list[Entry]:
+    """With its files named from `root`."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            header, *lines = list(file) or [""]
+    except OSError as error:
+        hint = "; `vmgate baseline` writes it" if isinstance(error, FileNotFoundError) else ""
+        raise UsageError(f"cannot read the baseline {path}: {error.strerror}{hint}") from None
+    version = _mapping(header).get(_VERSION_KEY)
+    if type(version) is int and version > _VERSION:
+        raise UsageError(f"{path}:1: baseline format {version} needs a newer vmgate")
+    if version != _VERSION:
+        raise UsageError(f"{path}:1: this is not the start of a baseline; {_REWRITE}")
+    folder = os.path.dirname(os.path.realpath(path))
+    entries = []
+    for number, line in enumerate(lines, 2):
+        match _mapping(line):
+            case {
+                "file": str(name),
+                "object": str(subject),
+                "rule": str(rule),
+                "count": int(n),
+            } if n > 0 and "\0" not in name:
+                entries.append(Entry(Key(_moved(name, folder, root), subject, rule), n, number))
+            case _ if line.strip():
+                raise UsageError(f"{path}:{number}: this line is not a baseline entry; {_REWRITE}")
+    return entries
+
+
+class _Sources:
+    """What this run can tell about the source that an entry names."""
+
+    def __init__(self, workspace: Workspace, results: Results) -> None:
+        self._workspace = workspace
+        self._results = results
+        self._absences = Absences(workspace, results)
+        self._shelves: dict[str, list[SourceShelf]] = defaultdict(list)
+        for shelf in workspace.revision.shelves:
+            self._shelves[shelf.file].append(shelf)
+        self._objects: dict[str, set[str]] = {}
+
+    def has_left(self, key: Key) -> bool:
+        """Whether the object is no longer in that source, so that it may have moved."""
+        shelves = self._shelves.get(key.file)
+        if not shelves:
+            return not os.path.exists(os.path.join(self._workspace.tree.root, key.file))
+        if key.file not in self._objects:
+            self._objects[key.file] = set(_names_in(shelves))
+        return key.object not in self._objects[key.file]
+
+    def was_looked_for(self, key: Key) -> bool:
+        """Whether this run took in the entry's source, with its rule on."""
+        workspace = self._workspace
+        shelves = self._shelves.get(key.file)
+        if not shelves:
+            is_inside = not key.file.startswith(("../", "<"))
+            return is_inside and workspace.selected(key.file) and self.has_left(key)
+        rule = workspace.rules.get(key.rule)
+        return all(
+            shelf in self._results
+            and (rule is None or workspace.rulebook(shelf.source.settings.rules).is_on(rule))
+            for shelf in shelves
+        )
+
+    def would_show(self, key: Key) -> bool:
+        """Whether this run would have the entry's findings, if they were still there."""
+        shelves = self._shelves.get(key.file, ()) if key.rule in self._workspace.rules else ()
+        return self.was_looked_for(key) and all(
+            self._absences.is_conclusive(key.rule, shelf) for shelf in shelves
+        )
+
+
+def _names_in(shelves: list[SourceShelf]) -> Iterator[str]:
+    for shelf in shelves:
+        for (_, kind, namespace, name), _ in shelf.cards:
+            yield _name(kind, namespace, name)
+
+
+def _key(sourced: Sourced) -> Key:
+    finding, shelf, _ = sourced
+    name = _name(*finding.subject[1:]) if finding.subject else ""
+    return Key(shelf.file if shelf else finding.location.file, name, finding.rule)
+
+
+def _name(kind: str, namespace: str, name: str) -> str:
+    return f"{kind} {namespace}/{name}" if namespace else f"{kind} {name}"
+
+
+def _stale(key: Key, spare: int) -> Fault:
+    findings = "a finding" if spare == 1 else f"{spare} findings"
+    message = f'the baseline lists {findings} of "{key.rule}" that {key.object or key.file}'
+    return Fault("stale-baseline-entry", (), f"{message} no longer has", stage="advice")
+
+
+def _moved(path: str, start: str, new_start: str) -> str:
+    """The same file, named from another folder."""
+    if path.startswith("<"):  # standard input
+        return path
+    try:
+        return from_root(new_start, os.path.join(start, path))
+    except ValueError:
+        raise UsageError("the baseline and the checked files are on different drives") from None
+
+
+def _mapping(line: str) -> dict[str, object]:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return value if isinstance(value, dict) else {}

@@ -1,0 +1,111 @@
+"""Whether a missing finding means that the fault is gone, or only that this run cannot see it.
+
+A comment or a baseline entry is called superfluous only in the first case.
+"""
+
+import os
+import re
+from functools import cached_property
+
+from vmgate.engine.results import Result
+from vmgate.engine.suppress import Results
+from vmgate.engine.workspace import Workspace
+from vmgate.inventory.revisions import destination_of
+from vmgate.inventory.sources import SourceShelf
+from vmgate.rules import Rule
+from vmgate.rules.files.manual import file_of
+from vmgate.rules.rulebook import is_in_release
+from vmgate.supervisor.request import PLACEHOLDERS
+from vmgate.values import Object
+
+_READS_THE_BASE = r"\b(old[A-Z]\w*|old|previous|wasRemoved)\b"
+_READS_THE_CLUSTER = r"\bcluster\.|\bvm\.(image|vmClass|providers|policy|live|zones|encrypts)"
+# After one of their findings, other rules may not have run on the object.
+_BLOCKING_AREAS = ("schema", "engine")
+
+
+class Absences:
+    def __init__(self, workspace: Workspace, results: Results) -> None:
+        self._workspace = workspace
+        self._results = results
+        self._needs: dict[str, tuple[bool, bool]] = {}
+        self._is_whole: dict[SourceShelf, bool] = {}
+
+    def was_judged(self, shelf: SourceShelf) -> bool:
+        return bool(self._results[shelf].objects) or shelf.file in self._pack_files
+
+    def is_conclusive(self, rule_id: str, shelf: SourceShelf) -> bool:
+        workspace, settings = self._workspace, shelf.source.settings
+        rule, revision = workspace.rules[rule_id], workspace.revision
+        cluster = revision.cluster(destination_of(shelf.source))
+        if shelf not in self._is_whole:
+            self._is_whole[shelf] = self._was_judged_whole(shelf)
+        if not (
+            self._is_whole[shelf]
+            and rule.layer != "removal"
+            and workspace.rulebook(settings.rules).is_on(rule)
+            and is_in_release(rule, cluster.target, cluster.features(settings))
+        ):
+            return False
+        if revision.base and "update" not in rule.operations:
+            return False
+        if rule_id not in self._needs:
+            self._needs[rule_id] = _needs(rule)
+        needs_base, needs_context = self._needs[rule_id]
+        # Once a change is merged, its base is no longer the one that showed the fault.
+        if needs_base and not (revision.base and shelf in revision.changed):
+            return False
+        return not (needs_context and self._result(shelf).gaps)
+
+    @cached_property
+    def _pack_files(self) -> set[str]:
+        return {judged.file for judged in self._results[None].objects}
+
+    def _result(self, shelf: SourceShelf) -> Result:
+        return self._results[None if shelf.file in self._pack_files else shelf]
+
+    def _was_judged_whole(self, shelf: SourceShelf) -> bool:
+        workspace, result = self._workspace, self._result(shelf)
+        if not self.was_judged(shelf) or result.skipped_files or PLACEHOLDERS in result.gaps:
+            return False
+        if shelf.is_built and not self._sees_every_overlay:
+            return False
+        return not any(
+            finding.severity == "error"
+            and (finding.stage == "read" or workspace.rules[finding.rule].area in _BLOCKING_AREAS)
+            for finding in (*result.findings, *result.preexisting)
+        )
+
+    @cached_property
+    def _sees_every_overlay(self) -> bool:
+        """Outside Git, a PATH can cut off the overlays that use a base."""
+        workspace = self._workspace
+        home = os.path.realpath(workspace.options.config.root)
+        is_whole = workspace.tree.in_git or workspace.tree.root == home
+        return is_whole and not workspace.layout.incomplete
+
+
+def _needs(rule: Rule) -> tuple[bool, bool]:
+    """Whether the rule needs a base, and whether more than the object: its examples tell."""
+    expressions = " ".join([rule.only, rule.when, *rule.each.values(), *rule.let.values()])
+    needs_context = bool(re.search(_READS_THE_CLUSTER, expressions))
+    examples = _failing_examples(rule)
+    if not examples:
+        reads_base = bool(re.search(_READS_THE_BASE, expressions))
+        return reads_base or "create" not in rule.operations, needs_context
+    needs_base = all(example.keys() & {"old", "oldFiles"} for example in examples)
+    return needs_base, needs_context or all(map(_has_context, examples))
+
+
+def _has_context(example: Object) -> bool:
+    documents = sum(1 + text.count("\n---") for text in example.get("files", {}).values())
+    documents += bool(example.keys() & {"metadata", "spec"})
+    return documents > 1 or bool(example.keys() & {"cluster", "config"})
+
+
+def _failing_examples(rule: Rule) -> list[Object]:
+    entry = next(entry for entry in file_of(rule).content["rules"] if entry["id"] == rule.id)
+    examples = entry.get("examples", {})
+    failing = examples.get("fail", [])
+    listed = failing if isinstance(failing, list) else [failing]
+    return [examples.get("given", {}) | example for example in listed]

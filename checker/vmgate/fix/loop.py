@@ -1,0 +1,155 @@
+"""Rounds of fixing and checking, all in memory, until nothing more can be mended."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from vmgate.config.model import Selection
+from vmgate.engine import Options
+from vmgate.errors import UsageError
+from vmgate.findings import Finding, Report
+from vmgate.fix.blame import Trouble, troubles
+from vmgate.fix.proposals import Desk, Proposal, compatible, propose
+from vmgate.fix.recheck import Survey
+from vmgate.fix.text.drafts import Draft, Drafts
+
+# Volumes that all want the same free unit get one each round, and a controller has 64.
+_MOST_ROUNDS = 70
+
+
+class Mended(NamedTuple):
+    drafts: list[Draft]  # of the files that change
+    fixed: list[Finding]  # each located in the text of its round
+    report: Report  # what remains
+    withheld: int  # how many of those have a fix that is unsafe and was not asked for
+    root: str | None  # of the Git work tree
+
+
+class _State(NamedTuple):
+    drafts: Drafts
+    witness: Survey  # the strictest check of them
+    kept: tuple[Proposal, ...] = ()
+    debts: tuple[Trouble, ...] = ()  # new errors that were let in because they have a fix too
+
+
+def mend(options: Options, *, unsafe: bool) -> Mended:
+    """Writes nothing."""
+    if "-" in options.paths:
+        raise UsageError("fix edits files, so it cannot take standard input")
+    survey = Survey(options)
+    tree = survey.workspace.tree
+    if tree.piped:
+        raise UsageError("fix edits files, so it cannot take a pipe")
+    state = _State({}, survey)
+    if any(propose(survey, Desk(survey, {}), unsafe=unsafe)):
+        state, survey = _Mender(survey, unsafe).settle()
+    offered = () if unsafe else propose(survey, Desk(survey, state.drafts), unsafe=True)
+    return Mended(
+        drafts=[d for _, d in sorted(state.drafts.items()) if d.content != d.original],
+        fixed=[proposal.finding for proposal in state.kept],
+        report=survey.report,
+        withheld=sum(not proposal.safe for proposal in offered),
+        root=tree.root if tree.in_git else None,
+    )
+
+
+class _Mender:
+    def __init__(self, first: Survey, unsafe: bool) -> None:
+        self.first = first
+        self.unsafe = unsafe
+        self.options = first.workspace.options
+        self.strict = _strictest(self.options, sees_all="" in first.workspace.selected.prefixes)
+        self.is_strict = self.strict == self.options
+
+    def settle(self) -> tuple[_State, Survey]:
+        """Starts again, without the fixes to blame, until no error that was let in is left."""
+        start = _State({}, self.first if self.is_strict else Survey(self.strict))
+        barred: set[object] = set()
+        while True:
+            state, survey = self._rounds(start, barred)
+            unpaid = [debt for debt in state.debts if debt.mark in state.witness.errors]
+            if not unpaid:
+                return state, survey
+            barred |= {proposal.key for debt in unpaid for proposal in debt.suspects}
+
+    def _rounds(self, state: _State, barred: set[object]) -> tuple[_State, Survey]:
+        survey = self.first
+        for _ in range(_MOST_ROUNDS):
+            desk = Desk(survey, state.drafts)
+            # No fix is made twice, since two rules may undo each other's.
+            spent = barred.union(proposal.key for proposal in state.kept)
+            waiting = [p for p in propose(survey, desk, unsafe=self.unsafe) if p.key not in spent]
+            start = state
+            while waiting and state is start:
+                tried = compatible(waiting)
+                state, waiting = self._sift(tried, desk, start), _without(waiting, tried)
+            if state is start:
+                break
+            survey = state.witness
+            if not self.is_strict:
+                survey = Survey(self.options._replace(edited=survey.workspace.options.edited))
+        return state, survey
+
+    def _sift(self, proposals: list[Proposal], desk: Desk, start: _State) -> _State:
+        """Tries all at once. Where the blame is unclear it bisects, in all such places together."""
+        accepted: list[Proposal] = []
+        state = start
+        batches = [proposals]
+        while batches:
+            batch = batches.pop()
+            outcome = self._trial(accepted + batch, desk, start)
+            if isinstance(outcome, _State):
+                accepted, state = accepted + batch, outcome
+                continue
+            in_batch = set(map(id, batch))
+            groups = [[p for p in suspects if id(p) in in_batch] for suspects in outcome]
+            groups = [group for group in groups if group] or [batch]
+            guilty = [group[0] for group in groups if len(group) == 1]
+            halves = {id(p): p for group in groups for p in group[(len(group) + 1) // 2 :]}
+            later = _without(halves.values(), guilty)
+            batches += filter(None, (later, _without(batch, guilty + later)))
+        return state
+
+    def _trial(
+        self, proposals: list[Proposal], desk: Desk, start: _State
+    ) -> _State | list[list[Proposal]]:
+        """The state with these fixes, or the suspects for each thing that they get wrong."""
+        changed, failed = desk.applied(proposals)
+        if failed:
+            return _by_document(proposals, failed)
+        drafts = {**start.drafts, **changed}
+        after = Survey(self.strict._replace(edited=_contents(drafts, self.first)))
+        found = list(troubles(start.witness, after, Desk(after, drafts), proposals))
+        if fatal := [trouble.suspects for trouble in found if not self._can_wait(trouble)]:
+            return fatal
+        return _State(drafts, after, (*start.kept, *proposals), (*start.debts, *found))
+
+    def _can_wait(self, trouble: Trouble) -> bool:
+        """As with `powerstate: poweredon`, where mending the key shows the fault of the value."""
+        return bool(trouble.suspects and trouble.remedy and (trouble.remedy.safe or self.unsafe))
+
+
+def _strictest(options: Options, *, sees_all: bool) -> Options:
+    """Whatever narrows the report must not hide an error that a fix makes."""
+    flags = dict(options.config.flags)
+    if rules := flags.get("rules"):
+        flags["rules"] = Selection(enable=rules.enable + rules.select)
+    config = options.config._replace(flags=tuple(flags.items()), baseline=None)
+    return options._replace(config=config, new_only=False, everywhere=not sees_all)
+
+
+def _by_document(batch: list[Proposal], failed: set[tuple[str, int]]) -> list[list[Proposal]]:
+    groups: dict[tuple[str, int], list[Proposal]] = {document: [] for document in failed}
+    for proposal in batch:
+        for document in failed.intersection(target[:2] for target in proposal.targets):
+            groups[document].append(proposal)
+    return list(groups.values())
+
+
+def _contents(drafts: Drafts, survey: Survey) -> dict[str, bytes]:
+    names = survey.names
+    return {name: draft.content for path, draft in drafts.items() for name in names.get(path, ())}
+
+
+def _without(proposals: Iterable[Proposal], unwanted: Sequence[Proposal]) -> list[Proposal]:
+    ids = set(map(id, unwanted))
+    return [proposal for proposal in proposals if id(proposal) not in ids]

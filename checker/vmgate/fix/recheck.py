@@ -1,0 +1,123 @@
+"""One check of the tree with its drafts, and the way from a finding back to its object."""
+
+import os
+from collections import Counter, defaultdict
+from functools import cache, cached_property
+
+from vmgate.engine import Options
+from vmgate.engine.cases import Case
+from vmgate.engine.pipeline import examine
+from vmgate.findings import Finding
+from vmgate.inventory.sources import SourceShelf
+from vmgate.sources.tree.files import from_root
+from vmgate.values import FieldPath
+
+# What a finding is about, in terms that outlast a fix of the object's name or kind.
+Owner = tuple[object, ...]
+Mark = tuple[Owner, str, FieldPath]  # with the rule and the field
+
+
+class Survey:
+    def __init__(self, options: Options) -> None:
+        self.workspace, self.report = examine(options)
+        self._places: dict[int, tuple[SourceShelf, int] | None] = {}
+
+    def case(self, finding: Finding) -> Case | None:
+        """None if the finding is about a file, or about an object that was removed."""
+        place = self._place(finding)
+        return self.case_at(*place) if place else None
+
+    def case_at(self, shelf: SourceShelf, position: int) -> Case:
+        rulebook = self.workspace.rulebook(shelf.source.settings.rules)
+        return Case(self.workspace.revision, shelf, position, rulebook)
+
+    def owner(self, finding: Finding) -> Owner:
+        if place := self._place(finding):
+            return place[0].unit, place[0].file, place[1]
+        return finding.unit, finding.location.file, finding.subject
+
+    def mark(self, finding: Finding) -> Mark:
+        return self.owner(finding), finding.rule, finding.path
+
+    @cached_property
+    def marks(self) -> Counter[Mark]:
+        return Counter(map(self.mark, self.report.findings))
+
+    @cached_property
+    def errors(self) -> dict[Mark, list[Finding]]:
+        errors = defaultdict(list)
+        for finding in self.report.findings:
+            if finding.severity == "error":
+                errors[self.mark(finding)].append(finding)
+        return dict(errors)
+
+    def in_tree(self, shown: str) -> str:
+        """The path in the tree of a file that the report names."""
+        return from_root(self.workspace.tree.root, os.path.join(os.getcwd(), shown))
+
+    @cached_property
+    def names(self) -> dict[str, list[str]]:
+        """The paths in the tree of each real file: links give it several."""
+        real_folder = cache(os.path.realpath)
+        names = defaultdict(list)
+        for path in {path for shelf in self.workspace.revision.shelves for path in shelf.inputs}:
+            folder, name = os.path.split(os.path.join(self.workspace.tree.root, path))
+            real = os.path.join(real_folder(folder), name)
+            names[os.path.realpath(real) if os.path.islink(real) else real].append(path)
+        return dict(names)
+
+    @cached_property
+    def real_paths(self) -> dict[str, str]:
+        return {path: real for real, paths in self.names.items() for path in paths}
+
+    @cached_property
+    def readers(self) -> dict[str, list[SourceShelf]]:
+        """The sources that each real file goes into."""
+        readers = defaultdict(list)
+        for shelf in self.workspace.revision.shelves:
+            for path in shelf.inputs:
+                readers[self.real_paths[path]].append(shelf)
+        return dict(readers)
+
+    def spot(self, finding: Finding) -> tuple[object, ...]:
+        """Equal for the findings that one faulty piece of text gives in several objects."""
+        file, line, column, *_ = finding.location
+        return self.real_paths.get(self.in_tree(file)), line, column, finding.rule
+
+    def _place(self, finding: Finding) -> tuple[SourceShelf, int] | None:
+        if id(finding) not in self._places:
+            self._places[id(finding)] = self._find(finding)
+        return self._places[id(finding)]
+
+    def _find(self, finding: Finding) -> tuple[SourceShelf, int] | None:
+        if finding.subject is None:
+            return None
+        _, kind, namespace, name = finding.subject
+        file = self.in_tree(finding.location.file)
+        places = [
+            (shelf, position)
+            for key in (file, "")
+            for shelf, position in self._index.get((finding.unit, key, kind, name), ())
+            if namespace in ("", shelf.cards[position][0][2])
+        ]
+        places = places or [  # a pack names its objects in its own way
+            (shelf, position)
+            for shelf in self.readers.get(self.real_paths.get(file, ""), ())
+            if shelf.file == file
+            for position, manifest in enumerate(shelf.loaded.manifests)
+            if manifest.pack != "kubernetes"
+        ]
+        if len(places) > 1:
+            line = finding.location.line
+            above = [p for p in places if p[0].loaded.manifests[p[1]].line <= line]
+            return (above or places)[-1]
+        return places[0] if places else None
+
+    @cached_property
+    def _index(self) -> dict[tuple[object, ...], list[tuple[SourceShelf, int]]]:
+        index: dict[tuple[object, ...], list[tuple[SourceShelf, int]]] = defaultdict(list)
+        for shelf in self.workspace.revision.shelves:
+            file = "" if shelf.is_built else shelf.file
+            for position, ((_, kind, _, name), _) in enumerate(shelf.cards):
+                index[shelf.unit, file, kind, name].append((shelf, position))
+        return dict(index)

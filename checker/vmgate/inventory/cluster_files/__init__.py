@@ -1,0 +1,1 @@
+"""Reads the files that describe a cluster: snapshots and the output of kubectl."""

@@ -1,0 +1,216 @@
+"""One revision of the tree: its sources, and the clusters that they go to."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from vmgate import fields, releases
+from vmgate.apiserver.crds.catalog import Catalog, bundled
+from vmgate.apiserver.crds.recognise import unrecognised
+from vmgate.config.model import Settings
+from vmgate.findings import Gap
+from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
+from vmgate.inventory.definitions import as_served, given_crds, with_crds
+from vmgate.inventory.index import Coverage, Inventory, Key, Shelf
+from vmgate.inventory.sources import ClusterShelf, SourceShelf
+from vmgate.sources.model import Manifest, Source
+
+CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
+BINDINGS: Key = ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding", "")
+
+
+class Destination(NamedTuple):
+    """Sources go to the same cluster if they agree on all of this."""
+
+    name: str
+    target: str
+    files: tuple[str, ...]
+    complete: bool
+
+
+def destination_of(source: Source) -> Destination:
+    settings = source.settings
+    return Destination(
+        settings.cluster_name or source.unit.cluster,
+        settings.target or "latest",
+        settings.cluster_files,
+        settings.cluster_complete,
+    )
+
+
+class Cluster:
+    """What one destination holds, in one revision."""
+
+    def __init__(
+        self,
+        destination: Destination,
+        state: ClusterState,
+        shelves: Sequence[SourceShelf],
+        removed: frozenset[Key],
+        base: Callable[[], Inventory] | None,
+    ) -> None:
+        self.target = destination.target
+        self.state = state
+        namespace = next((s.source.settings.namespace for s in shelves), None) or ""
+        everything: list[Shelf] = [ClusterShelf(state.objects, namespace), *shelves]
+        self.inventory = Inventory(
+            everything, Coverage(destination.complete, state.listings), removed, base
+        )
+        self.unusable_crds: set[Gap] = set()
+        self._catalogs: dict[tuple[str, ...], Catalog] = {}
+        self._features: dict[tuple[tuple[str, bool], ...], frozenset[str]] = {}
+
+    def features(self, settings: Settings) -> frozenset[str]:
+        """The config outranks a snapshot, and a snapshot the target's preset."""
+        overrides = settings.features
+        if overrides not in self._features:
+            everything = (*self.state.features, *overrides)
+            self._features[overrides] = releases.features(self.target, everything)
+        return self._features[overrides]
+
+    def catalog(self, settings: Settings) -> Catalog:
+        if settings.crds not in self._catalogs:
+            self._catalogs[settings.crds] = self._with_crds(settings.crds)
+        return self._catalogs[settings.crds]
+
+    def _with_crds(self, paths: Sequence[str]) -> Catalog:
+        """Weakest first: bundled, the cluster's, those given by path, discovery, the tree's."""
+        known = with_crds(bundled(self.target), (*self.state.objects, *given_crds(paths)))
+        known = as_served(known, self.state.discovery)
+        entries = self.inventory.at(CRDS)
+        for shelf, position in entries:
+            if shelf.unit is not None:
+                try:
+                    known = known.with_crds([shelf.object(position)])
+                except ValueError as error:
+                    self.unusable_crds.add(Gap(f"the kind of a CRD in {shelf.file}", str(error)))
+        return known
+
+
+class Revision:
+    def __init__(
+        self,
+        shelves: Sequence[SourceShelf],
+        base: "Revision | None" = None,
+        *,
+        is_incomplete: bool = False,
+    ) -> None:
+        self.is_incomplete = is_incomplete  # some of its sources could not be found
+        self.shelves = shelves
+        self.base = base
+        self._states: dict[tuple[str, ...], ClusterState] = base._states if base else {}
+        self._clusters: dict[Destination, Cluster] = {}
+
+    def cluster(self, destination: Destination) -> Cluster:
+        if destination not in self._clusters:
+            if destination.files not in self._states:
+                self._states[destination.files] = read_cluster(destination.files)
+            base = self.base
+            self._clusters[destination] = Cluster(
+                destination,
+                self._states[destination.files],
+                self._by_destination.get(destination, ()),
+                self.removed.get(destination, frozenset()),
+                (lambda: base.cluster(destination).inventory) if base else None,
+            )
+        return self._clusters[destination]
+
+    def clusters_with(self, key: Key) -> list[Cluster]:
+        clusters = map(self.cluster, self._by_destination)
+        return [cluster for cluster in clusters if cluster.inventory.at(key)]
+
+    @cached_property
+    def _by_destination(self) -> dict[Destination, list[SourceShelf]]:
+        return _grouped(self.shelves)
+
+    @cached_property
+    def outdated(self) -> list[SourceShelf]:
+        """The base's sources that are gone or different."""
+        kept = set(self.shelves)
+        return [shelf for shelf in (self.base.shelves if self.base else ()) if shelf not in kept]
+
+    @cached_property
+    def changed(self) -> set[SourceShelf]:
+        """The sources that are new or different."""
+        return set(self.shelves).difference(self.base.shelves if self.base else ())
+
+    def counterpart(self, shelf: SourceShelf) -> SourceShelf | None:
+        """The same source in the base: the very same shelf if it did not change."""
+        if shelf not in self.changed:
+            return shelf
+        return next(
+            (s for s in self.outdated if (s.file, s.unit) == (shelf.file, shelf.unit)), None
+        )
+
+    @cached_property
+    def unchanged(self) -> "Revision":
+        """The base, applied once more over itself."""
+        assert self.base
+        return Revision(self.base.shelves, self.base)
+
+    @cached_property
+    def removed(self) -> dict[Destination, frozenset[Key]]:
+        """What the base defines and this revision is known not to."""
+        if self.is_incomplete:
+            return {}
+        removed = {}
+        for destination, shelves in _grouped(self.outdated).items():
+            current = self._by_destination.get(destination, ())
+            if gone := _identities(shelves) - _identities(current):
+                added = _identities(s for s in current if s in self.changed) - _identities(shelves)
+                gone -= _perhaps_kept(gone, added)
+                removed[destination] = gone - self._perhaps_unread(shelves, current)
+        return removed
+
+    def _perhaps_unread(
+        self, outdated: Sequence[SourceShelf], current: Sequence[SourceShelf]
+    ) -> frozenset[Key]:
+        """A source that cannot be read in full may still hold what it held, or what moved there."""
+        unread = {(s.file, s.unit) for s in current if s in self.changed and _is_unread(s)}
+        is_any_new = not unread <= {(shelf.file, shelf.unit) for shelf in outdated}
+        return _identities(s for s in outdated if is_any_new or (s.file, s.unit) in unread)
+
+
+def _is_unread(shelf: SourceShelf) -> bool:
+    loaded = shelf.loaded
+    return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
+
+
+def _is_misspelt(manifest: Manifest) -> bool:
+    fault = unrecognised(manifest.value, bundled("latest"))
+    return fault is not None and fault.fix is not None
+
+
+def _is_nameless(manifest: Manifest) -> bool:
+    """Whether there is no telling which object this is."""
+    paths = ("apiVersion",), ("kind",), ("metadata", "name")
+    is_named = all(fields.text(manifest.value, *path) for path in paths)
+    is_open = not {paths[-1], ("metadata", "namespace")}.isdisjoint(manifest.placeholders)
+    return not manifest.identity and (is_open or not is_named)
+
+
+def _perhaps_kept(gone: frozenset[Key], added: frozenset[Key]) -> set[Key]:
+    """A namespace that is now written out, or now left out, may be the one that it always was."""
+    namespaces = defaultdict(set)
+    for group, kind, namespace, name in added:
+        namespaces[group, kind, name].add(namespace)
+    return {
+        key
+        for key in gone
+        if (now := namespaces.get((key[0], key[1], key[3]))) and (not key[2] or "" in now)
+    }
+
+
+def _grouped(shelves: Iterable[SourceShelf]) -> dict[Destination, list[SourceShelf]]:
+    groups: defaultdict[Destination, list[SourceShelf]] = defaultdict(list)
+    for _, neighbours in groupby(shelves, attrgetter("source.settings", "source.unit.cluster")):
+        alike = list(neighbours)
+        groups[destination_of(alike[0].source)] += alike
+    return dict(groups)
+
+
+def _identities(shelves: Iterable[SourceShelf]) -> frozenset[Key]:
+    return frozenset(identity for shelf in shelves for identity, _ in shelf.cards)

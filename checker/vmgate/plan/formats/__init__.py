@@ -1,0 +1,1 @@
+"""The formats of the plan. `layout` has what the formats for people share."""

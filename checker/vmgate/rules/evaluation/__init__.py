@@ -1,0 +1,1 @@
+"""Evaluates the expressions of rules on one object."""

@@ -1,0 +1,195 @@
+"""The rules that see a request, arranged by the fields that they look at.
+
+One walk over the object serves all of them, and a rule whose field is absent costs nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Sequence
+from functools import cache, cached_property, lru_cache
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from vmgate import cel
+from vmgate.errors import Unknown
+from vmgate.findings import Gap
+from vmgate.rules.evaluation.inputs import Pattern, meet, pattern_of
+from vmgate.rules.evaluation.notation import Embedded, parse_path
+from vmgate.rules.evaluation.variables import VARIABLES, Scope, compiled, outer_variables, screen
+from vmgate.rules.model import Rule
+from vmgate.values import FieldPath
+
+# Given the object, its scope, and where to note the guards' answers and what is unknown.
+Express = Callable[[Any, Scope, dict[str, bool], set[Gap]], bool]
+# After this many walks that find nothing, a plan is worth writing out as one function.
+_PATIENCE = 20
+
+
+class Suspect(NamedTuple):
+    """A place at which a rule's condition was not plainly false."""
+
+    rule: Rule
+    path: FieldPath
+    scope: Scope
+
+
+class _Test(NamedTuple):
+    """An expression, and how to fetch its arguments: `fetch` gives a tuple unless `is_single`."""
+
+    rule: Rule
+    run: Callable[..., Any]
+    fetch: Callable[[Scope], Any]
+    is_single: bool
+
+
+class Node:
+    __slots__ = ("fields", "guarded", "items", "rules", "tests", "was_reached")
+
+    def __init__(self) -> None:
+        self.was_reached = False
+        self.rules: list[Rule] = []
+        self.tests: list[_Test] = []  # compiled when an object first has this field
+        self.fields: dict[str, Node] = defaultdict(Node)
+        self.items: dict[tuple[str, str], Node] = defaultdict(Node)  # by item and index name
+        self.guarded: dict[str, Node] = defaultdict(Node)  # the same field, behind an `only`
+
+    def add(self, rule: Rule, path: str) -> None:
+        """A guard stands as deep as it can while still being asked once: above the first list."""
+        node, guard = self, rule.only
+        for step in parse_path(path):
+            if isinstance(step, Embedded):
+                node, guard = node.behind(guard), ""
+                node = node.items[step.source, f"{step.source}Index"]
+            else:
+                node = node.fields[step]
+        node.behind(guard).rules.append(rule)
+
+    def behind(self, guard: str) -> "Node":
+        return self.guarded[guard] if guard else self
+
+
+class Plan:
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self.rules = rules
+        self.watches_changes = any(rule.changed for rule in rules)
+        self._parts: dict[tuple[str, ...], Plan] = {}
+        self._finds_nothing: Express | None = None
+        self._patience = _PATIENCE
+        self._vain_walks = 0
+
+    @cached_property
+    def _root(self) -> Node:
+        root = Node()
+        for rule in self.rules:
+            for path in rule.at:
+                root.add(rule, path)
+        return root
+
+    def suspects(self, obj: Any, scope: Scope, gaps: set[Gap]) -> list[Suspect]:
+        """Adds what is unknown to `gaps`."""
+        if self._finds_nothing and self._finds_nothing(obj, scope, {}, gaps):
+            return []
+        walk = _Walk(scope, gaps)
+        walk.visit(self._root, obj, ())
+        self._vain_walks += not walk.suspects
+        if self._vain_walks == self._patience:
+            from vmgate.rules.evaluation.codegen import write_out
+
+            self._finds_nothing = write_out(self._root)
+            self._patience *= 2
+        return walk.suspects
+
+    def without(self, names: Container[str]) -> "Plan":
+        """Less the rules that have one of these ids."""
+        rules = [rule for rule in self.rules if rule.id not in names]
+        ids = tuple([rule.id for rule in rules])
+        return self._parts.get(ids) or self._parts.setdefault(ids, Plan(rules))
+
+
+@lru_cache(maxsize=4096)
+def concerned(plan: Plan, edits: frozenset[Pattern]) -> Plan:
+    """Less the rules whose `changed` fields an update leaves alone."""
+
+    def is_edited(path: str) -> bool:
+        return any(meet(pattern_of(path), edit) for edit in edits)
+
+    watching = [rule for rule in plan.rules if rule.changed]
+    return plan.without({rule.id for rule in watching if not any(map(is_edited, rule.changed))})
+
+
+class _Walk:
+    """One pass of a plan over an object."""
+
+    def __init__(self, scope: Scope, gaps: set[Gap]) -> None:
+        self.scope = scope
+        self.guards: dict[str, bool] = {}
+        self.gaps = gaps
+        self.suspects: list[Suspect] = []
+
+    def visit(self, node: Node, value: Any, path: FieldPath) -> None:
+        scope = self.scope
+        node.was_reached = True
+        if node.rules:
+            node.tests = node.tests or list(map(_test, node.rules))
+            scope["self"] = value
+            scope["key"] = path[-1] if path else ""
+            for rule, run, fetch, is_single in node.tests:
+                try:
+                    if (run(fetch(scope)) if is_single else run(*fetch(scope))) is False:
+                        continue
+                except Unknown as unknown:
+                    self.gaps.add(Gap(*unknown.args))
+                    continue
+                except cel.EvaluationError:
+                    pass  # reported when the suspect is examined
+                self.suspects.append(Suspect(rule, path, scope.copy()))
+        if node.guarded:
+            guards = self.guards
+            for guard, child in node.guarded.items():
+                if guards[guard] if guard in guards else self._ask(guard):
+                    self.visit(child, value, path)
+        if (fields := node.fields) and type(value) is dict:
+            for name in fields if len(fields) < len(value) else value:
+                if name in fields and (item := value.get(name)) is not None:
+                    self.visit(fields[name], item, (*path, name))
+        if node.items and type(value) in (list, dict):
+            for (name, index_name), child in node.items.items():
+                for index, item in enumerate(value) if type(value) is list else value.items():
+                    scope[name] = item
+                    scope[index_name] = index
+                    self.visit(child, item, (*path, index))
+
+    def _ask(self, guard: str) -> bool:
+        run, fetch, is_single = _guard(guard)
+        try:
+            is_open = (
+                run(fetch(self.scope)) if is_single else run(*fetch(self.scope))
+            ) is not False
+        except Unknown as unknown:
+            self.gaps.add(Gap(*unknown.args))
+            is_open = False
+        except cel.EvaluationError:
+            is_open = True  # reported if a rule behind it finds a suspect
+        self.guards[guard] = is_open
+        return is_open
+
+
+@cache
+def _guard(source: str) -> tuple[Callable[..., Any], Callable[[Scope], Any], bool]:
+    program = compiled(source, VARIABLES)
+    return program.run, _fetcher(program.variables), len(program.variables) == 1
+
+
+def _test(rule: Rule) -> _Test:
+    program = compiled(screen(rule), outer_variables(rule))
+    fetch = plain = _fetcher(program.variables)
+    if "params" in program.variables:
+        params = {"params": dict(rule.params)}
+
+        def fetch(scope: Scope) -> Any:
+            return plain(scope | params)
+
+    return _Test(rule, program.run, fetch, len(program.variables) == 1)
+
+
+def _fetcher(names: Sequence[str]) -> Callable[[Scope], Any]:
+    return itemgetter(*names) if names else lambda scope: ()

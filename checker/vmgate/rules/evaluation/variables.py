@@ -1,0 +1,110 @@
+"""The variables that a rule's expressions can read."""
+
+from functools import cache
+from typing import Any
+
+from vmgate import cel
+from vmgate.inventory.view import View
+from vmgate.releases import FEATURES
+from vmgate.rules.evaluation.notation import Embedded, parse_path
+from vmgate.rules.evaluation.vm_facts import VMFacts
+from vmgate.rules.functions import FUNCTIONS
+from vmgate.rules.model import Rule
+from vmgate.supervisor.request import Request
+from vmgate.values import Object
+
+Scope = dict[str, Any]
+_NOTHING: Object = {}
+
+VARIABLES = (
+    *("object", "spec", "metadata", "labels", "annotations", "written"),
+    *("creating", "old", "oldSpec", "oldLabels", "oldAnnotations", "previous"),
+    *("user", "applyMode", "target", "targetIsSet", "features", "unit"),
+    *("cluster", "vm", "facts", "params", "self", "key"),
+)
+
+
+def request_scope(request: Request) -> Scope:
+    scene, obj, stored, user = request
+    metadata = obj["metadata"]
+    old = stored.object if stored else None
+    old_metadata = old["metadata"] if old else _NOTHING
+    unit = scene.unit
+    return {
+        "object": obj,
+        "spec": obj.get("spec", _NOTHING),
+        "metadata": metadata,
+        "labels": metadata.get("labels") or _NOTHING,
+        "annotations": metadata.get("annotations") or _NOTHING,
+        "written": scene.written,
+        "creating": stored is None,
+        "old": old,
+        "oldSpec": old.get("spec", _NOTHING) if old else _NOTHING,
+        "oldLabels": old_metadata.get("labels") or _NOTHING,
+        "oldAnnotations": old_metadata.get("annotations") or _NOTHING,
+        "previous": stored and stored.applied,
+        "user": user,
+        "applyMode": "replace" if unit.replace else scene.world.mode,
+        "target": scene.target,
+        "targetIsSet": scene.settings.target is not None,
+        "features": _feature_states(scene.features),
+        "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),
+        "cluster": scene.cluster,
+        "vm": VMFacts(request),
+        "facts": None,
+    }
+
+
+def pack_scope(obj: Object, old: Object | None, facts: Any, cluster: View) -> Scope:
+    """What only a Kubernetes request has is null."""
+    return dict.fromkeys(VARIABLES) | {
+        "object": obj,
+        "spec": obj.get("spec", {}),
+        "metadata": obj.get("metadata", {}),
+        "creating": old is None,
+        "old": old,
+        "cluster": cluster,
+        "facts": facts,
+    }
+
+
+@cache
+def _feature_states(features: frozenset[str]) -> dict[str, bool]:
+    return {feature: feature in features for feature in FEATURES}
+
+
+@cache
+def _unit_fields(name: str, deployer: str, prunes: bool) -> Object:
+    return {"name": name, "deployer": deployer, "prunes": prunes}
+
+
+def item_names(rule: Rule) -> list[str]:
+    """What the brackets of `at` bind."""
+    steps = (step for path in rule.at for step in parse_path(path))
+    return list(dict.fromkeys(step.source for step in steps if isinstance(step, Embedded)))
+
+
+def outer_variables(rule: Rule) -> tuple[str, ...]:
+    items = item_names(rule)
+    return (*VARIABLES, *items, *(f"{name}Index" for name in items))
+
+
+def inner_variables(rule: Rule) -> tuple[str, ...]:
+    """Also those that the rule's `each` and `let` bind."""
+    return (*outer_variables(rule), *rule.each, *rule.let)
+
+
+@cache
+def compiled(source: str, variables: tuple[str, ...]) -> cel.Program:
+    return cel.compile(source, variables, functions=FUNCTIONS)
+
+
+def screen(rule: Rule) -> str:
+    """One expression that is true if the rule finds anything at a place."""
+    source = rule.when
+    for name, value in reversed(list(rule.let.items())):
+        if name in source:
+            source = f"cel.bind({name}, {value}\n, {source}\n)"
+    for name, items in reversed(list(rule.each.items())):
+        source = f"({items}\n).exists({name}, {source}\n)"
+    return source

@@ -1,0 +1,152 @@
+"""What rules read about a VM as `vm`. Each fact is worked out when it is first asked for."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from vmgate import cel
+from vmgate.releases import at_least
+from vmgate.supervisor import keys
+from vmgate.supervisor.operator import hardware, machine, upgrade
+from vmgate.supervisor.request import Request
+from vmgate.supervisor.webhooks import lookups
+from vmgate.supervisor.zones import policy
+from vmgate.supervisor.zones.power_on import LiveConfiguration
+from vmgate.values import Object, dig
+
+
+class VMFacts(cel.Lazy):
+    fields = frozenset(
+        (
+            *("upgraded", "wasUpgraded", "running", "status"),
+            *("imageName", "images", "image", "imageSlots", "vmClass", "providers"),
+            *("controllers", "slots", "slotsAreSound", "policy", "denyingModes", "live", "zones"),
+        )
+    )
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self._spec: Object = request.object.get("spec") or {}
+
+    @cached_property
+    def upgraded(self) -> bool:
+        return upgrade.is_upgraded(self.request.scene, self.request.object)
+
+    @cached_property
+    def wasUpgraded(self) -> bool:
+        scene, _, old, _ = self.request
+        return old is not None and upgrade.is_upgraded(scene, old.object)
+
+    @cached_property
+    def running(self) -> bool:
+        """Powered on before and after, and (from 9.1) not held back by a power-on check."""
+        scene, _, old, _ = self.request
+        return (
+            old is not None
+            and old.object["spec"].get("powerState") == self._spec.get("powerState") == "PoweredOn"
+            and not any(
+                key.startswith(keys.POWER_ON_CHECK_PREFIX) and at_least(scene.target, "9.1")
+                for key in upgrade.annotations_of(old.object)
+            )
+        )
+
+    @cached_property
+    def status(self) -> Object:
+        return machine.status_of(self.request.old) if self.request.old else {}
+
+    @property
+    def imageName(self) -> str:
+        return lookups.image_name_of(self._spec)
+
+    @property
+    def images(self) -> list[Object]:
+        return lookups.images_named(self.request.scene.cluster, self.imageName)
+
+    @cached_property
+    def image(self) -> Object | None:
+        return lookups.image_of(self.request.scene.cluster, self._spec)
+
+    @property
+    def imageSlots(self) -> list[str]:
+        return list(map(str, machine.image_disks(self.request.scene, self._spec)))
+
+    @cached_property
+    def vmClass(self) -> Object | None:
+        return machine.class_of(self.request.scene, self._spec)
+
+    @property
+    def providers(self) -> list[Object]:
+        return [
+            {"name": name, "group": api_version.partition("/")[0], "kinds": list(kinds)}
+            for name, _, api_version, kinds in lookups.network_providers(self.request.scene)
+        ]
+
+    @cached_property
+    def controllers(self) -> dict[str, Object]:
+        """By names such as "SCSI 0"."""
+        found = hardware.controllers_of(self._spec.get("hardware", {}))
+        return {f"{type_} {bus}": controller for (type_, bus), controller in found.items()}
+
+    @cached_property
+    def slots(self) -> list[Object | None]:
+        """For each volume, how its slot stands; null unless it is pinned."""
+        return _slot_table(self._spec)
+
+    @property
+    def slotsAreSound(self) -> bool:
+        """A quick way past `slots`: if it is true, they show no fault."""
+        return hardware.are_slots_sound(self._spec)
+
+    @cached_property
+    def policy(self) -> Object | None:
+        return policy.governing(self.request.scene, self.request.object)
+
+    @cached_property
+    def denyingModes(self) -> list[str]:
+        return policy.denying_modes(self.request, self.policy) if self.policy else []
+
+    @cached_property
+    def live(self) -> LiveConfiguration:
+        return LiveConfiguration(self.request)
+
+    @cached_property
+    def zones(self) -> list[Object]:
+        from vmgate.supervisor.zones.fit import zone_fit
+
+        return zone_fit(self.request)
+
+    def encrypts(self, storage_class: str) -> bool | None:
+        return lookups.is_encrypted(self.request.scene, storage_class)
+
+
+def _slot_table(spec: Object) -> list[Object | None]:
+    controllers = hardware.controllers_of(spec.get("hardware", {}))
+    holders: defaultdict[hardware.Bus, dict[int, Object]] = defaultdict(dict)
+    for index, cdrom in enumerate(dig(spec, "hardware", "cdrom", default=[])):
+        if (slot := hardware.slot_of(cdrom)) and slot.unit >= 0:
+            holder = {"kind": "CD-ROM", "name": cdrom["name"], "index": index}
+            holders[slot.type, slot.bus].setdefault(slot.unit, holder)
+    table: list[Object | None] = []
+    for index, volume in enumerate(spec.get("volumes", ())):
+        slot = hardware.slot_of(volume)
+        if slot is None or slot.type not in hardware.BUS_COUNT:
+            table.append(None)
+            continue
+        type_, bus, unit = slot
+        controller, taken = controllers.get((type_, bus)), holders[type_, bus]
+        on_a_bus = controller is not None and 0 <= bus < hardware.BUS_COUNT[type_]
+        units = hardware.unit_count(type_, controller) if controller and on_a_bus else 0
+        usable = hardware.is_usable((type_, bus), unit, controller)
+        table.append(
+            {
+                "name": str(slot),
+                "buses": hardware.BUS_COUNT[type_],
+                "controller": controller,
+                "units": units,
+                "usable": usable,
+                "holder": taken.get(unit) if usable else None,
+                "devicesBefore": len(taken),
+            }
+        )
+        if usable:
+            taken.setdefault(unit, {"kind": "volume", "name": volume["name"], "index": index})
+    return table

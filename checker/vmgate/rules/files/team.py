@@ -1,0 +1,50 @@
+"""A team's own rule files, beside the bundled ones."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+
+from vmgate import storage
+from vmgate.errors import UsageError
+from vmgate.folders import files_below
+from vmgate.rules.files.loading import RuleFile, bundled, read_bytes
+from vmgate.rules.model import Rule
+from vmgate.values import Object
+
+
+def with_team_rules(paths: Sequence[str]) -> Mapping[str, Rule]:
+    """Every rule by id. `paths` are files or folders."""
+    if not paths:
+        return bundled()
+    rules = dict(bundled())
+    for file in dict.fromkeys(file for path in paths for file in files_below(path)):
+        for entry in _entries(file):
+            rule = Rule(**entry)
+            if other := rules.get(rule.id):
+                taken = f"{other.file}:{other.line}"
+                raise UsageError(f'{file}:{rule.line}: the id "{rule.id}" is taken by {taken}')
+            if rule.raised_by:
+                raise UsageError(f"{file}:{rule.line}: `raisedBy` is for bundled rules only")
+            rules[rule.id] = rule
+    return rules
+
+
+def _entries(path: str) -> list[Object]:
+    data = read_bytes(path)
+    name = f"team-rules/{zlib.crc32(path.encode(errors='replace')) % 256:02x}"
+    entries: list[Object] | None = storage.recall(name, (path, data))
+    if entries is None:
+        entries = _verified(RuleFile(path, data))
+        storage.remember(name, (path, data), entries)
+    return entries
+
+
+def _verified(file: RuleFile) -> list[Object]:
+    from vmgate.rules.files.typos import typos
+    from vmgate.rules.files.verification import mistake_in, verify
+
+    verify(file)
+    entries = file.entries()
+    for index, entry in enumerate(entries):
+        for key, message in typos(Rule(**entry)):
+            raise mistake_in(file, index, key, message)
+    return entries

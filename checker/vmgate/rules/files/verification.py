@@ -1,0 +1,113 @@
+"""Finds the mistakes in a rule file before it meets a manifest."""
+
+from collections.abc import Iterator
+
+from vmgate import cel
+from vmgate.config.mistakes import mistakes
+from vmgate.errors import UsageError
+from vmgate.rules.evaluation.notation import Embedded, Pieces, parse_path, parse_text
+from vmgate.rules.evaluation.variables import (
+    VARIABLES,
+    compiled,
+    inner_variables,
+    item_names,
+    outer_variables,
+    screen,
+)
+from vmgate.rules.files.loading import RuleFile
+from vmgate.rules.files.schema import FORMAT_VERSION, SCHEMA
+from vmgate.rules.model import Rule
+from vmgate.values import FieldPath
+
+
+def verify(file: RuleFile) -> None:
+    """Raises a UsageError that names the file and line. Leaves every expression compiled."""
+    _verify_structure(file)
+    for index, entry in enumerate(file.entries()):
+        rule = Rule(**entry)
+        if rule.raised_by:
+            continue
+        if not rule.kinds:
+            raise file.mistake(("rules", index), f'the rule "{rule.id}" names no `kinds`')
+        key: FieldPath = ("at",)
+        try:
+            _verify_names(rule)
+            for key, source, variables in expressions(rule):  # noqa: B007 (names the place)
+                compiled(source, variables)
+        except (cel.CompileError, ValueError) as error:
+            raise mistake_in(file, index, key, str(error)) from None
+
+
+def mistake_in(file: RuleFile, index: int, key: FieldPath, message: str) -> UsageError:
+    """At a key of one rule, which it may have from `defaults`."""
+    entry = file.content["rules"][index]
+    is_own = key[0] in entry or key[0] not in file.content.get("defaults", {})
+    place = ("rules", index, *key) if is_own else ("defaults", *key)
+    return file.mistake(place, f'in the rule "{entry["id"]}": {message}')
+
+
+def _verify_structure(file: RuleFile) -> None:
+    version = file.content.get("version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise file.mistake(("version",), f"format version {version} needs a newer vmgate")
+    found = mistakes(file.content, SCHEMA, "the rule file", null_is_unset=False)
+    # A misspelt key explains why another is missing.
+    if mistake := min(found, key=lambda mistake: not mistake.on_key, default=None):
+        raise file.mistake(mistake.path, mistake.message, on_key=mistake.on_key)
+
+
+def _verify_names(rule: Rule) -> None:
+    for name in (*item_names(rule), *rule.each, *rule.let):
+        if not name.isidentifier() or inner_variables(rule).count(name) > 1:
+            raise ValueError(f"`{name}` cannot be the name of a new variable")
+    if any(Embedded(name) not in parse_path(path) for name in item_names(rule) for path in rule.at):
+        raise ValueError("every path of `at` must bind the same names")
+
+
+def expressions(rule: Rule) -> Iterator[tuple[FieldPath, str, tuple[str, ...]]]:
+    """Every expression that running the rule can compile: its key, text and variables."""
+    inner = inner_variables(rule)
+    for key, source in _sources(rule):
+        yield key, source, inner
+    if rule.only:
+        yield ("only",), rule.only, VARIABLES
+    yield ("when",), screen(rule), outer_variables(rule)
+
+
+def _sources(rule: Rule) -> Iterator[tuple[FieldPath, str]]:
+    plain: dict[FieldPath, str] = {
+        ("only",): rule.only,
+        **{("each", name): source for name, source in rule.each.items()},
+        **{("let", name): source for name, source in rule.let.items()},
+        ("when",): rule.when,
+        ("warnWhen",): rule.warn_when,
+    }
+    texts: dict[FieldPath, str] = {
+        ("message",): rule.message,
+        ("help",): rule.help,
+        ("assumes",): rule.assumes,
+        ("cause",): rule.cause,
+        **{("denial", key): (rule.denial or {}).get(key, "") for key in ("path", "text")},
+    }
+    paths: dict[FieldPath, str] = {("field",): rule.field}
+    for path in rule.changed:
+        yield ("changed",), "true"
+        parse_path(path)
+    for index, entry in enumerate(rule.related):
+        plain |= {("related", index, key): entry.get(key, "") for key in ("object", "when")}
+        texts["related", index, "label"] = entry["label"]
+        paths["related", index, "field"] = entry["field"]
+    if rule.fix:
+        plain["fix", "when"] = rule.fix.get("when", "")
+        for index, edit in enumerate(rule.fix["edits"]):
+            plain["fix", "edits", index, "set"] = edit.get("set", "")
+            paths["fix", "edits", index, "field"] = edit.get("field", "")
+    yield from ((key, source) for key, source in plain.items() if source)
+    for notation, parse in ((texts, parse_text), (paths, parse_path)):
+        for key, text in notation.items():
+            yield key, "true"  # so that a mistake in the notation is reported at this key
+            yield from ((key, source) for source in _embedded(parse(text)))
+
+
+def _embedded(pieces: Pieces) -> list[str]:
+    return [piece.source for piece in pieces if isinstance(piece, Embedded)]

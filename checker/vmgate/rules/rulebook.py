@@ -1,0 +1,192 @@
+"""The rules that are in force under one selection, and how they are run on a request."""
+
+from collections.abc import Mapping
+from operator import is_
+from typing import Any, NamedTuple
+
+from vmgate import cel
+from vmgate.config.model import Selection
+from vmgate.errors import Unknown, UsageError
+from vmgate.findings import Fault, Gap, Severity
+from vmgate.kinds import resolve
+from vmgate.releases import at_least
+from vmgate.rules.evaluation.faults import Mask, examine
+from vmgate.rules.evaluation.index import Plan, Suspect, concerned
+from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of
+from vmgate.rules.evaluation.variables import Scope, request_scope
+from vmgate.rules.model import Rule
+from vmgate.sources.packs.recognise import PACKS
+from vmgate.spelling import nearest
+from vmgate.supervisor.keys import BROKEN_RULE, INTERNAL_ERROR, UNRESOLVED_IMAGE
+from vmgate.supervisor.request import PLACEHOLDERS, Layer, Request, Scene
+
+_EXEMPT_USERS = {"": (), "operator": ("operator",), "privileged": ("operator", "privileged")}
+
+
+class Gate(NamedTuple):
+    """What decides whether a rule sees an object at all."""
+
+    group: str
+    kind: str
+    layer: str
+    operation: str = "create"
+    user: str = "tenant"
+    target: str = "latest"
+    features: frozenset[str] = frozenset()
+
+
+class Rulebook:
+    def __init__(self, rules: Mapping[str, Rule], selection: Selection) -> None:
+        self.rules = rules
+        self._selection = selection
+        params = _checked_params(rules, selection)
+        running = [
+            rule._replace(params={**rule.params, **params[rule.id]}) if rule.id in params else rule
+            for rule in rules.values()
+            if not rule.raised_by and self.is_on(rule)
+        ]
+        self._order = {rule.id: position for position, rule in enumerate(running)}
+        self._last: tuple[Request | None, Scope] = None, {}
+        self._plans: dict[tuple[Any, ...], Plan] = {}
+        self._by_kind: dict[tuple[str, str, str], list[Rule]] = {}  # by group, kind and layer
+        for rule in running:
+            for name in rule.kinds:
+                self._by_kind.setdefault((*resolve(name)[:2], rule.layer), []).append(rule)
+        self.kinds = {(group, kind) for group, kind, _ in self._by_kind}
+
+    def is_on(self, rule: Rule) -> bool:
+        select, enable, ignore, *_ = self._selection
+        if rule.id == INTERNAL_ERROR:
+            return True
+        if rule.id == BROKEN_RULE:  # or a selected rule could fail unseen
+            select = ()
+        if rule.id in ignore or rule.id in select or rule.id in enable:
+            return rule.id not in ignore
+        if rule.area in ignore or (select and rule.area not in select):
+            return rule.area in enable and rule.area not in ignore
+        return not rule.opt_in or rule.area in enable
+
+    def grade(self, fault: Fault) -> Severity:
+        """The config can re-grade a rule, but nothing makes an error of a guess."""
+        rule = self.rules[fault.rule]
+        chosen = {} if rule.id == INTERNAL_ERROR else dict(self._selection.severity)
+        severity = chosen.get(rule.id) or chosen.get(rule.area) or fault.severity or rule.severity
+        return "warning" if fault.assumes and severity == "error" else severity
+
+    def judge(self, layer: Layer, request: Request) -> list[Fault]:
+        scene, obj, old, user = request
+        group, kind, _, _ = scene.identity
+        gate = group, kind, layer, "update" if old else "create", user, scene.target, scene.features
+        plan = self._plans.get(gate) or self._plan(gate)
+        if old and plan.watches_changes:
+            plan = concerned(plan, differences(old.object, obj))
+        if not plan.rules:
+            return []
+        if suspects := plan.suspects(obj, self._scope_of(request), scene.gaps):
+            suspects = [s for s in suspects if not _reads_a_blank(s.rule, scene)]
+            return self._examined(suspects, scene.gaps, scene.placeholders)
+        return []
+
+    def run(
+        self, gate: Gate, obj: Any, scope: Scope, gaps: set[Gap], placeholders: frozenset[str]
+    ) -> list[Fault]:
+        """For a pack that supplies its own variables."""
+        plan = self._plans.get(gate) or self._plan(gate)
+        if plan.watches_changes and scope["old"] is not None:
+            plan = concerned(plan, differences(scope["old"], obj))
+        return self._examined(plan.suspects(obj, scope, gaps), gaps, placeholders)
+
+    def _scope_of(self, request: Request) -> Scope:
+        """Layers that see the same request share its scope, and so the facts worked out in it."""
+        last, scope = self._last
+        if not (last and last.object is request.object and all(map(is_, last, request))):
+            scope = request_scope(request)
+            self._last = request, scope
+        return scope
+
+    def _plan(self, gate: tuple[Any, ...]) -> Plan:
+        group, kind, layer, *circumstances = gate
+        # `*` means Kubernetes objects: a pack's documents have no metadata to read.
+        for_all = () if group in PACKS else self._by_kind.get((*resolve("*")[:2], layer), ())
+        named = {r.id: r for r in (*self._by_kind.get((group, kind, layer), ()), *for_all)}
+        self._plans[gate] = Plan([r for r in named.values() if _sees(r, *circumstances)])
+        return self._plans[gate]
+
+    def _examined(
+        self, suspects: list[Suspect], gaps: set[Gap], placeholders: frozenset[str]
+    ) -> list[Fault]:
+        faults: list[Fault] = []
+        mask = Mask(placeholders | {UNRESOLVED_IMAGE})
+        for suspect in sorted(suspects, key=lambda suspect: self._order[suspect.rule.id]):
+            try:
+                faults += examine(suspect, mask)
+            except Unknown as unknown:
+                gaps.add(Gap(unknown.what, unknown.why))
+            except cel.EvaluationError as error:
+                if placeholders:
+                    gaps.add(PLACEHOLDERS)
+                    continue
+                rule = suspect.rule
+                message = f'the rule "{rule.id}" ({rule.file}:{rule.line}) failed here: {error}'
+                faults.append(Fault(BROKEN_RULE, suspect.path, message, stage="advice"))
+        return faults
+
+
+def _reads_a_blank(rule: Rule, scene: Scene) -> bool:
+    """Whether the rule may have found only that a mapping or list with a placeholder is absent."""
+    if not scene.blanks:
+        return False
+    blanks = [tuple(step if isinstance(step, str) else "*" for step in p) for p in scene.blanks]
+    reads = [*reads_of(rule), *guard_reads_of(rule)]
+    return any(read is None or meet(read, blank) for read in reads for blank in blanks)
+
+
+def _sees(rule: Rule, operation: str, user: str, target: str, features: frozenset[str]) -> bool:
+    return (
+        operation in rule.operations
+        and user not in _EXEMPT_USERS[rule.exempt]
+        and is_in_release(rule, target, features)
+    )
+
+
+def is_in_release(rule: Rule, target: str, features: frozenset[str]) -> bool:
+    return (
+        at_least(target, rule.since)
+        and at_least(rule.until, target)
+        and (not rule.features or all(_has_feature(wanted, features) for wanted in rule.features))
+    )
+
+
+def _has_feature(wanted: str, features: frozenset[str]) -> bool:
+    if wanted.startswith("!"):
+        return wanted[1:] not in features
+    return not features.isdisjoint(wanted.split("|"))
+
+
+def _checked_params(rules: Mapping[str, Rule], selection: Selection) -> dict[str, Any]:
+    """The selection's parameters, once every name in it has proved to exist."""
+    params: dict[str, Any] = {}
+    if selection.params != "{}":
+        import json
+
+        params = json.loads(selection.params)
+    names = {*rules, *(rule.area for rule in rules.values())}
+    for name in (
+        *selection.select,
+        *selection.enable,
+        *selection.ignore,
+        *dict(selection.severity),
+    ):
+        _require(name, names, "there is no rule or area")
+    for rule_id, values in params.items():
+        _require(rule_id, set(rules), "rules.params: there is no rule")
+        for name in values:
+            _require(name, set(rules[rule_id].params), f'the rule "{rule_id}" has no parameter')
+    return params
+
+
+def _require(name: str, names: set[str], complaint: str) -> None:
+    if name not in names:
+        meant = nearest(name, names)
+        hint = f'did you mean "{meant}"?' if meant else "see `vmgate rules`"
+        raise UsageError(f'{complaint} "{name}"; {hint}')

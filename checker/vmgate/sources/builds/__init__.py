@@ -1,0 +1,1 @@
+"""Runs Kustomize and Helm, and traces their output back to the files that were written."""

@@ -1,0 +1,160 @@
+"""Renders a chart with the real Helm, and traces its output back to the templates."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vmgate import documents, fields
+from vmgate.findings import Location
+from vmgate.sources.builds import programs
+from vmgate.sources.builds.chart import Chart, chart_in
+from vmgate.sources.builds.programs import BuildFailed, NotBuilt, Workspace
+from vmgate.sources.model import Loaded, Manifest, Origin, Source
+from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
+from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.values import FieldPath, Object
+
+_SOURCE_COMMENT = re.compile(r"# Source: [^/\n]+/(.+)")
+_KEY = re.compile(r"""([ -]*)["']?([\w./-]+)["']?:(?: |$)""")
+_NEWEST_ALPHA = {"8.0.3": 2, "9.0": 4, "9.1": 5, "latest": 6}
+
+
+class Rendered(NamedTuple):
+    """The origin of an object in Helm's output: the template's line, the rendered excerpt."""
+
+    output: Origin
+    file: str
+    template: str
+    start: int  # the template's line where this object's document begins
+
+    def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
+        place = self.output.locate(path, on_key=on_key)
+        keys = [step for step in path if isinstance(step, str)]
+        matches = [
+            (len(nesting), line.strip() == place.excerpt.strip(), -number)
+            for number, line, nesting in _keys(self.template, self.start)
+            if nesting == keys[: len(nesting)]
+        ]
+        return place._replace(file=self.file, line=-max(matches)[2] if matches else self.start)
+
+    def is_verbatim(self) -> bool:
+        return False
+
+
+def render(source: Source, shelf: Shelf) -> tuple[Loaded, str]:
+    """The rendered objects, and the text that they were read from."""
+    chart = chart_in(shelf, source.path)
+    if obstacle := fields.text(source.recipe, "obstacle") or next(iter(chart.obstacles), ""):
+        raise NotBuilt(obstacle)
+    recipe = source.recipe or {}
+    command = programs.find(("helm", "template")) + _capabilities(source.settings.target)
+    with programs.workspace(shelf.tree) as space:
+        try:
+            output = space.run(command + _arguments(space, chart, recipe))
+        except BuildFailed as failure:
+            raise _unparsed(chart, recipe, shelf) or _placed(failure, chart, shelf) from failure
+    stream = documents.read(output, "")
+    if stream.problems:
+        raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
+    manifests = []
+    for manifest in manifests_of(stream, "", source.unit):
+        if "test" in fields.text(manifest.value, "metadata", "annotations", "helm.sh/hook"):
+            continue
+        # A template in a packed dependency has no file of its own.
+        file = chart.files.get(_template_of(manifest)) or fields.joined(source.path, "Chart.yaml")
+        manifests.append(_traced(manifest._replace(file=file), shelf.stream(file).text))
+    return Loaded(tuple(manifests)), stream.text
+
+
+def _template_of(manifest: Manifest) -> str:
+    assert isinstance(manifest.origin, Written)
+    text, end = manifest.origin.stream.text, manifest.origin.document.end
+    comment = _SOURCE_COMMENT.match(text, text.rfind("\n# Source: ", 0, end) + 1)
+    return comment[1].strip() if comment else ""
+
+
+def _capabilities(target: str | None) -> list[str]:
+    """Both deployers tell Helm what the cluster serves, and charts choose their version by it."""
+    numbers = range(1, _NEWEST_ALPHA[target or "latest"] + 1)
+    versions = [f"vmoperator.vmware.com/v1alpha{number}" for number in numbers]
+    kinds = ("", "/VirtualMachine", "/VirtualMachineClass", "/VirtualMachineService")
+    return [f"--api-versions={version}{kind}" for version in versions for kind in kinds]
+
+
+def _arguments(space: Workspace, chart: Chart, recipe: Object) -> list[str]:
+    for within, path in chart.files.items():
+        content = space.tree.read(path)
+        if within == "Chart.yaml":
+            # Helm would hold this against its own version, not the cluster's.
+            content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
+        is_schema = within.endswith("values.schema.json")
+        if not (is_schema and (recipe.get("skips_schema") or _has_remote_parts(content))):
+            space.write(f"chart/{within}", content)
+    arguments = ["--include-crds", f"--namespace={recipe.get('release_namespace') or 'default'}"]
+    for number, values in enumerate(recipe.get("values", ())):
+        if "file" in values:
+            try:
+                content = space.tree.content(values["file"])
+            except OSError as error:
+                raise BuildFailed(f"cannot read {values['file']}: {error.strerror}") from error
+        else:
+            content = (values.get("text") or json.dumps(values.get("object", {}))).encode()
+        arguments += ["--values", space.write(f"values/{number}.yaml", content)]
+    arguments += [f"--{flag}={setting}" for flag, setting in recipe.get("settings", ())]
+    return [*arguments, "--", recipe.get("release") or "release", os.path.join(space.root, "chart")]
+
+
+def _has_remote_parts(schema: bytes) -> bool:
+    """Helm would download them."""
+    return bool(re.search(rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)', schema)) or any(
+        b"//json-schema.org/" not in uri for uri in re.findall(rb'"\$schema"\s*:\s*"[^"]*', schema)
+    )
+
+
+def _unparsed(chart: Chart, recipe: Object, shelf: Shelf) -> BuildFailed | None:
+    """The first mistake in the YAML that Helm reads before it renders."""
+    own = (p for at, p in chart.files.items() if at in ("Chart.yaml", "values.yaml"))
+    given = (values["file"] for values in recipe.get("values", ()) if "file" in values)
+    for path in (*own, *given):
+        stream = shelf.stream(path)
+        for fault, line, column in stream.problems:
+            return BuildFailed(fault.message, documents.line_location(stream, path, line, column))
+    return None
+
+
+def _placed(failure: BuildFailed, chart: Chart, shelf: Shelf) -> BuildFailed:
+    message = str(failure)[:400]
+    named = re.search(r"[\w.-]+/((?:charts/[^\s:]+/)?templates/[^\s:)\"]+)(?::(\d+))?", message)
+    file = named and chart.files.get(named[1])
+    if not named or not file:
+        return BuildFailed(message)
+    stream = shelf.stream(file)
+    rendered = re.search(r"yaml: line (\d+)", message)  # close to the template's line, at best
+    line = min(int(named[2] or (rendered[1] if rendered else 1)), stream.text.count("\n") + 1)
+    return BuildFailed(message, documents.line_location(stream, file, max(line, 1), 1))
+
+
+def _traced(manifest: Manifest, template: str) -> Manifest:
+    kind = re.escape(fields.text(manifest.value, "kind"))
+    found = re.search(rf"""(?m)^kind: *["']?{kind}["']? *$""", template)
+    marker = template.rfind("\n---", 0, found.start()) if found else -1
+    start = template.count("\n", 0, marker + 1) + 2 if marker >= 0 else 1
+    line = next((number for number, _, _ in _keys(template, start)), start)
+    origin = Rendered(manifest.origin, manifest.file, template, line)
+    return manifest._replace(
+        line=line, origin=origin, faults=tuple(map(tolerated, manifest.faults))
+    )
+
+
+def _keys(template: str, start: int) -> Iterator[tuple[int, str, list[str]]]:
+    """The lines of one document that set a key, each with the keys that lead to it."""
+    stack: list[tuple[int, str]] = []
+    for number, line in enumerate(template.split("\n")[start - 1 :], start):
+        if line.startswith("---") and stack:
+            return
+        if key := _KEY.match(line):
+            indent = len(key[1])
+            stack = [*(entry for entry in stack if entry[0] < indent), (indent, key[2])]
+            yield number, line, [name for _, name in stack]

@@ -1,0 +1,172 @@
+"""What a Kustomize build will read, worked out without running it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from vmgate import fields
+from vmgate.documents import Document
+from vmgate.sources.reading.manifests import Written
+from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.values import FieldPath, Object
+
+GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
+
+_REMOTE = re.compile(r"://|^git::|^[\w.-]+@[\w.-]+[:/]|^github\.com[:/]|\?ref=", re.IGNORECASE)
+_PLUGIN_FIELDS = ("generators", "transformers", "validators")
+_INERT_FIELDS = {"apiVersion", "kind", "metadata", "resources", "bases"}
+_FIELDS = {
+    *(*_INERT_FIELDS, *_PLUGIN_FIELDS, *GENERATORS, "generatorOptions", "components", "crds"),
+    *("namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations"),
+    *("patches", "patchesJson6902", "patchesStrategicMerge", "replacements", "vars"),
+    *("images", "imageTags", "replicas", "configurations", "openapi", "buildMetadata"),
+    *("helmCharts", "helmGlobals", "helmChartInflationGenerator", "sortOptions"),
+}
+_MAX_DEPTH = 100
+
+
+class Layer(NamedTuple):
+    """The fields of one kustomization, or those that a deployer adds to it."""
+
+    folder: str
+    value: Object
+    origin: Written
+
+
+class Closure:
+    """Everything that one build depends on."""
+
+    def __init__(self, shelf: Shelf, top: list[Layer]) -> None:
+        self.files: dict[str, None] = {}  # in order; a missing file is one too, for it may appear
+        self.resources: list[str] = []
+        self.embedded: set[str] = set()  # by generators
+        self.secrets: list[str] = []  # those of them that go into a Secret
+        self.missing: list[tuple[Written, str]] = []  # resources, each with where it is listed
+        self.obstacles: list[str] = []  # why it cannot be built offline
+        self.is_damaged = False  # a kustomization is broken, empty, or misspells `resources`
+        self.transforms = False  # the objects come out changed
+        self._shelf = shelf
+        for layer in top:
+            self._add_layer(layer, False, 0)
+
+    def _add_layer(self, layer: Layer, of_plugins: bool, depth: int) -> None:
+        self.files[layer.origin.file] = None
+        value = layer.value
+        self.transforms |= not _INERT_FIELDS.issuperset(value)
+        if not layer.origin.at:  # else it is a part of a deployer's object
+            is_broken = bool(self._shelf.stream(layer.origin.file).problems)
+            is_misspelt = "resources" not in value and not _FIELDS.issuperset(value)
+            self.is_damaged |= is_broken or is_misspelt or not value
+        if value.get("helmCharts") or value.get("helmChartInflationGenerator"):
+            self.obstacles.append(f"{layer.origin.file} needs Kustomize's Helm plugin")
+        for key in ("resources", "bases", "components", *_PLUGIN_FIELDS):
+            for index, entry in enumerate(fields.items(value, key)):
+                if not isinstance(entry, str):
+                    continue
+                is_plugin = of_plugins or key in _PLUGIN_FIELDS
+                if is_plugin and is_inline(entry):
+                    self._add_plugins(self._shelf.inline(entry).documents, layer.folder)
+                elif (path := self._reach(layer.folder, entry)) is not None:
+                    self._add_entry(layer, (key, index), path, is_plugin, depth)
+        self._add_data(layer.folder, _data_files(value))
+        for key, kind in GENERATORS.items():
+            for generator in fields.items(value, key):
+                paths = self._add_data(layer.folder, _generator_files(generator))
+                self.embedded.update(paths)
+                self.secrets += paths if kind == "Secret" else ()
+
+    def _add_entry(self, by: Layer, at: FieldPath, path: str, is_plugin: bool, depth: int) -> None:
+        shelf = self._shelf
+        if inner := layer_in(shelf, path):
+            if inner.origin.file not in self.files and depth < _MAX_DEPTH:
+                self._add_layer(inner, is_plugin, depth + 1)
+            return
+        self.files[path] = None
+        if not shelf.tree.is_file(path):
+            if self._is_behind_an_entry(path):
+                self.obstacles.append(f"{path} is in a submodule or behind a link")
+            self.missing.append((by.origin._replace(at=by.origin.at + at), path))
+        elif is_plugin:
+            self._add_plugins(shelf.stream(path).documents, by.folder)
+        else:
+            self.resources.append(path)
+
+    def _add_plugins(self, configs: Iterable[Document], folder: str) -> None:
+        for config in (document.value for document in configs):
+            if fields.text(config, "apiVersion") != "builtin" or "Helm" in str(config.get("kind")):
+                kind = fields.text(config, "kind") or "?"
+                self.obstacles.append(f"it needs the Kustomize plugin {kind}")
+                continue
+            self.embedded.update(self._add_data(folder, _generator_files(config)))
+            self._add_data(folder, _data_files(config))
+            names = (fields.text(config, "path"), fields.text(config, "targetFilePath"))
+            self._add_data(folder, (*names, *fields.texts(config, "paths")))
+
+    def _add_data(self, folder: str, names: Iterable[str]) -> list[str]:
+        named = (name for name in names if name and not is_inline(name))
+        paths = [path for name in named if (path := self._reach(folder, name))]
+        self.files.update(dict.fromkeys(paths))
+        return paths
+
+    def _reach(self, folder: str, entry: str) -> str | None:
+        """The path that an entry names, unless it is one that a build must not follow."""
+        path = fields.joined(folder, entry)
+        if _REMOTE.search(entry):
+            self.obstacles.append(f"it needs the remote {fields.without_credentials(entry)}")
+        elif "${" in entry or "{{" in entry:
+            self.obstacles.append(f"the path {entry} has a placeholder")
+        elif self._shelf.is_outside(path):
+            self.obstacles.append(f"{entry} lies outside the repo")
+        else:
+            return path
+        return None
+
+    def _is_behind_an_entry(self, path: str) -> bool:
+        while path := fields.folder_of(path):
+            if self._shelf.tree.lists(path):
+                return True
+        return False
+
+
+def layer_in(shelf: Shelf, folder: str) -> Layer | None:
+    is_listed_file = folder.endswith((".yaml", ".yml", ".json")) and shelf.tree.lists(folder)
+    file = None if is_listed_file else shelf.kustomization_in(folder)
+    if file is None:
+        return None
+    value = fields.mapping(shelf.value(file))
+    if (stream := shelf.stream(file)).problems:
+        # It will not build, but its bases and patches must still not be judged on their own.
+        entries = re.findall(r"(?m)^\s*-\s+(?:path: +)?([\w./-]+)\s*$", stream.text)
+        value = {"resources": entries}
+    return Layer(folder, value, shelf.origin(file))
+
+
+def top_layers(shelf: Shelf, folder: str, recipe: Object) -> list[Layer]:
+    """What a deployer adds, if anything, and then the folder's own kustomization, if it has one."""
+    edits: Object = recipe.get("edits", {})
+    layers = []
+    if declaration := shelf.declaration(recipe):
+        layers.append(Layer(folder, edits, declaration))
+    if own := layer_in(shelf, folder):
+        kept = {key: v for key, v in own.value.items() if not isinstance(edits.get(key), str)}
+        layers.append(own._replace(value=kept))
+    return layers
+
+
+def is_inline(entry: str) -> bool:
+    """Some fields take either a path or the YAML itself."""
+    return "\n" in entry or (entry.startswith("{") and not entry.startswith("{{"))
+
+
+def _data_files(value: Object) -> Iterator[str]:
+    for key in ("crds", "configurations", "patchesStrategicMerge", "patches"):
+        yield from fields.texts(value, key)
+    for key in ("patches", "patchesJson6902", "replacements"):
+        yield from (fields.text(entry, "path") for entry in fields.items(value, key))
+    yield fields.text(value, "openapi", "path")
+
+
+def _generator_files(generator: Any) -> Iterator[str]:
+    yield from (entry.split("=", 1)[-1] for entry in fields.texts(generator, "files"))
+    yield from fields.texts(generator, "envs")
+    yield fields.text(generator, "env")

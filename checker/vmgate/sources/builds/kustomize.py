@@ -1,0 +1,127 @@
+"""Builds an overlay with the real Kustomize."""
+
+import json
+import re
+
+from vmgate import documents, fields
+from vmgate.sources.builds import programs
+from vmgate.sources.builds.kustomization import Closure, Layer, layer_in, top_layers
+from vmgate.sources.builds.origins import with_origins
+from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
+from vmgate.sources.builds.references import with_dangling_references
+from vmgate.sources.model import FileFault, Loaded, Source
+from vmgate.sources.reading import templates
+from vmgate.sources.reading.manifests import manifests_of, tolerated
+from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.tree.files import Tree
+from vmgate.values import Object, merge
+
+_COMMANDS = (("kustomize", "build"), ("kubectl", "kustomize"))
+_YAML = (".yaml", ".yml", ".json", "Kustomization")
+
+
+def render(source: Source, shelf: Shelf) -> tuple[Loaded, str]:
+    """The built objects, and the text that they were read from."""
+    recipe = source.recipe or {}
+    top = top_layers(shelf, source.path, recipe)
+    closure = Closure(shelf, top)
+    if obstacle := recipe.get("obstacle") or next(iter(closure.obstacles), ""):
+        raise NotBuilt(obstacle)
+    if "failure" in recipe:
+        raise BuildFailed(recipe["failure"])
+    for path in closure.secrets:
+        # Whoever applies it by hand has the file. A deployer has only what is in Git.
+        if not source.unit.deployer and not shelf.tree.is_file(path):
+            raise NotBuilt(f"it makes a Secret of {path}, which is not in the repo")
+    for path in closure.resources:
+        if language := templates.language_of(shelf.stream(path)):
+            raise NotBuilt(f"{path} is a {language} template")
+    try:
+        output = _run(source.path, recipe.get("edits"), closure, shelf)
+    except BuildFailed as failure:
+        raise _explained(failure, closure, shelf) from failure
+    stream = documents.read(output, "")
+    if stream.problems:
+        raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
+    faults = _duplicate_keys(closure, shelf)
+    traced = with_origins(manifests_of(stream, source.path, source.unit), top, shelf)
+    loaded = Loaded(tuple(with_dangling_references(traced)), faults)
+    return loaded, stream.text
+
+
+def version(tree: Tree) -> bytes:
+    """What the program that builds says of itself; nothing if there is none that works."""
+    try:
+        program, verb = programs.find(*_COMMANDS)
+        with programs.workspace(tree) as space:
+            return space.run([program, "version", *["--client"] * (verb == "kustomize")])
+    except (MissingProgram, BuildFailed):
+        return b""
+
+
+def _run(folder: str, edits: Object | None, closure: Closure, shelf: Shelf) -> bytes:
+    command = programs.find(*_COMMANDS)
+    with programs.workspace(shelf.tree) as space:
+        space.copy(closure.files)
+        own = layer_in(shelf, folder)
+        if edits and not (own and shelf.stream(own.origin.file).problems):
+            file = own.origin.file if own else fields.joined(folder, "kustomization.yaml")
+            space.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
+        # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.
+        unrestricted = "--load-restrictor=LoadRestrictionsNone"
+        return space.run([*command, unrestricted, f"{space.root}/{folder}"])
+
+
+def _edited(own: Layer | None, edits: Object) -> Object:
+    """Both deployers write their settings into the kustomization file before they build."""
+    value = dict(own.value if own else {})
+    for key, edit in edits.items():
+        is_list = isinstance(edit, list)
+        value[key] = fields.items(value, key) + edit if is_list else merge(value.get(key), edit)
+    return value
+
+
+def _explained(failure: BuildFailed, closure: Closure, shelf: Shelf) -> Exception:
+    """With the cause and its place, where that can be told; Kustomize names neither well."""
+    for path in _parsed_files(closure):
+        stream = shelf.stream(path)
+        if language := templates.language_of(stream):
+            return NotBuilt(f"{path} is a {language} template")
+        repeats = [problem for document in stream.documents for problem in document.problems]
+        for fault, line, column in (*stream.problems, *repeats * ("already" in str(failure))):
+            return BuildFailed(fault.message, documents.line_location(stream, path, line, column))
+    for entry, path in closure.missing:
+        is_folder = shelf.tree.is_folder(path)
+        problem = "has no kustomization file" if is_folder else "does not exist"
+        return BuildFailed(f"{path} {problem}", entry.locate(()))
+    for path in closure.files:
+        if not shelf.tree.is_file(path):
+            return BuildFailed(f"{path} does not exist")
+    if "PatchTransformer with config" in str(failure):
+        return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch")
+    cause = re.split(r"accumulation of path '[^']*': |accumulating \w+: ", str(failure))[-1]
+    cause = re.sub(r"^accumulation err='[^']*'[^']*': ", "", cause).partition("': must build")[0]
+    # What follows these may be a whole object, patch or literal.
+    quoted = r"(?:map\[|\{|\[(?:patch|apiVersion|- )|(?<=literal source)|(?<=bytes)|`).*"
+    return BuildFailed(re.sub(quoted, "", cause).strip()[:400])
+
+
+def _parsed_files(closure: Closure) -> list[str]:
+    """Not the files that a generator embeds: those may hold anything."""
+    resources = set(closure.resources)
+    return [
+        path
+        for path in closure.files
+        if path in resources or (path.endswith(_YAML) and path not in closure.embedded)
+    ]
+
+
+def _duplicate_keys(closure: Closure, shelf: Shelf) -> tuple[FileFault, ...]:
+    faults = []
+    for path in _parsed_files(closure):
+        stream = shelf.stream(path)
+        for document in stream.documents:
+            for fault, line, column in document.problems:
+                place = documents.line_location(stream, path, line, column)
+                faults.append(FileFault(tolerated(fault), place))
+    return tuple(faults)

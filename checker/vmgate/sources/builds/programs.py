@@ -1,0 +1,111 @@
+"""Runs `kustomize` and `helm` on a private copy of their inputs, and on nothing else."""
+
+import contextlib
+import errno
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+
+from vmgate.findings import Location
+from vmgate.sources.tree.files import Tree
+
+_SECONDS = 120
+_SETTINGS_FOLDERS = (
+    *("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS"),
+    *("KUBECONFIG", "KUSTOMIZE_PLUGIN_HOME"),
+)
+
+
+class NotBuilt(Exception):
+    """The build needs something that an offline check does not have. The text says what."""
+
+
+class MissingProgram(Exception):
+    """The text is the program's name."""
+
+
+class BuildFailed(Exception):
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(message)
+        self.location = location
+
+
+class Workspace:
+    """A temporary folder; `root` stands for the root of the tree."""
+
+    def __init__(self, folder: str, tree: Tree) -> None:
+        self.folder = folder
+        self.tree = tree
+        depth = os.path.relpath(tree.root, tree.reach)
+        self.root = os.path.normpath(os.path.join(folder, "tree", depth))
+
+    def copy(self, paths: Iterable[str]) -> None:
+        """A missing file is left for the program to complain about."""
+        for path in paths:
+            try:
+                self.write(path, self.tree.content(path))
+            except OSError as error:
+                if error.errno in (errno.EXDEV, errno.EFBIG, errno.ENOSPC):
+                    raise NotBuilt(f"{path} cannot be used: {error.strerror}") from error
+
+    def write(self, path: str, content: bytes) -> str:
+        target = os.path.normpath(os.path.join(self.root, path))
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        with open(target, "wb") as file:
+            file.write(content)
+        return target
+
+    def run(self, command: Sequence[str]) -> bytes:
+        # Version managers need PATH and HOME. Plugins, repos and clusters are not to be found.
+        nowhere = os.path.join(self.folder, "nothing")
+        environment = {k: v for k, v in os.environ.items() if not k.startswith(("HELM_", "GIT_"))}
+        environment |= dict.fromkeys(_SETTINGS_FOLDERS, nowhere)
+        environment["GIT_ALLOW_PROTOCOL"] = ""  # in case a remote base went unnoticed
+        try:
+            done = subprocess.run(
+                command,
+                cwd=self.tree.root,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=_SECONDS,
+            )
+        except subprocess.TimeoutExpired as error:
+            raise BuildFailed(f"it did not finish in {_SECONDS} seconds") from error
+        except OSError as error:
+            raise BuildFailed(f"cannot run {command[0]}: {error.strerror}") from error
+        if done.returncode:
+            raise BuildFailed(self._complaint(done.stderr) or f"exit code {done.returncode}")
+        return done.stdout
+
+    def _complaint(self, stderr: bytes) -> str:
+        text = stderr.decode(errors="replace")
+        text = text.replace(self.root + os.sep, "").replace(self.root, ".").replace(self.folder, "")
+        start = re.search(r"(?im)^error: ", text)
+        lines = text[start.end() if start else 0 :].partition("\n\n")[0].split("\n")
+        # Lines that go on are indented or follow a colon; any other may quote a Secret.
+        kept = lines[:1]
+        for line in lines[1:6]:
+            if not kept[-1].rstrip().endswith(":") and not line.startswith(("  executing", "    ")):
+                break
+            kept.append(line.strip())
+        return " ".join(kept).strip()
+
+
+@contextlib.contextmanager
+def workspace(tree: Tree) -> Iterator[Workspace]:
+    with tempfile.TemporaryDirectory(prefix="vmgate-", ignore_cleanup_errors=True) as folder:
+        space = Workspace(os.path.realpath(folder), tree)
+        os.makedirs(space.root)
+        yield space
+
+
+def find(*choices: Sequence[str]) -> list[str]:
+    """The first of the commands whose program is installed."""
+    for name, *arguments in choices:
+        if path := shutil.which(name):
+            return [os.path.abspath(path), *arguments]
+    raise MissingProgram(choices[0][0])

@@ -1,0 +1,1 @@
+"""Works out what Argo CD and Flux apply, and with which options."""

@@ -1,0 +1,218 @@
+"""Makes sources out of the files and folders that a deployer, or nobody, points at."""
+
+import os
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from vmgate import fields
+from vmgate.config import settings_for
+from vmgate.config.model import CONFIG_NAMES, Config
+from vmgate.findings import Fault, Gap, Location
+from vmgate.sources.builds.chart import chart_in, is_part_of_chart
+from vmgate.sources.builds.kustomization import Closure, top_layers
+from vmgate.sources.deployers import artifact
+from vmgate.sources.deployers.repos import address, urls_with_a_folder_here
+from vmgate.sources.model import FileFault, Manifest, Source, Unit
+from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, survey, survey_content
+from vmgate.sources.tree.files import Tree, encloses, under
+from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
+from vmgate.sources.tree.opening import setting_paths
+from vmgate.values import FieldPath, Object
+
+
+class Declared(NamedTuple):
+    """An Argo CD or Flux object, and the company that it is applied in."""
+
+    manifest: Manifest
+    siblings: tuple[Manifest, ...] = ()
+    home: str = ""  # `prod` for all that is reached from the folder `clusters/prod`
+
+    def recipe(self, *at: str | int) -> Object:
+        """Lets a build find this object's text again."""
+        prefix: FieldPath = getattr(self.manifest.origin, "at", ())
+        return {"declared": [self.manifest.file, self.manifest.line, *prefix, *at]}
+
+
+class Plan:
+    """What one deployer object applies."""
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+        self.gaps: list[Gap] = []
+        self.faults: list[FileFault] = []
+        self.passed_over: dict[str, str] = {}  # files that it leaves out on purpose, and why
+
+
+class Catalog(Shelf):
+    def __init__(self, tree: Tree, config: Config, surveys: Mapping[str, int]) -> None:
+        super().__init__(tree)
+        self.config = config
+        self.surveys = surveys
+        self.gaps: list[Gap] = []  # those that belong to no plan
+        self._by_name: dict[str, dict[str, list[Manifest]]] = {}
+        self.incomplete = False
+        self.has_ours = any(flags & OURS for flags in surveys.values())
+
+    def source(self, path: str, unit: Unit, recipe: Object | None = None) -> Source:
+        settings = settings_for(self.config, f"{self.tree.root}/{path}")
+        if settings.apply and unit.deployer and unit.apply != settings.apply:
+            unit = unit._replace(apply=settings.apply)
+        return Source(path, unit, settings, recipe)
+
+    def overlay(self, folder: str, unit: Unit, recipe: Object) -> Source:
+        closure = self.closure(folder, recipe)
+        flags = self.flags(closure.files, recipe)
+        is_broken = closure.missing or closure.is_damaged
+        # There is no telling what it would hold, but a repo without our kinds is left in peace.
+        if closure.obstacles or (is_broken and (self.has_ours or unit.deployer)):
+            flags |= OURS
+        elif not closure.resources:
+            flags |= self.flags(under(self.tree.files, folder), {}) & OURS
+        return self._build(folder, unit, {**recipe, "tool": "kustomize"}, closure.files, flags)
+
+    def without_missing_components(self, folder: str, edits: Object) -> Object:
+        """What `ignoreMissingComponents` means, to both deployers."""
+        listed = fields.texts(edits, "components")
+        kept = [c for c in listed if "://" in c or self.tree.is_folder(fields.joined(folder, c))]
+        return {**edits, "components": kept}
+
+    def chart(self, folder: str, unit: Unit, recipe: Object) -> Source:
+        files = list(chart_in(self, folder).files.values())
+        files += [values["file"] for values in recipe.get("values", ()) if "file" in values]
+        flags = self.flags(files, recipe)
+        return self._build(folder, unit, {**recipe, "tool": "helm"}, files, flags)
+
+    def closure(self, folder: str, recipe: Object) -> Closure:
+        return Closure(self, top_layers(self, folder, recipe))
+
+    def flags(self, paths: Iterable[str], recipe: Object) -> int:
+        """The survey of a build. A deployer's file counts only by what the recipe took from it."""
+        declaring = recipe.get("declared", [None])[0]
+        flags = survey_content(ascii([recipe.get("edits"), recipe.get("values")]).encode())
+        for path in paths:
+            if path != declaring:
+                known = self.surveys.get(path)
+                flags |= survey(path, self.tree.read(path)) if known is None else known
+        return flags
+
+    def named(self, kind: str, name: str) -> list[Manifest]:
+        """The Flux sources, ConfigMaps or Secrets of that name, as they are written."""
+        if kind not in self._by_name:
+            wanted = {"ConfigMap": CONFIG_MAP, "Secret": CONTEXT}.get(kind, DEPLOYER)
+            index = self._by_name[kind] = {}
+            for path in (path for path, flags in self.surveys.items() if flags & wanted):
+                for manifest in self.manifests(path):
+                    if manifest.value.get("kind") == kind:
+                        key = fields.text(manifest.value, "metadata", "name")
+                        index.setdefault(key, []).append(manifest)
+        return self._by_name[kind].get(name, [])
+
+    @cached_property
+    def source_ignores(self) -> list[str]:
+        return artifact.source_ignores(self.tree)
+
+    def is_this_repo(self, url: str, *, at_root: bool = False) -> bool:
+        """Any URL may be, unless the config says otherwise.
+
+        Every repo has a root, so a source `at_root` yields to those that name a folder here.
+        """
+        if not url:
+            return True
+        own = set(map(address, self.config.own_repos))
+        if not own and at_root and is_settled(url):
+            own = self._likely_addresses
+        is_foreign = address(url) in map(address, self.config.foreign_repos)
+        return not is_foreign and (not own or address(url) in own)
+
+    @cached_property
+    def _likely_addresses(self) -> set[str]:
+        paths = (path for path, flags in self.surveys.items() if flags & DEPLOYER)
+        deployers = (manifest for path in paths for manifest in self.manifests(path))
+        urls = urls_with_a_folder_here(deployers, self.named, self.tree)
+        return {address(url) for url in urls if settled(url) and self.is_this_repo(url)}
+
+    def roots(self, declared: Declared) -> list[str]:
+        """Where a deployer's paths may start: the root, or a repo kept in a folder of this one.
+
+        A config file marks such a folder.
+        """
+        roots, folder = [""], declared.manifest.file
+        while folder := fields.folder_of(folder):
+            if any(self.tree.lists(f"{folder}/{name}") for name in CONFIG_NAMES):
+                roots.append(folder)
+        return roots
+
+    def path(self, declared: Declared, written: str) -> str:
+        """The path in the tree that a deployer's object means, whether or not it exists."""
+        paths = [fields.joined(root, written.lstrip("/")) for root in self.roots(declared)]
+        return next((p for p in paths if self.tree.is_folder(p) or self.tree.lists(p)), paths[0])
+
+    def folder(self, declared: Declared, written: str) -> str | None:
+        folder = self.path(declared, written)
+        return folder if self.tree.is_folder(folder) else None
+
+    def is_included(self, path: str) -> bool:
+        return path in self.surveys
+
+    def picked_up(self, path: str, by: str) -> list[FileFault]:
+        """The fault, if this file that a deployer reads is one of vmgate's own."""
+        absolute = os.path.normpath(f"{self.tree.root}/{path}")
+
+        def is_among(field: str) -> bool:
+            paths = setting_paths(self.config, field)
+            return any(encloses(os.path.realpath(given), absolute) for given in paths)
+
+        if not self.tree.sieve.is_own(path) or is_among("crds"):
+            return []
+        if is_among("cluster_files"):
+            message = f"{by} would apply this file, which only describes the cluster to vmgate"
+            fault = Fault("own-file-deployed", (), message, stage="advice", severity="warning")
+        else:
+            message = f"{by} would read this file of vmgate's as a manifest, and fail"
+            fault = Fault("own-file-deployed", (), message, stage="read")
+        return [FileFault(fault, Location(path))]
+
+    def _build(
+        self, folder: str, unit: Unit, recipe: Object, files: Iterable[str], flags: int
+    ) -> Source:
+        if not flags & OURS:
+            recipe["context_only" if flags & CONTEXT and self.has_ours else "needless"] = True
+        inputs = dict.fromkeys([*files, *recipe.get("declared", ())[:1]])
+        return self.source(folder, unit, recipe)._replace(inputs=tuple(inputs))
+
+
+def recipe_of(source: Source) -> Object:
+    return source.recipe or {}
+
+
+def top_file(build: Source) -> str:
+    """The file that makes a folder an overlay or a chart; for a plain file, itself."""
+    if not build.inputs:
+        return build.path
+    if recipe_of(build)["tool"] == "helm":
+        return fields.joined(build.path, "Chart.yaml")
+    names = [fields.joined(build.path, name) for name in KUSTOMIZATION_NAMES]
+    return next((name for name in names if name in build.inputs), build.inputs[0])
+
+
+def claims(source: Source) -> list[str]:
+    """The files that are not to be read on their own as well."""
+    if not source.inputs:
+        return [source.path]
+    declaring = fields.text(source.recipe, "declared", 0)
+    paths = [path for path in source.inputs if path != declaring]
+    if recipe_of(source)["tool"] != "helm":
+        return paths
+    prefix = f"{source.path}/" if source.path else ""
+    return [p for p in paths if not p.startswith(prefix) or is_part_of_chart(p[len(prefix) :])]
+
+
+def is_settled(text: str) -> bool:
+    """Whether no variable or template parameter is left in it."""
+    return "${" not in text and "{{" not in text
+
+
+def settled(text: str) -> str | None:
+    return text if text and is_settled(text) else None

@@ -1,0 +1,1 @@
+"""Recognises and reads the files of the Omni and OpenShift packs."""

@@ -1,0 +1,1 @@
+"""Turns YAML text into manifests, with the variables that are known filled in."""

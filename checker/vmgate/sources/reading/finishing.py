@@ -1,0 +1,122 @@
+"""Takes manifests from what is written or built to what the cluster receives."""
+
+from vmgate import documents, fields
+from vmgate.documents import Problem, Stream
+from vmgate.findings import Fault, Gap, Skipped
+from vmgate.kinds import GROUPS, identify, is_namespaced
+from vmgate.sources.deployers import options
+from vmgate.sources.model import FileFault, Loaded, Manifest, Source
+from vmgate.sources.reading import placeholders, templates
+from vmgate.sources.reading.manifests import Written
+from vmgate.sources.reading.objects import objects_in
+from vmgate.sources.sniffing import DEPLOYER, survey
+from vmgate.values import Object, drop, put
+
+_NOT_FOR_ARGOCD = "+argocd:skip-file-rendering"
+
+
+def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
+    path = source.path
+    if source.unit.deployer == "argocd" and _NOT_FOR_ARGOCD in stream.text:
+        return Loaded(skipped=(Skipped(path, f"marked {_NOT_FOR_ARGOCD}"),), inputs=loaded.inputs)
+    if language := templates.language_of(stream):
+        why = f"a {language} template: render it, and check the result with `vmgate check -`"
+        return Loaded(skipped=(Skipped(path, why),), inputs=loaded.inputs, incomplete=True)
+    faults: list[FileFault] = []
+    skipped: list[Skipped] = []
+    if stream.problems and _must_parse(stream, source):
+        faults += [located(stream, path, problem) for problem in stream.problems]
+    elif stream.problems:
+        first = stream.problems[0]
+        skipped.append(
+            Skipped(
+                path, f"cannot be parsed at line {first.line}, and names none of our API groups"
+            )
+        )
+        if survey(path, stream.text.encode(errors="replace")) & DEPLOYER:
+            why = f"line {first.line} cannot be parsed: {first.fault.message}"
+            loaded = loaded._replace(gaps=(Gap(f"the deployer objects in {path}", why),))
+        if first.fault.rule == "limit-exceeded":
+            warning = first._replace(fault=first.fault._replace(severity="warning"))
+            faults.append(located(stream, path, warning))
+    if source.unit.deployer == "flux":
+        faults += _strays(stream, path)
+    finished = finish(loaded, source, stream.text)
+    return finished._replace(
+        faults=tuple(faults),
+        skipped=(*skipped, *finished.skipped),
+        incomplete=finished.incomplete or bool(stream.problems or faults),
+    )
+
+
+def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
+    """`text` is the YAML that the manifests were read from."""
+    scope = placeholders.scope_of(source, text)
+    manifests, skipped = [], list(loaded.skipped)
+    for written in loaded.manifests:
+        manifest = placeholders.filled(written, scope)
+        if manifest.value is not written.value and isinstance(written.origin, Written):
+            manifest = manifest._replace(origin=written.origin._replace(altered=True))
+        if ("kind",) in manifest.placeholders or ("apiVersion",) in manifest.placeholders:
+            skipped.append(Skipped(manifest.file, "an object's type is a placeholder or encrypted"))
+            continue
+        if source.recipe:
+            manifest = _addressed(manifest, source.recipe)
+        if unit := options.unit_of(manifest.value, source):
+            manifests.append(manifest._replace(unit=unit))
+        else:
+            skipped.append(Skipped(manifest.file, "an object is marked never to be applied"))
+    return loaded._replace(
+        manifests=tuple(manifests), skipped=tuple(dict.fromkeys(skipped)), incomplete=bool(skipped)
+    )
+
+
+def located(stream: Stream, file: str, problem: Problem) -> FileFault:
+    place = documents.line_location(stream, file, problem.line, problem.column)
+    return FileFault(problem.fault, place)
+
+
+def _addressed(manifest: Manifest, recipe: Object) -> Manifest:
+    """With the namespace, labels and annotations that the deployer or the build gives it."""
+    value, unknown = manifest.value, manifest.placeholders
+    if not isinstance(value.get("metadata"), dict):
+        return manifest
+    namespace = ("metadata", "namespace")
+    if not is_namespaced(*identify(value)[:2]):
+        value = drop(value, namespace)
+    elif forced := recipe.get("namespace"):
+        value = put(value, namespace, forced)
+        unknown = tuple(path for path in unknown if path != namespace)
+    for section, common in recipe.get("metadata", {}).items():
+        own = fields.mapping(value, "metadata", section)
+        value = put(value, ("metadata", section), {**own, **common})
+        unknown += tuple(("metadata", section, k) for k, v in common.items() if "${" in str(v))
+    return manifest._replace(value=value, placeholders=unknown)
+
+
+def _must_parse(stream: Stream, source: Source) -> bool:
+    if source.unit.deployer == "flux" or any(group in stream.text for group in GROUPS):
+        return True
+    if source.unit.deployer != "argocd":
+        return False
+    # Argo CD passes over a broken file unless it looks like a manifest or began as one.
+    began = any(
+        document.line < stream.problems[0].line and fields.text(document.value, "kind")
+        for document in stream.documents
+    )
+    return began or all(word in stream.text for word in ("apiVersion:", "kind:", "metadata:"))
+
+
+def _strays(stream: Stream, file: str) -> list[FileFault]:
+    """The first document that is no Kubernetes object, since one is enough to stop Flux."""
+    for document in stream.documents:
+        is_stray = not isinstance(document.value, dict | list) or any(
+            not value.get("kind") and not fields.text(value, "apiVersion").startswith(GROUPS)
+            for _, value in objects_in(document.value)
+            if value
+        )
+        if is_stray:
+            message = "Flux reads this file, which is no Kubernetes object, so its build fails"
+            fault = Fault("not-a-manifest", (), message, stage="read")
+            return [located(stream, file, Problem(fault, document.line, 1))]
+    return []

@@ -1,0 +1,65 @@
+"""A glance at a file's bytes, to decide what is worth parsing or building."""
+
+from vmgate.documents.limits import HUGE_BYTES
+from vmgate.sources.packs import recognise
+from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
+
+OURS = 1  # may hold one of our kinds
+CONTEXT = 2  # may hold what one of our kinds refers to
+DEPLOYER = 4  # may hold an Argo CD or Flux object
+KUSTOMIZATION = 8
+CHART = 16
+CONFIG_MAP = 32  # may hold Flux's variables or values
+DEFINITION = 64  # may hold a CRD
+PACK = 128  # may belong to a pack
+DIRECTIVE = 256  # may hold a `# vmgate:` comment
+ADMISSION = 512  # may hold a ValidatingAdmissionPolicy or its binding
+
+_TELLING_NAMES = (*KUSTOMIZATION_NAMES, "Chart.yaml", *recognise.FILE_NAMES)
+_CONTEXT_WORDS = (
+    b"kind: Secret",
+    b'"Secret"',
+    b"secretGenerator",
+    b"PersistentVolumeClaim",
+    b"StorageClass",
+    b"ResourceQuota",
+)
+
+
+def survey(path: str, data: bytes) -> int:
+    return survey_name(path) | survey_content(data)
+
+
+def survey_name(path: str) -> int:
+    if not path.endswith(_TELLING_NAMES):
+        return 0
+    if path.endswith(recognise.FILE_NAMES):
+        return PACK
+    name = path.rpartition("/")[2]
+    return CHART if name == "Chart.yaml" else KUSTOMIZATION if name in KUSTOMIZATION_NAMES else 0
+
+
+def survey_content(data: bytes) -> int:
+    if len(data) > HUGE_BYTES:
+        from vmgate.documents.parsers.huge import readable_part
+
+        data = readable_part(data)
+    if b"\0" in data[:4]:  # UTF-16 or UTF-32; the words that matter are ASCII
+        data = data.replace(b"\0", b"")
+    if b"vmware.com" in data or b"VirtualMachine" in data or b"vmoperator" in data:
+        flags = OURS
+    else:
+        flags = CONTEXT if any(word in data for word in _CONTEXT_WORDS) else 0
+    if b"#" in data and b"vmgate:" in data:  # one character is far quicker to find
+        flags |= DIRECTIVE
+    if b"ValidatingAdmissionPolicy" in data:
+        flags |= ADMISSION | CONTEXT
+    if b"ConfigMap" in data:
+        flags |= CONFIG_MAP
+    if b"CustomResourceDefinition" in data:
+        flags |= DEFINITION
+    if b"argoproj.io/v1" in data or b"toolkit.fluxcd.io/v" in data:
+        flags |= DEPLOYER
+    if any(map(data.__contains__, recognise.WORDS)):
+        flags |= PACK
+    return flags

@@ -1,0 +1,1 @@
+"""The files of the checked tree and of its base."""

@@ -1,0 +1,175 @@
+"""The files of one revision, by their posix paths from the root."""
+
+import errno
+import os
+import stat
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from vmgate.documents import MAX_FILE_BYTES
+from vmgate.sources.model import Loaded
+from vmgate.sources.tree.filter import Sieve
+
+STDIN = "<stdin>"
+
+_NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
+# Without O_NONBLOCK, opening a FIFO waits for a writer.
+_READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class Selected(NamedTuple):
+    """Says whether a path of the tree is under one of the PATH arguments."""
+
+    files: frozenset[str]  # asked for by name
+    prefixes: tuple[str, ...]
+
+    def __call__(self, path: str) -> bool:
+        return path in self.files or f"{path}/".startswith(self.prefixes)
+
+
+EVERYTHING = Selected(frozenset(), ("",))
+
+
+class Tree:
+    """A folder on disk."""
+
+    def __init__(
+        self,
+        root: str,
+        paths: Sequence[str],
+        files: Sequence[str],
+        sieve: Sieve,
+        *,
+        selected: Selected = EVERYTHING,
+        piped: Mapping[str, bytes] | None = None,
+        reach: str | None = None,
+        in_git: bool = False,
+        untracked: Sequence[str] = (),
+    ) -> None:
+        self.root = root
+        self.paths = paths  # sorted: every file that is not ignored, whatever it holds
+        self.files = files  # sorted: those that may hold manifests
+        self.sieve = sieve
+        self.selected = selected
+        self.piped = piped or {}  # what can be read only once, such as standard input
+        self.reach = reach or root  # no link and no build leads out of this folder
+        self.in_git = in_git
+        self.untracked = untracked
+        self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
+
+    def builds_of(self, inputs: Sequence[str]) -> dict[str, Loaded]:
+        """Where a build from these files is remembered."""
+        return self.built
+
+    def read(self, path: str) -> bytes:
+        """The content; nothing if the file cannot be read, which loading it will report."""
+        try:
+            return self.content(path)
+        except OSError:
+            return b""
+
+    def content(self, path: str) -> bytes:
+        """The content, or an OSError that says why not."""
+        if path in self.piped:
+            return self.piped[path]
+        absolute = f"{self.root}/{path}"
+        if _NO_FOLLOW and self.lists(path):
+            try:
+                return _read_regular_file(absolute, _NO_FOLLOW)
+            except OSError as error:
+                if error.errno not in (errno.ELOOP, errno.EMLINK):
+                    raise
+        if path not in self.selected.files and not encloses(self.reach, os.path.realpath(absolute)):
+            raise OSError(errno.EXDEV, "it leads out of the repo")
+        return _read_regular_file(absolute, 0)
+
+    def lists(self, path: str) -> bool:
+        index = bisect_left(self.paths, path)
+        return index < len(self.paths) and self.paths[index] == path
+
+    def is_file(self, path: str) -> bool:
+        """Also true of the ignored files that a build can reach."""
+        return self.lists(path) or os.path.isfile(f"{self.root}/{path}")
+
+    def is_folder(self, path: str) -> bool:
+        """Whether it holds a file: Git knows no empty folders."""
+        prefix = f"{path}/" if path else ""
+        index = bisect_left(self.paths, prefix)
+        return index < len(self.paths) and self.paths[index].startswith(prefix)
+
+
+class BaseTree(Tree):
+    """An earlier revision, held as its differences from the checked tree."""
+
+    def __init__(self, tree: Tree, earlier: Mapping[str, bytes | None]) -> None:
+        """`earlier` has the old content of each path that differs; None if it did not exist."""
+        added = {path for path, content in earlier.items() if content is None}
+        removed = [path for path in earlier if path not in added and not tree.lists(path)]
+        super().__init__(
+            tree.root,
+            _revised(tree.paths, added, removed),
+            _revised(tree.files, added, tree.sieve.keep(removed)),
+            tree.sieve,
+            selected=tree.selected,
+            reach=tree.reach,
+        )
+        self.changed = frozenset(earlier)
+        self._earlier = earlier
+        self._later = tree
+
+    def builds_of(self, inputs: Sequence[str]) -> dict[str, Loaded]:
+        return self._later.built if self.changed.isdisjoint(inputs) else self.built
+
+    def content(self, path: str) -> bytes:
+        if path not in self._earlier:
+            return super().content(path)
+        if (content := self._earlier[path]) is None:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+        return content
+
+    def is_file(self, path: str) -> bool:
+        if path in self._earlier:
+            return self._earlier[path] is not None
+        return super().is_file(path)
+
+
+def under(paths: Sequence[str], folder: str) -> Sequence[str]:
+    """Those of the sorted paths that lie in the folder, at any depth. The root is ""."""
+    if not folder:
+        return paths
+    return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "/" + 1
+
+
+def encloses(folder: str, path: str) -> bool:
+    """For absolute paths as the system spells them."""
+    return path == folder or path.startswith(os.path.join(folder, ""))
+
+
+def from_root(root: str, path: str) -> str:
+    """A system path as a tree spells it."""
+    relative = os.path.relpath(path, root).replace(os.sep, "/")
+    return "" if relative == "." else relative
+
+
+def _revised(paths: Sequence[str], without: set[str], more: list[str]) -> Sequence[str]:
+    if not without and not more:
+        return paths
+    return sorted([path for path in paths if path not in without] + more)
+
+
+def _read_regular_file(path: str, flags: int) -> bytes:
+    descriptor = os.open(path, _READING | flags)
+    try:
+        status = os.fstat(descriptor)
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        if status.st_size > MAX_FILE_BYTES:
+            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+        data = os.read(descriptor, status.st_size + 1)
+        if len(data) != status.st_size:  # a short read, or the file is growing
+            while more := os.read(descriptor, 1 << 20):
+                data += more
+        return data
+    finally:
+        os.close(descriptor)
