@@ -132,14 +132,14 @@ class Finding(NamedTuple):
         return entry
 
 
-class Gap(NamedTuple):
+class NotChecked(NamedTuple):
     """Something that was not checked, and how to supply what is missing."""
 
     what: str
     why: str
 
 
-class Judged(NamedTuple):
+class CheckedObject(NamedTuple):
     subject: Subject
     file: str
     line: int
@@ -170,8 +170,8 @@ class RuleNote(NamedTuple):
 
 class Report(NamedTuple):
     findings: tuple[Finding, ...] = ()  # by file, line, column and rule
-    not_checked: tuple[tuple[Gap, int], ...] = ()  # each with the number of objects
-    objects: tuple[Judged, ...] = ()
+    not_checked: tuple[tuple[NotChecked, int], ...] = ()  # each with the number of objects
+    objects: tuple[CheckedObject, ...] = ()
     files: int = 0
     skipped_objects: int = 0  # of kinds that vmgate has no schema for
     skipped_files: tuple[Skipped, ...] = ()
@@ -187,7 +187,9 @@ class Report(NamedTuple):
         return {
             "version": 1,
             "findings": [finding.to_dict() for finding in self.findings],
-            "not_checked": [{**gap._asdict(), "objects": n} for gap, n in self.not_checked],
+            "not_checked": [
+                {**unchecked._asdict(), "objects": n} for unchecked, n in self.not_checked
+            ],
             "objects": [judged.to_dict() for judged in self.objects],
             "skipped_files": [skipped._asdict() for skipped in self.skipped_files],
             "summary": {

@@ -89,7 +89,7 @@ _CLONING_STEPS = """\
 """
 
 
-class Source(NamedTuple):
+class InstallSource(NamedTuple):
     """Where pre-commit and CI get vmgate. `url` is empty if that is not known."""
 
     url: str = ""
@@ -101,7 +101,7 @@ class Source(NamedTuple):
         return "" if self.url.startswith("file:") or os.path.isabs(self.url) else self.url
 
 
-class Proposal(NamedTuple):
+class ProposedFile(NamedTuple):
     path: str  # from the root
     content: str
     additions: tuple[tuple[str, str], ...] = ()  # if the file exists and lacks this, add that
@@ -110,7 +110,7 @@ class Proposal(NamedTuple):
         return "".join(lines for sign, lines in self.additions if sign not in text)
 
 
-def find_source(url: str | None, rev: str | None) -> Source:
+def find_source(url: str | None, rev: str | None) -> InstallSource:
     installed = _installed_from()
     if url is None:
         url, rev = installed.url, rev or installed.rev
@@ -120,12 +120,12 @@ def find_source(url: str | None, rev: str | None) -> Source:
     url = re.sub(r"^(https?://)[^/]*@", r"\1", url.removeprefix("git+"))
     if not f"{url}{rev}".isprintable():
         raise UsageError("--source and --rev must each be one line of text")
-    return Source(url, rev or "HEAD")
+    return InstallSource(url, rev or "HEAD")
 
 
 def propose(
-    root: str, source: Source, target: str | None, ci: str | None
-) -> tuple[list[Proposal], list[str]]:
+    root: str, source: InstallSource, target: str | None, ci: str | None
+) -> tuple[list[ProposedFile], list[str]]:
     """The files for the repo at `root`, and what its owner should do next."""
     needs_latest = uses_flux = uses_argo = False
     for text in _manifests(root):
@@ -135,7 +135,7 @@ def propose(
     ci = ci or _host(root)
     chosen = target or ("latest" if needs_latest else _NEWEST_RELEASE)
     config = _CONFIG.format(target=chosen, targets=", ".join(TARGETS))
-    proposals = [Proposal(".vmgate.yaml", config), _hook(source)]
+    proposals = [ProposedFile(".vmgate.yaml", config), _hook(source)]
     if ci == "github":
         proposals.append(_github(source))
     if ci == "gitlab":
@@ -170,34 +170,37 @@ def read(path: str) -> str:
     return ""
 
 
-def _hook(source: Source) -> Proposal:
+def _hook(source: InstallSource) -> ProposedFile:
     entry = _SYSTEM_HOOK
     if source.url:
         entry = _HOOK.format(url=_quoted(source.url), rev=_quoted(source.rev))
     content = f"repos:\n{textwrap.indent(entry, '  ')}"
-    return Proposal(".pre-commit-config.yaml", content, (("id: vmgate", entry),))
+    return ProposedFile(".pre-commit-config.yaml", content, (("id: vmgate", entry),))
 
 
-def _github(source: Source) -> Proposal:
+def _github(source: InstallSource) -> ProposedFile:
     if hosted := re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", source.url):
         steps = f"- uses: {_quoted(f'{hosted[1]}/hooks/github@{source.rev}')}\n"
     else:
         url = _quoted(source.url) if source.shared_url else "${{ vars.VMGATE_REPO }}"
         steps = _CLONING_STEPS.format(url=url, rev=_quoted(source.rev))
     workflow = _WORKFLOW.format(steps=textwrap.indent(steps, " " * 6))
-    return Proposal(".github/workflows/vmgate.yml", workflow)
+    return ProposedFile(".github/workflows/vmgate.yml", workflow)
 
 
-def _gitlab(source: Source) -> list[Proposal]:
+def _gitlab(source: InstallSource) -> list[ProposedFile]:
     with open(os.path.join(bundled("hooks"), "gitlab", "vmgate.yml"), encoding="utf-8") as file:
         job = file.read()
     job = job.replace("VMGATE_REV: HEAD", f"VMGATE_REV: {_quoted(source.rev)}")
     job = job.replace('VMGATE_REPO: ""', f"VMGATE_REPO: {_quoted(source.shared_url)}")
     include = f"include:\n  - local: {_GITLAB_JOB}\n"
-    return [Proposal(_GITLAB_JOB, job), Proposal(".gitlab-ci.yml", include, (("vmgate", include),))]
+    return [
+        ProposedFile(_GITLAB_JOB, job),
+        ProposedFile(".gitlab-ci.yml", include, (("vmgate", include),)),
+    ]
 
 
-def _sourceignore(ci: str) -> Proposal:
+def _sourceignore(ci: str) -> ProposedFile:
     own = (*_NOT_MANIFESTS, _GITLAB_JOB) if ci == "gitlab" else _NOT_MANIFESTS
     lines = [
         "# Not manifests: Flux would fail to build them.",
@@ -208,7 +211,7 @@ def _sourceignore(ci: str) -> Proposal:
     ]
     needed = (*own, *{"github": [".github/"], "gitlab": [".gitlab-ci.yml"]}.get(ci, []))
     additions = tuple((name.rstrip("/"), f"{name}\n") for name in needed)
-    return Proposal(".sourceignore", "\n".join(lines) + "\n", additions)
+    return ProposedFile(".sourceignore", "\n".join(lines) + "\n", additions)
 
 
 def _manifests(root: str) -> Iterator[str]:
@@ -224,19 +227,19 @@ def _host(root: str) -> str:
     return "gitlab" if has_pipeline or "gitlab" in _git(root, "remote", "-v") else "github"
 
 
-def _installed_from() -> Source:
+def _installed_from() -> InstallSource:
     """What pip recorded, if it installed vmgate from a Git URL or from a clone."""
     try:
         record = json.loads(metadata.distribution("vmgate").read_text("direct_url.json") or "{}")
     except metadata.PackageNotFoundError:
-        return Source()
+        return InstallSource()
     if "vcs_info" in record:
-        return Source(record["url"], record["vcs_info"]["commit_id"])
+        return InstallSource(record["url"], record["vcs_info"]["commit_id"])
     if "dir_info" in record:
         clone = url2pathname(urlsplit(record["url"]).path)
         if os.path.exists(f"{clone}/.git") and (commit := _git(clone, "rev-parse", "HEAD")):
-            return Source(_git(clone, "remote", "get-url", "origin") or clone, commit)
-    return Source()
+            return InstallSource(_git(clone, "remote", "get-url", "origin") or clone, commit)
+    return InstallSource()
 
 
 def _git(folder: str, *arguments: str) -> str:

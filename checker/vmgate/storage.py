@@ -41,8 +41,8 @@ def distrust_cache(is_in_checked_repo: bool) -> None:
     _is_distrusted = is_in_checked_repo
 
 
-def recall(name: str, key: object) -> Any:
-    """What `remember` stored under this name and key. None if it is absent, stale or damaged."""
+def cache_get(name: str, key: object) -> Any:
+    """What `cache_put` stored under this name and key. None if it is absent, stale or damaged."""
     if _is_distrusted:
         return None
     try:
@@ -57,7 +57,7 @@ def recall(name: str, key: object) -> Any:
     return None
 
 
-def remember(name: str, key: Any, value: Any) -> None:
+def cache_put(name: str, key: Any, value: Any) -> None:
     """Store plain data for later runs. A cache that cannot be written only costs time."""
     if _is_distrusted:
         return
@@ -78,10 +78,10 @@ def derived(name: str, inputs: Callable[[], Iterable[str]], build: Callable[[], 
     except FileNotFoundError:
         pass
     key = stamps(inputs())
-    value = recall(name, key)
+    value = cache_get(name, key)
     if value is None:
         value = build()
-        remember(name, key, value)
+        cache_put(name, key, value)
     return value
 
 

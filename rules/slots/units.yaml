@@ -6,7 +6,7 @@ defaults:
   only: vm.upgraded && !vm.slotsAreSound
   each:
     it: troubledSlots(vm)
-  field: spec.volumes[it.mover.index].unitNumber
+  field: spec.volumes[it.device.index].unitNumber
   denial: {type: Invalid, path: "spec.volumes[{it.index}].unitNumber"}
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
@@ -20,13 +20,13 @@ rules:
 - id: scsi-unit-reserved
   summary: A volume is pinned to unit 7 of a SCSI controller.
   when: it.slot.units > 0 && it.type == 'SCSI' && it.unit == 7
-  message: "{it.mover.label} is pinned to {it.mover.place}, the controller's own unit"
+  message: "{it.device.label} is pinned to {it.device.place}, the controller's own unit"
   help: &move >-
     {it.spare == null ? 'use another controller' : 'use a free unit, such as ' + string(it.spare)},
     or drop the three slot fields to have one assigned
   fix: &to-spare-unit
     safe: false
-    when: it.spare != null && it.mover.isPinned && !it.mover.isSettled
+    when: it.spare != null && it.device.isPinned && !it.device.isExisting
     edits: [{set: it.spare}]
   reason: >-
     A SCSI controller is itself a device on its bus, at unit 7. Slots are not checked on a create,
@@ -43,7 +43,7 @@ rules:
   summary: A volume is pinned to a unit that its controller does not have.
   when: it.slot.units > 0 && (it.unit < 0 || it.unit >= it.slot.units)
   message: >-
-    {it.mover.label} is pinned to {it.mover.place}, but the units of this
+    {it.device.label} is pinned to {it.device.place}, but the units of this
     {it.slot.controller.?type.orValue(it.type)} controller go from 0 to {it.slot.units - 1}
   help: *move
   fix: *to-spare-unit
@@ -61,16 +61,16 @@ rules:
 
 - id: slot-taken
   summary: A volume is pinned to a slot that another device has.
-  when: it.keeper != null && it.mover.kind == 'volume'
-  message: "{it.mover.label} is pinned to {it.mover.place}, which {it.keeper.label} has"
+  when: it.holder != null && it.device.kind == 'volume'
+  message: "{it.device.label} is pinned to {it.device.place}, which {it.holder.label} has"
   help: *move
   related:
   - label: this volume has the slot
-    field: spec.volumes[it.keeper.index].unitNumber
-    when: it.keeper.isWritten && it.keeper.kind == 'volume'
+    field: spec.volumes[it.holder.index].unitNumber
+    when: it.holder.isWritten && it.holder.kind == 'volume'
   - label: this CD-ROM has the slot
-    field: spec.hardware.cdrom[it.keeper.index].unitNumber
-    when: it.keeper.isWritten && it.keeper.kind == 'CD-ROM'
+    field: spec.hardware.cdrom[it.holder.index].unitNumber
+    when: it.holder.isWritten && it.holder.kind == 'CD-ROM'
   fix: *to-spare-unit
   reason: >-
     A slot holds one device. Once a VM exists, the image's disks and the volumes that were assigned
@@ -92,18 +92,18 @@ rules:
 
 - id: cdrom-on-disk-slot
   summary: A CD-ROM is pinned to, or is assigned, the slot of a disk.
-  when: it.keeper != null && it.mover.kind == 'CD-ROM'
-  field: spec.hardware.cdrom[it.mover.index].unitNumber
+  when: it.holder != null && it.device.kind == 'CD-ROM'
+  field: spec.hardware.cdrom[it.device.index].unitNumber
   message: >-
-    {it.mover.label} {it.mover.isPinned ? 'is pinned to' : 'is assigned'} {it.mover.place}, which
-    {it.keeper.label} has
+    {it.device.label} {it.device.isPinned ? 'is pinned to' : 'is assigned'} {it.device.place}, which
+    {it.holder.label} has
   help: >-
     pin the CD-ROM to {it.spare == null ? 'another controller'
     : 'a free slot, such as ' + it.type + ' ' + string(it.bus) + ':' + string(it.spare)}
   related:
   - label: this volume has the slot
-    field: spec.volumes[it.keeper.index].unitNumber
-    when: it.keeper.isWritten
+    field: spec.volumes[it.holder.index].unitNumber
+    when: it.holder.isWritten
   reason: When the server picks a CD-ROM's slot, it avoids only the disks that are attached already.
   remedy: pin the CD-ROM to a free slot
   examples:
@@ -118,9 +118,9 @@ rules:
 
 - id: controller-full
   summary: A volume's controller already has as many devices as it has units.
-  when: it.slot.usable && it.keeper == null
+  when: it.slot.usable && it.holder == null
   message: >-
-    {it.mover.label} is on {it.type} {it.bus}, which has {it.slot.devicesBefore} devices without it
+    {it.device.label} is on {it.type} {it.bus}, which has {it.slot.devicesBefore} devices without it
     and room for {it.slot.units}
   reason: The server also counts the CD-ROMs whose units are out of range.
   remedy: correct the units of the CD-ROMs on this controller, or use another controller
@@ -150,7 +150,7 @@ rules:
   when: it.bus < 0 || it.bus >= it.slot.buses
   field: spec.volumes[it.index].controllerBusNumber
   message: >-
-    {it.mover.label} is pinned to {it.mover.place}, but {it.type} buses go from 0 to
+    {it.device.label} is pinned to {it.device.place}, but {it.type} buses go from 0 to
     {it.slot.buses - 1}
   denial: Invalid
   reason: A VM has at most two IDE controllers, and four of each other type.
@@ -165,7 +165,7 @@ rules:
   summary: A volume is pinned to a controller that the VM lacks and that is not added for it.
   when: it.bus >= 0 && it.bus < it.slot.buses && it.slot.controller == null
   field: spec.volumes[it.index].controllerBusNumber
-  message: "{it.mover.label} is pinned to {it.mover.place}, but the VM has no {it.type} {it.bus}"
+  message: "{it.device.label} is pinned to {it.device.place}, but the VM has no {it.type} {it.bus}"
   denial: Invalid
   reason: >-
     A manifest that carries the operator's upgraded-to annotations has its slots checked on the

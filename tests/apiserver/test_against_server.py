@@ -70,13 +70,13 @@ def server_verdict(server, method, url, obj):
 
 
 def our_verdict(kind, version, obj, old=None):
-    untouched, gaps = copy.deepcopy(obj), []
+    untouched, not_checked = copy.deepcopy(obj), []
     decoded, faults, _ = schema.decode(obj, version)
     if not faults:
         faults = validate_metadata(decoded, kind.namespaced)
-        faults += schema.validate(decoded, version, old, gaps)
+        faults += schema.validate(decoded, version, old, not_checked)
     assert obj == untouched
-    assert not gaps
+    assert not not_checked
     if not faults:
         # The answer has been through the stored version, and no webhook converts here.
         stored = schema.decode(decoded, kind.versions[kind.storage]).obj

@@ -75,7 +75,7 @@ def test_a_prebuilt_catalog_needs_no_yaml_parser(tmp_path):
 import sys
 from vmgate import storage
 storage.PREBUILT = {str(tmp_path)!r}
-storage.recall = None
+storage.cache_get = None
 from vmgate.apiserver import catalog
 for target in {TARGETS}:
     for kind in catalog.bundled(target).kinds():

@@ -157,9 +157,9 @@ def test_a_rule_that_does_not_compile_is_a_gap():
     at = ("spec", "versions", 0, "schema", "openAPIV3Schema", "x-kubernetes-validations")
     crd = put(GADGETS, at, [{"rule": "self.fromTheFuture()"}])
     version = catalog.Catalog("latest", []).with_crds([crd]).kinds()[0].versions["v1"]
-    gaps = []
-    assert schema.validate(manifest("{}"), version, gaps=gaps) == []
-    assert ["fromTheFuture" in gap.what for gap in gaps] == [True]
+    not_checked = []
+    assert schema.validate(manifest("{}"), version, not_checked=not_checked) == []
+    assert ["fromTheFuture" in unchecked.what for unchecked in not_checked] == [True]
 
 
 def test_metadata_of_a_built_in_kind():

@@ -90,7 +90,7 @@ def disturb(rng, root):
 def test_cached_uncached_serial_and_parallel_runs_agree(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(workers, "_RUN", 3)
-    monkeypatch.setattr("vmgate.engine.workspace._SURVEYS_WORTH_CACHING", 1)
+    monkeypatch.setattr("vmgate.engine.workspace._SNIFFS_WORTH_CACHING", 1)
     if seed > 1:  # so that some runs leave the cache as it is
         monkeypatch.setattr("vmgate.engine.cache.store._KNOWN_FOR_EACH_UNSAVED", 5)
     rng, root, old = random.Random(seed), tmp_path / "repo", tmp_path / "old"
@@ -132,7 +132,7 @@ def test_a_second_run_judges_only_what_a_change_reaches(tmp_path, monkeypatch):
 
 
 def test_a_remembered_survey_goes_with_the_content_and_not_the_name(tmp_path, monkeypatch):
-    monkeypatch.setattr("vmgate.engine.workspace._SURVEYS_WORTH_CACHING", 1)
+    monkeypatch.setattr("vmgate.engine.workspace._SNIFFS_WORTH_CACHING", 1)
     root = tmp_path / "repo"
     write_fleet(root, 5)
     faulty = SERVICE.replace("port: 80", "port: eighty")

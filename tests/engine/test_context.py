@@ -36,7 +36,7 @@ PINNED = "  volumes:\n  - {name: a, controllerType: SCSI, controllerBusNumber: 1
 UNPINNED = "  volumes:\n  - {name: data, persistentVolumeClaim: {claimName: data}}\n"
 
 
-def gaps(report):
+def not_checked(report):
     return {entry["what"]: entry for entry in report["not_checked"]}
 
 
@@ -55,7 +55,7 @@ def test_a_policy_binds_only_its_own_namespace(tmp_path):
     write(tmp_path, {**CONFIG, "web.yaml": vm(BIG), "a.yaml": policy(4, "team-b")})
     report = check(tmp_path)
     assert report["findings"] == []
-    assert gaps(report)["VirtualMachineConfigPolicy objects"]["objects"] == 1
+    assert not_checked(report)["VirtualMachineConfigPolicy objects"]["objects"] == 1
 
 
 def test_of_two_definitions_the_closer_one_counts(tmp_path):
@@ -76,14 +76,16 @@ def test_definitions_that_disagree_are_unknown_and_hide_nothing_else(tmp_path):
     write(tmp_path, {**CONFIG, **files, "c/web.yaml": vm(BIG + PINNED)})
     report = check(tmp_path)
     assert [rule for rule, *_ in spots(report, "error")] == ["scsi-unit-reserved"]
-    assert "several files" in gaps(report)["VirtualMachineConfigPolicy objects"]["why"]
+    assert "several files" in not_checked(report)["VirtualMachineConfigPolicy objects"]["why"]
 
 
 def test_absence_is_an_error_only_in_a_complete_inventory(tmp_path):
     write(tmp_path, {**CONFIG, "web.yaml": vm()})
     report = check(tmp_path)
     assert report["findings"] == []
-    assert {"Zone objects", "StorageClass objects", "the network provider"} <= gaps(report).keys()
+    assert {"Zone objects", "StorageClass objects", "the network provider"} <= not_checked(
+        report
+    ).keys()
     write(tmp_path, {".vmgate.yaml": "target: latest\ncluster: {complete: true}\n"})
     assert {"image-not-found", "zone-not-found"} <= {rule for rule, *_ in spots(check(tmp_path))}
 
@@ -167,7 +169,7 @@ def test_a_placeholder_makes_only_its_own_field_unknown(spec, tmp_path):
     write(tmp_path, {**CONFIG, "web.yaml": vm(spec)})
     report = check(tmp_path)
     assert spots(report) == []
-    assert "fields that hold a placeholder" in gaps(report)
+    assert "fields that hold a placeholder" in not_checked(report)
     write(tmp_path, {"web.yaml": vm("  powerState: Suspended\n" + spec)})
     assert spots(check(tmp_path)) == [("created-suspended", "web.yaml", 11)]
 

@@ -226,8 +226,8 @@ def test_the_document_of_a_pack(tmp_path):
 
 def test_many_fixes_take_few_checks(tmp_path, monkeypatch):
     checks = []
-    survey = loop.Survey
-    monkeypatch.setattr(loop, "Survey", lambda options: checks.append(1) or survey(options))
+    recheck = loop.Recheck
+    monkeypatch.setattr(loop, "Recheck", lambda options: checks.append(1) or recheck(options))
     powers = ("poweredon", "suspended")
     files = {f"{n}.yaml": vm(f"powerState: {powers[n % 2]}", name=f"vm{n}") for n in range(80)}
     mended = mend(write(tmp_path, CONFIG | files))

@@ -130,7 +130,7 @@ def test_listed_version_that_vmgate_does_not_know_is_no_error(tmp_path):
     write(tmp_path, {"vm.yaml": vm("v1alpha7"), "saved": "v1\nvmoperator.vmware.com/v1alpha7\n"})
     report = check(tmp_path, "--cluster", "saved")
     assert found(report) == []
-    assert [gap["objects"] for gap in report["not_checked"]] == [1]
+    assert [unchecked["objects"] for unchecked in report["not_checked"]] == [1]
 
 
 def test_beta_document_and_one_resource_list(tmp_path):

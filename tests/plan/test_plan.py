@@ -208,7 +208,9 @@ def test_placeholders_do_not_stop_the_plan(tmp_path):
     new = vm(volumes=[volume("data", 0, "${UNIT}")], resources={"size": {"cpu": "${CPUS}"}})
     document = planned(repo(tmp_path, [new], [vm()]))
     assert document["machines"][0]["action"] == "change"
-    assert "fields that hold a placeholder" in [gap["what"] for gap in document["not_checked"]]
+    assert "fields that hold a placeholder" in [
+        unchecked["what"] for unchecked in document["not_checked"]
+    ]
 
 
 def test_markdown_is_bounded_and_escaped(tmp_path):

@@ -1,11 +1,11 @@
 """Hand-built reports."""
 
 from vmgate.findings import (
+    CheckedObject,
     Denial,
     Finding,
-    Gap,
-    Judged,
     Location,
+    NotChecked,
     Related,
     Report,
     RuleNote,
@@ -52,10 +52,10 @@ OLD_VERSION = Finding(
 )
 FULL = Report(
     findings=(RESERVED, OLD_VERSION, GUESS),
-    not_checked=((Gap("VM classes", "pass --cluster"), 2),),
+    not_checked=((NotChecked("VM classes", "pass --cluster"), 2),),
     objects=(
-        Judged(DB, "vms/db.yaml", 1),
-        Judged(
+        CheckedObject(DB, "vms/db.yaml", 1),
+        CheckedObject(
             WEB,
             "vms/web.yaml",
             1,
@@ -99,8 +99,8 @@ def saying(text):
     )
     return Report(
         findings=(finding, finding._replace(message=f"{text}."), finding._replace(unit="")),
-        not_checked=((Gap(text, text), 1),),
-        objects=(Judged(subject, text, 1),),
+        not_checked=((NotChecked(text, text), 1),),
+        objects=(CheckedObject(subject, text, 1),),
         skipped_files=(Skipped(text, text),),
         rules={"some-rule": RuleNote(text, text, text, text)},
     )

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.report.samples import DB, FULL, GUESS, RESERVED, only, saying, show
-from vmgate.findings import Denial, Judged, Location, Report
+from vmgate.findings import CheckedObject, Denial, Location, Report
 from vmgate.report import FORMATS, Gate
 from vmgate.report.escaping import visible
 from vmgate.report.formats import markdown
@@ -148,7 +148,7 @@ def test_junit_fails_what_fails_the_run():
 
 
 def test_junit_charges_a_fault_in_a_patch_to_its_object():
-    report = only(RESERVED)._replace(objects=(Judged(DB, "base/db.yaml", 1),))
+    report = only(RESERVED)._replace(objects=(CheckedObject(DB, "base/db.yaml", 1),))
     assert outcomes(report) == [("VirtualMachine team-a/db", "failure")]
 
 

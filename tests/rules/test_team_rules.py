@@ -71,7 +71,9 @@ def test_an_update_is_passed_over_unless_it_changes_the_named_field(tmp_path):
 def test_the_inventory(tmp_path):
     repo(tmp_path, "when: cluster.get('ConfigMap', 'freeze') != null")
     assert found(tmp_path) == []
-    assert "ConfigMap objects" in [gap["what"] for gap in report(tmp_path)["not_checked"]]
+    assert "ConfigMap objects" in [
+        unchecked["what"] for unchecked in report(tmp_path)["not_checked"]
+    ]
     freeze = "{apiVersion: v1, kind: ConfigMap, metadata: {name: freeze, namespace: team-a}}"
     assert found(write(tmp_path, {"freeze.yaml": freeze})) == ["house-rule"]
 

@@ -159,7 +159,7 @@ def test_forbidden_kind_stays_unknown(server, tmp_path):
     assert ZONES not in state.listings
     report = check(write(tmp_path, {"vm.yaml": vm("web", "zone-b")}), "--cluster", FILE)
     assert refused(report) == []
-    assert "Zone objects" in [gap["what"] for gap in report["not_checked"]]
+    assert "Zone objects" in [unchecked["what"] for unchecked in report["not_checked"]]
 
 
 def test_crds_on_request_outrank_the_target(server, saved, tmp_path):

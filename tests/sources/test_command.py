@@ -53,7 +53,7 @@ def test_the_examples_are_clean(tmp_path, name, nested):
         ("shop-prod", "web"),
         ("shop-staging", "web"),
     ]
-    assert not any("this repo" in gap["why"] for gap in report["not_checked"])
+    assert not any("this repo" in unchecked["why"] for unchecked in report["not_checked"])
 
 
 def test_a_fault_is_reported_where_its_value_was_written(tmp_path):
@@ -91,7 +91,9 @@ def test_a_failed_build_removes_nothing(tmp_path):
 def test_a_missing_program(tmp_path):
     write(tmp_path, {**CONFIG, **CHART, "release.yaml": release()})
     laptop = check(tmp_path, env={"PATH": "", "CI": ""})
-    assert [gap["why"] for gap in laptop["not_checked"]].count("`helm` is not installed") == 1
+    assert [unchecked["why"] for unchecked in laptop["not_checked"]].count(
+        "`helm` is not installed"
+    ) == 1
     assert spots(laptop) == []
     assert errors(check(tmp_path, env={"PATH": "", "CI": "true"})) == [("chart/Chart.yaml", 1)]
 
@@ -136,7 +138,7 @@ def test_the_config_says_which_urls_are_this_repo(tmp_path):
     write(tmp_path, {".vmgate.yaml": "repos: {own: ['https://git.example.com/other']}"})
     report = check(tmp_path)
     assert machines(report) == [("", "web")]
-    assert 'the Application "vms"' in [gap["what"] for gap in report["not_checked"]]
+    assert 'the Application "vms"' in [unchecked["what"] for unchecked in report["not_checked"]]
 
 
 def test_an_excluded_overlay_is_not_built(tmp_path):

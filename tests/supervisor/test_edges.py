@@ -112,7 +112,7 @@ def test_a_malformed_config_target_leaves_the_sync_unchecked(check, status):
     policy = vim | {"kind": "VirtualMachineConfigPolicy", "spec": {"zone": "zone-a"}}
     report = check(policy, cluster=[zone, target])
     assert "sync" not in report["objects"][0]
-    assert "ConfigTarget objects" in [gap["what"] for gap in report["not_checked"]]
+    assert "ConfigTarget objects" in [unchecked["what"] for unchecked in report["not_checked"]]
 
 
 @pytest.mark.parametrize("disk", [7, {"unitNumber": "0"}, {"unitNumber": [None]}])
@@ -122,4 +122,4 @@ def test_a_malformed_disk_of_an_image_counts_as_unknown(check, disk):
     image = manifest({}, "VirtualMachineImage") | {"status": {"name": "ubuntu", "disks": [disk]}}
     report = check(vm(volumes=[{"name": "data"}]), beside=[image])
     assert report["objects"][0]["slots"]["volumes"] == {"data": "SCSI 0:1"}
-    assert "the disks of an image" in [gap["what"] for gap in report["not_checked"]]
+    assert "the disks of an image" in [unchecked["what"] for unchecked in report["not_checked"]]

@@ -69,8 +69,10 @@ def probed(report, *keys):
     return sorted(tuple(row[key] for key in keys) for row in rows)
 
 
-def gaps(report):
-    return "\n".join(f"{gap['what']}: {gap['why']}" for gap in report["not_checked"])
+def not_checked(report):
+    return "\n".join(
+        f"{unchecked['what']}: {unchecked['why']}" for unchecked in report["not_checked"]
+    )
 
 
 def skipped(report):
@@ -80,7 +82,7 @@ def skipped(report):
 class Found(NamedTuple):
     vms: list
     faults: list  # (rule, file, line)
-    gaps: list
+    not_checked: list
     skipped: dict
     incomplete: bool
 
@@ -91,8 +93,8 @@ class Found(NamedTuple):
 def found(root):
     settings = config.load(start=str(root))
     tree, _ = sources.open_tree([str(root)], settings)
-    surveys = {path: sources.survey(path, tree.read(path)) for path in tree.files}
-    layout = sources.discover(tree, settings, surveys)
+    sniffs = {path: sources.survey(path, tree.read(path)) for path in tree.files}
+    layout = sources.discover(tree, settings, sniffs)
     loaded = [sources.load(source, tree) for source in layout.sources]
     manifests = [manifest for each in loaded for manifest in each.manifests]
     parts = [layout, *loaded]
@@ -101,7 +103,7 @@ def found(root):
     return Found(
         [manifest for manifest in manifests if manifest.value.get("kind") == "VirtualMachine"],
         [(fault.rule, place.file, place.line) for fault, place in faults],
-        [f"{gap.what}: {gap.why}" for part in parts for gap in part.gaps],
+        [f"{unchecked.what}: {unchecked.why}" for part in parts for unchecked in part.not_checked],
         dict(skipped for part in parts for skipped in part.skipped),
         any(part.incomplete for part in parts),
     )

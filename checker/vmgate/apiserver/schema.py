@@ -6,7 +6,7 @@ from vmgate.apiserver.crds.model import Version
 from vmgate.apiserver.structural import complaints, defaults, metadata, openapi
 from vmgate.apiserver.structural.pruning import Misfit, Notes, integer_bits
 from vmgate.apiserver.structural.validation import ABSENT, Walk, blocks_rules
-from vmgate.findings import Denial, Fault, Gap
+from vmgate.findings import Denial, Fault, NotChecked
 from vmgate.values import Object, dig, put
 
 
@@ -36,17 +36,20 @@ def default(obj: Object, version: Version) -> Object:
 
 
 def validate(
-    obj: Object, version: Version, old: Object | None = None, gaps: list[Gap] | None = None
+    obj: Object,
+    version: Version,
+    old: Object | None = None,
+    not_checked: list[NotChecked] | None = None,
 ) -> list[Fault]:
     """Hold a decoded object to its schema and CEL rules, as an update of `old` if that is given.
 
-    A rule that cannot be evaluated offline is added to `gaps`.
+    A rule that cannot be evaluated offline is added to `not_checked`.
     """
     validator = version.validator
     if validator.rules:
         obj, old = _as_stored(obj, version), old and _as_stored(old, version)
     skips_unchanged = old is not None and not version.has_transition_rules
-    walk = Walk(version.raw, skips_unchanged, [] if gaps is None else gaps)
+    walk = Walk(version.raw, skips_unchanged, [] if not_checked is None else not_checked)
     validator.check(obj, ABSENT if old is None else old, (), walk)
     faults = walk.faults
     if version.scale:

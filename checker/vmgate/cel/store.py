@@ -28,7 +28,7 @@ class Compiled(NamedTuple):
 class Store:
     def __init__(self) -> None:
         self._version = _emitter_version()
-        self._marshalled: dict[str, bytes] = storage.recall(_NAME, self._version) or {}
+        self._marshalled: dict[str, bytes] = storage.cache_get(_NAME, self._version) or {}
         self._used: dict[str, tuple[Compiled, str, Sequence[str], Functions]] = {}
         self._unsaved = False
 
@@ -57,7 +57,7 @@ class Store:
             if size > _MAX_BYTES:
                 break
             kept.append(key)
-        storage.remember(_NAME, self._version, {key: self._marshalled[key] for key in kept[::-1]})
+        storage.cache_put(_NAME, self._version, {key: self._marshalled[key] for key in kept[::-1]})
         self._unsaved = False
 
     def export(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ A pack is a package with a module `judge`, whose `judge(dossier)` yields Charges
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
-from vmgate.findings import Fault, Gap, Identity, Subject
+from vmgate.findings import Fault, Identity, NotChecked, Subject
 from vmgate.inventory.view import View
 from vmgate.sources.model import FileFault, Origin
 from vmgate.values import FieldPath, Object, leaves
@@ -57,7 +57,7 @@ class RunRules(Protocol):
         *,
         old: Object | None = None,
         cluster: View | None = None,
-        unsettled: frozenset[str] = frozenset(),
+        unresolved: frozenset[str] = frozenset(),
     ) -> list[Fault]:
         """Runs the `validation` and `advice` rules for `<kind>.<pack>` on the object.
 
@@ -80,7 +80,7 @@ class Dossier(NamedTuple):
     view: Callable[[str], View]  # the Kubernetes objects, as seen from a namespace
     paper_of: Callable[[Object], Paper | None]  # for an object of a view, if the tree defines it
     run_rules: RunRules
-    gaps: set[Gap]  # collects what could not be checked
+    not_checked: set[NotChecked]  # collects what could not be checked
 
     def before(self, paper: Paper) -> Paper | None:
         """The document's base revision, unless it is marked to be created anew."""

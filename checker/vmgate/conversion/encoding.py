@@ -86,14 +86,14 @@ _METADATA = {
 }
 
 
-def reencode(obj: Object, version: Version, settled: Object | None = None) -> Object:
+def reencode(obj: Object, version: Version, encoded_before: Object | None = None) -> Object:
     """`obj` after decoding and encoding. Its status and unresolved placeholders are left alone.
 
-    Parts that it shares with `settled`, an object that is already re-encoded, are not visited.
+    Parts that it shares with `encoded_before` are not visited again.
     """
-    if obj is settled:
+    if obj is encoded_before:
         return obj
-    encoded: Object = _encoder(version, obj["kind"], obj["apiVersion"])(obj, settled)
+    encoded: Object = _encoder(version, obj["kind"], obj["apiVersion"])(obj, encoded_before)
     return encoded
 
 
@@ -177,7 +177,7 @@ def _struct_encoder(field: _Field) -> Encoder:
         name: None for name in presence if not field.child(name).is_plain()
     }
 
-    def encode_struct(value: Any, settled: Any) -> Any:
+    def encode_struct(value: Any, encoded_before: Any) -> Any:
         if type(value) is not dict:
             return value
         result = value
@@ -187,7 +187,7 @@ def _struct_encoder(field: _Field) -> Encoder:
                     result = dict(value)
                 del result[name]
             elif name in encoders:
-                known = settled.get(name) if type(settled) is dict else None
+                known = encoded_before.get(name) if type(encoded_before) is dict else None
                 if item is known:
                     continue
                 encode = encoders[name]
@@ -217,17 +217,17 @@ def _encoder(version: Version, kind: str, api_version: str) -> Encoder:
 def _list_encoder(item: _Field) -> Encoder:
     encode, zero = None if item.is_plain() else item.encoder(), item.zero()
 
-    def encode_list(value: Any, settled: Any) -> Any:
+    def encode_list(value: Any, encoded_before: Any) -> Any:
         if type(value) is not list:
             return value
         if None in value:
             value = [zero if element is None else element for element in value]
         if encode is None:
             return value
-        count = len(settled) if type(settled) is list else 0
+        count = len(encoded_before) if type(encoded_before) is list else 0
         result = value
         for index, element in enumerate(value):
-            known = settled[index] if index < count else None
+            known = encoded_before[index] if index < count else None
             if element is not known and (encoded := encode(element, known)) is not element:
                 if result is value:
                     result = list(value)
@@ -240,7 +240,7 @@ def _list_encoder(item: _Field) -> Encoder:
 def _map_encoder(item: _Field) -> Encoder:
     encode, zero = None if item.is_plain() else item.encoder(), item.zero()
 
-    def encode_map(value: Any, _settled: Any) -> Any:
+    def encode_map(value: Any, _encoded_before: Any) -> Any:
         if type(value) is not dict or (encode is None and None not in value.values()):
             return value
         result = {
@@ -252,7 +252,7 @@ def _map_encoder(item: _Field) -> Encoder:
     return encode_map
 
 
-def _encode_quantity(value: Any, _settled: Any) -> Any:
+def _encode_quantity(value: Any, _encoded_before: Any) -> Any:
     try:
         text = quantity.canonical(value)
     except ValueError:
@@ -260,7 +260,7 @@ def _encode_quantity(value: Any, _settled: Any) -> Any:
     return value if text == value else text
 
 
-def _encode_duration(value: str, _settled: Any) -> str:
+def _encode_duration(value: str, _encoded_before: Any) -> str:
     try:
         text = format_duration(parse_duration(value))
     except ValueError:

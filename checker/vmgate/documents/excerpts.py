@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from vmgate.documents.lines import line_end, line_start
 from vmgate.documents.model import Stream
-from vmgate.documents.outline import Node, outline
+from vmgate.documents.outline import OutlineNode, outline
 from vmgate.documents.secrets import secret_parts, secret_scalars
 
 _MAX_LENGTH = 2000
@@ -44,7 +44,7 @@ def _hidden(stream: Stream, start: int, text: str) -> list[Range]:
     return hidden + secret_parts(text)
 
 
-def _parsed(text: str, shift: int, root: Node) -> list[Range]:
+def _parsed(text: str, shift: int, root: OutlineNode) -> list[Range]:
     secrets = _secrets_in_order(root)
     hidden = []
     index = bisect_right(secrets, -shift, key=lambda node: node.end)
@@ -63,7 +63,7 @@ def _parsed(text: str, shift: int, root: Node) -> list[Range]:
 
 
 @lru_cache(maxsize=256)
-def _secrets_in_order(root: Node) -> list[Node]:
+def _secrets_in_order(root: OutlineNode) -> list[OutlineNode]:
     return sorted(secret_scalars(root), key=lambda node: node.start)
 
 

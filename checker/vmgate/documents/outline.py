@@ -11,7 +11,7 @@ from vmgate.documents.parsers.scalars import NotJson, as_key, resolve
 _JSON_TOKEN = r'"(?:[^"\\]++|\\.)*+"|[][{}]|[^][{}",:\s]+'
 
 
-class Node:
+class OutlineNode:
     """A scalar, mapping or list between two offsets. An alias is the very node of its anchor."""
 
     __slots__ = ("by_step", "end", "entries", "start", "style", "text")
@@ -31,12 +31,12 @@ class Node:
 
 class Entry(NamedTuple):
     step: str | int
-    key: Node | None  # None in a list
-    value: Node
+    key: OutlineNode | None  # None in a list
+    value: OutlineNode
 
 
 @lru_cache(maxsize=256)
-def outline(text: str, start: int, end: int) -> Node:
+def outline(text: str, start: int, end: int) -> OutlineNode:
     """The root of the document at `text[start:end]`. Offsets count from `start`."""
     source = text[start:end]
     if source.startswith(("{", "[")):
@@ -51,20 +51,20 @@ def outline(text: str, start: int, end: int) -> Node:
     return _yaml_outline(source)
 
 
-def json_outline(source: str) -> Node:
+def json_outline(source: str) -> OutlineNode:
     tokens = re.finditer(_JSON_TOKEN, source)
     return _json_node(next(tokens), tokens)
 
 
-def _json_node(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
+def _json_node(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> OutlineNode:
     if token[0][0] == '"':
         import json
 
         text = json.loads(token[0]) if "\\" in token[0] else token[0][1:-1]
-        return Node(*token.span(), re.sub("[\ud800-\udfff]", "\ufffd", text), '"')
+        return OutlineNode(*token.span(), re.sub("[\ud800-\udfff]", "\ufffd", text), '"')
     if token[0] not in "[{":
-        return Node(*token.span(), token[0])
-    node = Node(*token.span())
+        return OutlineNode(*token.span(), token[0])
+    node = OutlineNode(*token.span())
     while (inner := next(tokens))[0] not in "]}":
         first = _json_node(inner, tokens)
         if token[0] == "[":
@@ -75,7 +75,7 @@ def _json_node(token: re.Match[str], tokens: Iterator[re.Match[str]]) -> Node:
     return node
 
 
-def _yaml_outline(source: str) -> Node:
+def _yaml_outline(source: str) -> OutlineNode:
     from vmgate.documents.parsers.events import parsing
 
     try:
@@ -85,14 +85,14 @@ def _yaml_outline(source: str) -> Node:
                     return _yaml_node(event, events, {})
     except Unreadable:
         pass
-    return Node(0, 0)
+    return OutlineNode(0, 0)
 
 
-def _yaml_node(event: Any, events: Iterator[Any], anchors: dict[str, Node]) -> Node:
+def _yaml_node(event: Any, events: Iterator[Any], anchors: dict[str, OutlineNode]) -> OutlineNode:
     kind = type(event).__name__
     if kind == "AliasEvent":
         return anchors[event.anchor]
-    node = Node(event.start_mark.index, event.end_mark.index)
+    node = OutlineNode(event.start_mark.index, event.end_mark.index)
     if event.anchor:
         anchors[event.anchor] = node
     if kind == "ScalarEvent":
@@ -118,7 +118,7 @@ def _yaml_node(event: Any, events: Iterator[Any], anchors: dict[str, Node]) -> N
     return node
 
 
-def _step(key: Node) -> str:
+def _step(key: OutlineNode) -> str:
     try:
         return key.text or "" if key.style else as_key(resolve(key.text or ""))
     except NotJson:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from vmgate.documents.lines import line_end, position
 from vmgate.documents.model import Comment, Document, Span, Stream
-from vmgate.documents.outline import Entry, Node, outline
+from vmgate.documents.outline import Entry, OutlineNode, outline
 from vmgate.findings import Location
 from vmgate.values import FieldPath
 
@@ -88,7 +88,7 @@ def _is_in_scalar(stream: Stream, offset: int) -> bool:
 
 
 @lru_cache(maxsize=1)
-def _delimited_scalars(root: Node) -> list[Node]:
+def _delimited_scalars(root: OutlineNode) -> list[OutlineNode]:
     """The quoted and block scalars, in order: only these can hold a `#` after a space."""
     seen, waiting = {root}, [root]
     while waiting:

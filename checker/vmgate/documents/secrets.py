@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from vmgate.documents.outline import Entry, Node, json_outline
+from vmgate.documents.outline import Entry, OutlineNode, json_outline
 from vmgate.spelling import nearest
 
 _WORDS = (
@@ -42,9 +42,9 @@ def run_on_name(text: str) -> str:
     return match[0] if match and (match[1] == "value" or _is_secret_key(match[1])) else ""
 
 
-def secret_scalars(root: Node) -> set[Node]:
-    found: set[Node] = set()
-    seen: set[tuple[Node, bool, bool]] = set()
+def secret_scalars(root: OutlineNode) -> set[OutlineNode]:
+    found: set[OutlineNode] = set()
+    seen: set[tuple[OutlineNode, bool, bool]] = set()
     waiting = [(root, False, False)]
     while waiting:
         state = node, is_secret, in_vapp = waiting.pop()
@@ -90,18 +90,18 @@ def _has_a_secret(text: str) -> bool:
     return bool(_ASSIGNMENT.search(text) or run_on_name(text))
 
 
-def _is_lone_key(mapping: Node, entry: Entry) -> bool:
+def _is_lone_key(mapping: OutlineNode, entry: Entry) -> bool:
     first = mapping.entries[0].key
     is_flow = first is not None and first.start > mapping.start
     return is_flow and entry.value.start == entry.value.end
 
 
-def _is_reference(node: Node) -> bool:
+def _is_reference(node: OutlineNode) -> bool:
     """`{name: ..., key: ...}` says where a secret is kept."""
     return "name" in node.by_step and all(entry.step in ("name", "key") for entry in node.entries)
 
 
-def _is_secret_field(parent: Node, step: str | int) -> bool:
+def _is_secret_field(parent: OutlineNode, step: str | int) -> bool:
     if step == "data":
         # A patch or a misspelt manifest may be a Secret without saying so.
         return _text(parent, "kind") != "ConfigMap"
@@ -122,6 +122,6 @@ def _is_secret_key(key: str) -> bool:
     return bool(_SECRET_KEY.search(folded) or (len(key) < 13 and nearest(key, _OFTEN_MISSPELT)))
 
 
-def _text(mapping: Node, key: str) -> str:
+def _text(mapping: OutlineNode, key: str) -> str:
     entry = mapping.by_step.get(key)
     return (entry and entry.value.text) or ""

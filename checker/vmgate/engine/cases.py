@@ -7,18 +7,18 @@ from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.crds.catalog import Kind
 from vmgate.findings import Identity
 from vmgate.inventory.revisions import BINDINGS, Revision, destination_of
-from vmgate.inventory.sources import SourceShelf, placeholders_of
+from vmgate.inventory.sources import LoadedSource, placeholders_of
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, is_namespaced, version_of
 from vmgate.rules.rulebook import Rulebook
 from vmgate.supervisor import keys
 from vmgate.supervisor.applying import Prepared, prepare
 from vmgate.supervisor.live import from_live
-from vmgate.supervisor.replay import settled_base
-from vmgate.supervisor.request import Scene, Stored, World, is_vm
+from vmgate.supervisor.replay import replay_base
+from vmgate.supervisor.request import Assumptions, Scene, Stored, is_vm
 
 if TYPE_CHECKING:
-    from vmgate.checkers.kubernetes.admission_policy import Referee
+    from vmgate.checkers.kubernetes.admission_policy import PolicyEvaluator
 
 # For a kind that only rules know, such as PersistentVolumeClaim.
 _ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -27,14 +27,14 @@ _SCHEMALESS = catalog.Version({"name": ""}, lambda _: _ANYTHING, tuple, "")
 
 class Case:
     def __init__(
-        self, revision: Revision, shelf: SourceShelf, position: int, rulebook: Rulebook
+        self, revision: Revision, shelf: LoadedSource, position: int, rulebook: Rulebook
     ) -> None:
         self.revision = revision
         self.shelf = shelf
         self.position = position
         self.rulebook = rulebook
         self.manifest = shelf.loaded.manifests[position]
-        self.identity = Identity(*shelf.cards[position][0])
+        self.identity = Identity(*shelf.entries[position][0])
         self.settings = shelf.source.settings
         self.destination = destination_of(shelf.source)
         self.cluster = revision.cluster(self.destination)
@@ -43,16 +43,16 @@ class Case:
         self.view = View(
             self.cluster.inventory, self.identity.namespace, shelf.source.unit.name, shelf.file
         )
-        self.gaps = self.view.gaps
+        self.not_checked = self.view.not_checked
 
     @cached_property
-    def referee(self) -> "Referee | None":
+    def evaluator(self) -> "PolicyEvaluator | None":
         """None unless some ValidatingAdmissionPolicy is bound."""
         if not self.cluster.inventory.at(BINDINGS):
             return None
-        from vmgate.checkers.kubernetes.admission_policies import referee_for
+        from vmgate.checkers.kubernetes.admission_policies import evaluator_for
 
-        return referee_for(self)
+        return evaluator_for(self)
 
     @cached_property
     def scene(self) -> Scene | None:
@@ -86,8 +86,8 @@ class Case:
             hub=versions.get(keys.HUB_VERSION, version) if converts else version,
             versions=versions,
             judge=self.rulebook.judge,
-            gaps=self.gaps,
-            policies=self.referee,
+            not_checked=self.not_checked,
+            policies=self.evaluator,
         )
 
     @cached_property
@@ -97,7 +97,7 @@ class Case:
         if base is None:
             return None
         entries = base.cluster(self.destination).inventory.at(self.identity)
-        candidates = [(s, position) for s, position in entries if isinstance(s, SourceShelf)]
+        candidates = [(s, position) for s, position in entries if isinstance(s, LoadedSource)]
         place = self.shelf.unit, self.shelf.file
         matches = [entry for entry in candidates if (entry[0].unit, entry[0].file) == place]
         if not matches:
@@ -110,11 +110,11 @@ class Case:
         same = (self.shelf, self.position)
         shelf, position = same if same in matches else matches[0]
         case = Case(base, shelf, position, self.rulebook)
-        case.gaps = case.view.gaps = self.gaps
+        case.not_checked = case.view.not_checked = self.not_checked
         case.view.lookups = self.view.lookups
         return case
 
-    def past(self, world: World, manifest: Prepared) -> Stored | None:
+    def past(self, assumptions: Assumptions, manifest: Prepared) -> Stored | None:
         """What the cluster holds before this manifest is applied."""
         unit = self.manifest.unit
         if (
@@ -132,7 +132,7 @@ class Case:
             return from_live(live, before.applied if scene else None, manifest.applied, self.scene)
         if scene is None:
             return None
-        return settled_base(scene._replace(world=world), before, self.manifest.value)
+        return replay_base(scene._replace(assumptions=assumptions), before, self.manifest.value)
 
 
 def _with_hub(kind: Kind) -> dict[str, catalog.Version]:

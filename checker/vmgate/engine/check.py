@@ -10,10 +10,19 @@ from vmgate.engine.cases import Case
 from vmgate.engine.results import Result, checksums
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown, UsageError
-from vmgate.findings import Fault, Finding, Gap, Judged, Location, Related, Subject, pack_outcome
+from vmgate.findings import (
+    CheckedObject,
+    Fault,
+    Finding,
+    Location,
+    NotChecked,
+    Related,
+    Subject,
+    pack_outcome,
+)
 from vmgate.inventory.index import Key
 from vmgate.inventory.revisions import BINDINGS, CRDS, Revision
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.rulebook import Rulebook
 from vmgate.sources.model import FileFault, Loaded
 from vmgate.sources.reading.lookalikes import explained
@@ -24,7 +33,7 @@ from vmgate.supervisor.keys import INTERNAL_ERROR
 from vmgate.supervisor.request import PLACEHOLDERS, Request, user_of
 
 
-def judge_source(workspace: Workspace, shelf: SourceShelf, positions: range) -> Result:
+def judge_source(workspace: Workspace, shelf: LoadedSource, positions: range) -> Result:
     """Judges some of a source's manifests. What concerns the whole source comes with the first."""
     lookups = {CRDS, BINDINGS}
     result = _judge_change(workspace, shelf, positions, lookups)
@@ -32,7 +41,7 @@ def judge_source(workspace: Workspace, shelf: SourceShelf, positions: range) -> 
 
 
 def _judge_change(
-    workspace: Workspace, shelf: SourceShelf, positions: range, lookups: set[Key]
+    workspace: Workspace, shelf: LoadedSource, positions: range, lookups: set[Key]
 ) -> Result:
     revision, rulebook = workspace.revision, workspace.rulebook(shelf.source.settings.rules)
     result = _judge_in(revision, shelf, positions, rulebook, lookups)
@@ -43,8 +52,8 @@ def _judge_change(
     earlier = revision.counterpart(shelf) if untouched else None
     if earlier is None:
         return result
-    # Judged against itself, the base says what this change is not to blame for.
-    everything = positions if earlier is shelf else range(len(earlier.cards))
+    # CheckedObject against itself, the base says what this change is not to blame for.
+    everything = positions if earlier is shelf else range(len(earlier.entries))
     before = _judge_in(revision.unchanged, earlier, everything, rulebook, lookups)
     old = {sameness(finding) for finding in before.findings if finding.rule != INTERNAL_ERROR}
     old &= set(map(sameness, untouched))
@@ -60,13 +69,13 @@ def sameness(finding: Finding) -> tuple[object, ...]:
 
 
 def _judge_in(
-    revision: Revision, shelf: SourceShelf, positions: range, rulebook: Rulebook, lookups: set[Key]
+    revision: Revision, shelf: LoadedSource, positions: range, rulebook: Rulebook, lookups: set[Key]
 ) -> Result:
     """Adds what it looks up to `lookups`."""
     whole = shelf.loaded if positions.start == 0 else Loaded()
     findings = file_findings(whole.faults, rulebook)
     objects = []
-    gaps = list(whole.gaps)
+    not_checked = list(whole.not_checked)
     ours = [at for at in positions if shelf.loaded.manifests[at].pack == "kubernetes"]
     for position in ours:
         case = Case(revision, shelf, position, rulebook)
@@ -74,13 +83,13 @@ def _judge_in(
         found = judge_case(case)
         if found is not None:
             outcome = pack_outcome(found.outcome)
-            objects.append(Judged(subject_of(case), manifest.file, manifest.line, outcome))
+            objects.append(CheckedObject(subject_of(case), manifest.file, manifest.line, outcome))
         if faults := [*manifest.faults, *(found.faults if found else ())]:
             findings += findings_of(case, explained(faults) if manifest.faults else faults)
-        gaps += case.gaps
+        not_checked += case.not_checked
         lookups |= case.view.lookups
     skipped = len(ours) - len(objects)
-    return Result(findings, objects, gaps, skipped, whole.skipped)
+    return Result(findings, objects, not_checked, skipped, whole.skipped)
 
 
 def judge_case(case: Case) -> Verdict | None:
@@ -88,13 +97,13 @@ def judge_case(case: Case) -> Verdict | None:
     try:
         return with_discovery(case, _verdict(case))
     except Unknown as unknown:
-        case.gaps.add(Gap(unknown.what, unknown.why))
+        case.not_checked.add(NotChecked(unknown.what, unknown.why))
         return Verdict([], {})
     except UsageError:
         raise
     except Exception as error:  # one object must not hide the rest
         if case.manifest.placeholders:
-            case.gaps.add(PLACEHOLDERS)
+            case.not_checked.add(PLACEHOLDERS)
             return Verdict([], {})
         if os.environ.get("VMGATE_DEBUG"):
             raise
@@ -107,16 +116,16 @@ def _verdict(case: Case) -> Verdict | None:
     if scene is None:
         fault = unrecognised(case.manifest.value, case.catalog)
         if fault is None or not {("apiVersion",), ("kind",)}.isdisjoint(case.manifest.placeholders):
-            case.gaps |= case.cluster.unusable_crds
-            if not (case.referee or case.identity.group == BINDINGS[0]):
+            case.not_checked |= case.cluster.unusable_crds
+            if not (case.evaluator or case.identity.group == BINDINGS[0]):
                 return None
             from vmgate.checkers.kubernetes.admission_policies import without_schema
 
             return without_schema(case)
         return Verdict([fault], {})
     found = assumptions.judge(scene, case.past)
-    if case.referee:
-        found.faults.extend(case.referee.remarks)
+    if case.evaluator:
+        found.faults.extend(case.evaluator.remarks)
     found.faults.extend(hazards.defined_twice(case))
     if case.manifest.unit.deployer:
         found.faults[:] = hazards.under_deployer(case, found)
@@ -140,7 +149,7 @@ def removed_cases(workspace: Workspace) -> list[Case]:
     cases = {}
     for shelf in filter(workspace.is_selected, revision.outdated):
         rulebook = workspace.rulebook(shelf.source.settings.rules)
-        for position in range(len(shelf.cards)):
+        for position in range(len(shelf.entries)):
             case = Case(revision, shelf, position, rulebook)
             if case.identity in case.cluster.inventory.removed:
                 cases[case.destination, case.identity] = case

@@ -13,13 +13,13 @@ from vmgate.engine.cases import Case
 from vmgate.engine.check import subject_of
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown
-from vmgate.findings import Fault, Gap, Location, Subject
+from vmgate.findings import Fault, Location, NotChecked, Subject
 from vmgate.inventory.revisions import Revision
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.view import View
 from vmgate.kinds import VM_OPERATOR, identify
 from vmgate.rules.evaluation.variables import pack_scope
-from vmgate.rules.rulebook import Gate
+from vmgate.rules.rulebook import RuleFilter
 from vmgate.sources.model import Manifest
 from vmgate.sources.packs.recognise import Pack
 from vmgate.sources.reading import templates
@@ -45,7 +45,7 @@ class _Stored(NamedTuple):
 
 
 def open_dossier(
-    workspace: Workspace, revision: Revision, tree: Tree, shelf: SourceShelf, pack: Pack
+    workspace: Workspace, revision: Revision, tree: Tree, shelf: LoadedSource, pack: Pack
 ) -> Dossier:
     config = workspace.options.config
     rulebook = workspace.rulebook(shelf.source.settings.rules)
@@ -58,7 +58,9 @@ def open_dossier(
     past = next((case.earlier.shelf for case in cases if case.earlier), None)
     earlier = _papers(past, pack) if past and not past.loaded.incomplete else ()
     open_texts = frozenset(text for paper in (*papers, *earlier) for text in paper.open_texts())
-    gaps: set[Gap] = {PLACEHOLDERS} if any(paper.placeholders for paper in papers) else set()
+    not_checked: set[NotChecked] = (
+        {PLACEHOLDERS} if any(paper.placeholders for paper in papers) else set()
+    )
     namespace = shelf.source.settings.namespace or ""
 
     def view(namespace: str) -> View:
@@ -70,7 +72,7 @@ def open_dossier(
     def paper_of(obj: Object) -> Paper | None:
         identity = identify(obj)
         home, position = view(identity.namespace).source_of(identity) or (None, 0)
-        if not isinstance(home, SourceShelf):
+        if not isinstance(home, LoadedSource):
             return None
         case = Case(revision, home, position, rulebook)
         manifest = case.manifest
@@ -84,13 +86,13 @@ def open_dossier(
         *,
         old: Object | None = None,
         cluster: View | None = None,
-        unsettled: frozenset[str] = frozenset(),
+        unresolved: frozenset[str] = frozenset(),
     ) -> list[Fault]:
         faults = []
         for layer in ("validation", "advice"):
-            gate = Gate(pack.name, kind, layer, "create" if old is None else "update")
+            rule_filter = RuleFilter(pack.name, kind, layer, "create" if old is None else "update")
             scope = pack_scope(obj, old, facts, cluster or view(namespace))
-            faults += rulebook.run(gate, obj, scope, gaps, open_texts | unsettled)
+            faults += rulebook.run(rule_filter, obj, scope, not_checked, open_texts | unresolved)
         return faults
 
     return Dossier(
@@ -105,7 +107,7 @@ def open_dossier(
         view=view,
         paper_of=paper_of,
         run_rules=run_rules,
-        gaps=gaps,
+        not_checked=not_checked,
     )
 
 
@@ -116,7 +118,7 @@ def folder_in(tree: Tree, folder: str) -> str:
         return folder
 
 
-def _papers(shelf: SourceShelf, pack: Pack) -> tuple[Paper, ...]:
+def _papers(shelf: LoadedSource, pack: Pack) -> tuple[Paper, ...]:
     return tuple(_paper(m) for m in shelf.loaded.manifests if m.pack == pack.name)
 
 

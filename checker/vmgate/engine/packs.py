@@ -13,8 +13,8 @@ from vmgate.engine.dossiers import folder_in, open_dossier
 from vmgate.engine.results import Result, joined
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import Unknown, UsageError
-from vmgate.findings import Fault, Finding, Gap, Judged, Related
-from vmgate.inventory.sources import SourceShelf
+from vmgate.findings import CheckedObject, Fault, Finding, NotChecked, Related
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.packs.recognise import PACKS, Pack
 from vmgate.sources.sniffing import PACK
@@ -28,7 +28,7 @@ def dossiers(workspace: Workspace, name: str) -> Iterator[Dossier]:
             yield open_dossier(workspace, workspace.revision, workspace.tree, shelf, pack)
 
 
-def unseen_declarations(workspace: Workspace) -> Iterator[Gap]:
+def unseen_declarations(workspace: Workspace) -> Iterator[NotChecked]:
     """A file that the config names for a pack must not be passed over in silence."""
     config = workspace.options.config
     judged = {(shelf.file, pack.name) for shelf, pack in workspace.pack_files}
@@ -41,16 +41,16 @@ def unseen_declarations(workspace: Workspace) -> Iterator[Gap]:
             start = f'{os.path.basename(config.file or "")}: `{name}` names "{declared}", '
             if not os.path.isfile(path):
                 raise UsageError(f"{start}but there is no such file; paths start at the config")
-            if not workspace.surveys.get(file, PACK) & PACK:
+            if not workspace.sniffs.get(file, PACK) & PACK:
                 raise UsageError(f"{start}which is no file of that pack")
             if (file, name) not in judged:
                 why = "it is excluded, ignored by Git, unreadable, or outside the checked folder"
-                yield Gap(f"what the config declares for {declared}", why)
+                yield NotChecked(f"what the config declares for {declared}", why)
 
 
 def packs_result(workspace: Workspace) -> Result:
     selected = {p.rpartition("/")[2] for p in workspace.tree.files if workspace.selected(p)}
-    results = [Result(gaps=list(unseen_declarations(workspace)))]
+    results = [Result(not_checked=list(unseen_declarations(workspace)))]
     for shelf, pack in workspace.pack_files:
         if workspace.is_selected(shelf):
             results.append(_result(workspace, shelf, pack))
@@ -61,18 +61,18 @@ def packs_result(workspace: Workspace) -> Result:
     return joined(results)
 
 
-def files_naming(workspace: Workspace, path: str) -> list[SourceShelf]:
+def files_naming(workspace: Workspace, path: str) -> list[LoadedSource]:
     """The selected files of packs that may have this one attached, as a template has a patch."""
     name = path.rpartition("/")[2]
     shelves = (shelf for shelf, _ in workspace.pack_files if workspace.is_selected(shelf))
     return [shelf for shelf in shelves if name in _file_names_in(shelf)]
 
 
-def _file_names_in(shelf: SourceShelf) -> set[str]:
+def _file_names_in(shelf: LoadedSource) -> set[str]:
     return set(re.split(r"""[\s/"',\[\]{}]+""", shelf.content.decode(errors="replace")))
 
 
-def _result(workspace: Workspace, shelf: SourceShelf, pack: Pack) -> Result:
+def _result(workspace: Workspace, shelf: LoadedSource, pack: Pack) -> Result:
     revision = workspace.revision
     dossier = open_dossier(workspace, revision, workspace.tree, shelf, pack)
     own = [manifest for manifest in shelf.loaded.manifests if manifest.pack == pack.name]
@@ -91,11 +91,11 @@ def _result(workspace: Workspace, shelf: SourceShelf, pack: Pack) -> Result:
     new = [finding for finding in findings if sameness(finding) not in old]
     preexisting = [finding for finding in findings if sameness(finding) in old]
     objects = [
-        Judged(paper.subject, paper.file, paper.line)
+        CheckedObject(paper.subject, paper.file, paper.line)
         for paper in dossier.papers
         if paper.subject and paper.subject.kind
     ]
-    return Result(new, objects, list(dossier.gaps), preexisting=preexisting)
+    return Result(new, objects, list(dossier.not_checked), preexisting=preexisting)
 
 
 def _findings(
@@ -128,7 +128,7 @@ def _charges(dossier: Dossier, pack: Pack) -> Iterator[Charge | FileFault]:
     try:
         yield from import_module(f"vmgate.checkers.{pack.name}.checker").judge(dossier)
     except Unknown as unknown:
-        dossier.gaps.add(Gap(unknown.what, unknown.why))
+        dossier.not_checked.add(NotChecked(unknown.what, unknown.why))
     except UsageError:
         raise
     except Exception as error:  # one file must not hide the rest

@@ -13,10 +13,10 @@ from vmgate.engine.check import file_findings, removal_findings
 from vmgate.engine.options import Options
 from vmgate.engine.results import Result, joined
 from vmgate.engine.suppress import Results, sift
-from vmgate.engine.workers import Crew, build_all
+from vmgate.engine.workers import WorkerPool, build_all
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import Finding, Gap, Judged, Location, Report
-from vmgate.inventory.sources import SourceShelf
+from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report
+from vmgate.inventory.sources import LoadedSource
 
 # With fewer sources, judging them takes less time than opening the cache.
 _WORTH_CACHING = 40
@@ -52,7 +52,7 @@ def _rare_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def _results(workspace: Workspace, shelves: list[SourceShelf]) -> dict[SourceShelf, Result]:
+def _results(workspace: Workspace, shelves: list[LoadedSource]) -> dict[LoadedSource, Result]:
     builds = [shelf for shelf in workspace.shelves if shelf.source.inputs]
     build_all(workspace, [shelf for shelf in builds if shelf.is_chart])
     stored = None
@@ -60,14 +60,14 @@ def _results(workspace: Workspace, shelves: list[SourceShelf]) -> dict[SourceShe
         from vmgate.engine.cache.results import ResultCache
 
         stored = ResultCache(workspace)
-        stored.restore_cards()
-    build_all(workspace, [shelf for shelf in builds if not shelf.has_cards])
-    with Crew(workspace) as crew:
-        crew.read([shelf for shelf in workspace.shelves if not shelf.has_cards])
+        stored.restore_entries()
+    build_all(workspace, [shelf for shelf in builds if not shelf.has_entries])
+    with WorkerPool(workspace) as pool:
+        pool.read([shelf for shelf in workspace.shelves if not shelf.has_entries])
         known = stored.valid_results() if stored else {}
         unknown = [shelf for shelf in shelves if shelf not in known]
         build_all(workspace, [shelf for shelf in unknown if shelf.source.inputs])
-        fresh = crew.judge(unknown)
+        fresh = pool.judge(unknown)
     if stored:
         stored.save(fresh)
     return known | fresh
@@ -75,17 +75,17 @@ def _results(workspace: Workspace, shelves: list[SourceShelf]) -> dict[SourceShe
 
 def _tree_result(workspace: Workspace) -> Result:
     """What belongs to no source."""
-    layout, selected = workspace.layout, workspace.selected
+    discovered, selected = workspace.discovered, workspace.selected
     findings = [
         finding
-        for fault in layout.faults
+        for fault in discovered.faults
         if selected(fault.location.file)
         for finding in file_findings([fault], workspace.rulebook_for(fault.location.file))
     ]
     return Result(
         findings=findings + removal_findings(workspace),
-        gaps=layout.gaps,
-        skipped_files=tuple(skipped for skipped in layout.skipped if selected(skipped.file)),
+        not_checked=discovered.not_checked,
+        skipped_files=tuple(skipped for skipped in discovered.skipped if selected(skipped.file)),
     )
 
 
@@ -108,11 +108,15 @@ def _report(workspace: Workspace, results: Results) -> Report:
     findings = _once_each(findings, workspace)
     objects = result.objects
     if shown("") != "":
-        objects = [Judged(j.subject, shown(j.file), j.line, j.outcome) for j in objects]
+        objects = [CheckedObject(j.subject, shown(j.file), j.line, j.outcome) for j in objects]
     skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
     return Report(
         findings=tuple(findings),
-        not_checked=tuple(sorted((Gap(*gap), n) for gap, n in Counter(result.gaps).items())),
+        not_checked=tuple(
+            sorted(
+                (NotChecked(*unchecked), n) for unchecked, n in Counter(result.not_checked).items()
+            )
+        ),
         objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
         files=len({path for shelf in results if shelf for path in shelf.inputs}),
         skipped_objects=result.skipped_objects,

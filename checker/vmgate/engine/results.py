@@ -7,7 +7,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from vmgate.findings import Finding, Gap, Judged, Skipped, Subject
+from vmgate.findings import CheckedObject, Finding, NotChecked, Skipped, Subject
 from vmgate.inventory.index import Key
 
 Packed = tuple[Any, ...]
@@ -17,8 +17,8 @@ class Result(NamedTuple):
     """Its files are named from the root of the tree."""
 
     findings: Sequence[Finding] = ()
-    objects: Sequence[Judged] = ()
-    gaps: Sequence[Gap] = ()  # once for each object that has it
+    objects: Sequence[CheckedObject] = ()
+    not_checked: Sequence[NotChecked] = ()  # once for each object that has it
     skipped_objects: int = 0
     skipped_files: Sequence[Skipped] = ()
     preexisting: Sequence[Finding] = ()  # left out by --new-only
@@ -49,7 +49,7 @@ def joined(results: Sequence[Result]) -> Result:
     return Result(
         findings=every("findings"),
         objects=every("objects"),
-        gaps=every("gaps"),
+        not_checked=every("not_checked"),
         skipped_objects=sum(result.skipped_objects for result in results),
         skipped_files=every("skipped_files"),
         preexisting=every("preexisting"),
@@ -58,31 +58,35 @@ def joined(results: Sequence[Result]) -> Result:
 
 
 class Packer:
-    """Makes equal lists of gaps the same object, so that marshal stores each of them once."""
+    """Packs results. Equal lists of what was not checked are stored once."""
 
     def __init__(self) -> None:
-        self._shared: dict[tuple[Gap, ...], tuple[Any, ...]] = {}
+        self._shared: dict[tuple[NotChecked, ...], tuple[Any, ...]] = {}
 
     def pack(self, result: Result) -> Packed:
-        gaps = tuple(result.gaps)
-        if gaps not in self._shared:
-            self._shared[gaps] = tuple(map(tuple, gaps))
+        not_checked = tuple(result.not_checked)
+        if not_checked not in self._shared:
+            self._shared[not_checked] = tuple(map(tuple, not_checked))
         rare = b""
         if result.findings or result.skipped_files or result.preexisting:
             import pickle
 
             rare = pickle.dumps((result.findings, result.skipped_files, result.preexisting))
         objects = [(tuple(subject), *rest) for subject, *rest in result.objects]
-        return objects, self._shared[gaps], result.skipped_objects, rare, result.lookups
+        return objects, self._shared[not_checked], result.skipped_objects, rare, result.lookups
 
 
 def unpack(packed: Packed) -> Result:
-    objects, gaps, skipped_objects, rare, lookups = packed
+    objects, not_checked, skipped_objects, rare, lookups = packed
     findings = skipped_files = preexisting = ()
     if rare:
         import pickle
 
         findings, skipped_files, preexisting = pickle.loads(rare)
-    judged = [Judged(Subject(*subject), file, line, rest) for subject, file, line, rest in objects]
-    # A Gap is equal to its plain tuple, and is only made one again for the report.
-    return Result(findings, judged, gaps, skipped_objects, skipped_files, preexisting, lookups)
+    judged = [
+        CheckedObject(Subject(*subject), file, line, rest) for subject, file, line, rest in objects
+    ]
+    # A NotChecked is equal to its plain tuple, and is only made one again for the report.
+    return Result(
+        findings, judged, not_checked, skipped_objects, skipped_files, preexisting, lookups
+    )

@@ -1,6 +1,6 @@
 """Shares the reading and judging of sources among processes.
 
-Each process judges the sources that it read, so only cards and results cross between them.
+Each process judges the sources that it read, so only entries and results cross between them.
 """
 
 import marshal
@@ -15,7 +15,7 @@ from vmgate.engine.check import judge_source
 from vmgate.engine.results import Packer, Result, joined, unpack
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -34,16 +34,16 @@ class _Task(NamedTuple):
     stop: int = 0
 
 
-class Crew:
+class WorkerPool:
     """This process and, once there is enough to do, its workers. Leaving it ends them."""
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._numbers = {shelf: number for number, shelf in enumerate(workspace.shelves)}
         self._workers: list[tuple[BaseProcess, Connection[Any, Any]]] = []
-        self._cards: list[Any] = []  # what has been read since the workers started
+        self._entries: list[Any] = []  # what has been read since the workers started
 
-    def __enter__(self) -> "Crew":
+    def __enter__(self) -> "WorkerPool":
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -52,25 +52,25 @@ class Crew:
             process.join()
             connection.close()
 
-    def read(self, shelves: Sequence[SourceShelf]) -> None:
-        """Gives each shelf its cards."""
+    def read(self, shelves: Sequence[LoadedSource]) -> None:
+        """Gives each shelf its entries."""
         tasks = [_Task(self._numbers[shelf]) for shelf in shelves]
-        self._hire(len(tasks))
-        mine, *theirs = self._deal(tasks)
+        self._start_workers(len(tasks))
+        mine, *theirs = self._divide(tasks)
         self._tell("read", theirs)
-        self._cards = _read(self._workspace, mine)
+        self._entries = _read(self._workspace, mine)
         for answer in self._answers():
             _learn(self._workspace, answer)
-            self._cards += answer
+            self._entries += answer
 
-    def judge(self, shelves: Sequence[SourceShelf]) -> dict[SourceShelf, Result]:
-        self._hire(sum(len(shelf.cards) for shelf in shelves))
+    def judge(self, shelves: Sequence[LoadedSource]) -> dict[LoadedSource, Result]:
+        self._start_workers(sum(len(shelf.entries) for shelf in shelves))
         tasks = [
-            _Task(self._numbers[shelf], start, min(start + _RUN, len(shelf.cards)))
+            _Task(self._numbers[shelf], start, min(start + _RUN, len(shelf.entries)))
             for shelf in shelves
-            for start in range(0, len(shelf.cards) or 1, _RUN)
+            for start in range(0, len(shelf.entries) or 1, _RUN)
         ]
-        mine, *theirs = self._deal(tasks)
+        mine, *theirs = self._divide(tasks)
         self._tell("judge", theirs)
         progress = self._workspace.options.progress
         results = {}
@@ -85,13 +85,13 @@ class Crew:
             parts.setdefault(task.shelf, []).append(results[task])
         return {self._workspace.shelves[number]: joined(part) for number, part in parts.items()}
 
-    def _deal(self, tasks: Sequence[_Task]) -> list[list[_Task]]:
+    def _divide(self, tasks: Sequence[_Task]) -> list[list[_Task]]:
         shares: list[list[_Task]] = [[] for _ in range(len(self._workers) + 1)]
         for task in tasks:
             shares[(task.shelf // _RUN + task.start // _RUN) % len(shares)].append(task)
         return shares
 
-    def _hire(self, objects: int) -> None:
+    def _start_workers(self, objects: int) -> None:
         workspace = self._workspace
         wanted = min(workspace.options.jobs or _cores(), objects // _WORTH_A_PROCESS) - 1
         # A process that is not forked opens the tree again, and standard input is gone by then.
@@ -110,12 +110,12 @@ class Crew:
             theirs.close()
 
     def _tell(self, command: str, shares: Sequence[Sequence[_Task]]) -> None:
-        cards = self._cards
+        entries = self._entries
         if self._workers and not _CAN_FORK:
             shelves = enumerate(self._workspace.shelves)
-            cards = [(number, shelf.cards) for number, shelf in shelves if shelf.has_cards]
+            entries = [(number, shelf.entries) for number, shelf in shelves if shelf.has_entries]
         for (_, connection), share in zip(self._workers, shares, strict=True):
-            message = marshal.dumps((command, list(map(tuple, share)), cards))
+            message = marshal.dumps((command, list(map(tuple, share)), entries))
             _while_alive(connection.send_bytes, message)
 
     def _answers(self) -> Iterator[Any]:
@@ -126,7 +126,7 @@ class Crew:
             yield answer
 
 
-def build_all(workspace: Workspace, builds: Sequence[SourceShelf]) -> None:
+def build_all(workspace: Workspace, builds: Sequence[LoadedSource]) -> None:
     """Runs the builds side by side, before any worker is forked, so that all share the outcome."""
     threads = min(workspace.options.jobs or _cores(), len(builds))
     if threads:
@@ -150,12 +150,12 @@ def _cores() -> int:
 
 
 def _read(workspace: Workspace, tasks: Sequence[_Task]) -> list[Any]:
-    return [(task.shelf, workspace.shelves[task.shelf].cards) for task in tasks]
+    return [(task.shelf, workspace.shelves[task.shelf].entries) for task in tasks]
 
 
-def _learn(workspace: Workspace, cards: Sequence[Any]) -> None:
-    for number, known in cards:
-        workspace.shelves[number].cards = known
+def _learn(workspace: Workspace, entries: Sequence[Any]) -> None:
+    for number, known in entries:
+        workspace.shelves[number].entries = known
 
 
 def _judge(workspace: Workspace, task: _Task) -> Result:
@@ -175,8 +175,8 @@ def _serve(
         other.close()
     try:
         while True:
-            command, share, cards = marshal.loads(connection.recv_bytes())
-            _learn(workspace, cards)
+            command, share, entries = marshal.loads(connection.recv_bytes())
+            _learn(workspace, entries)
             connection.send_bytes(marshal.dumps(_answer(workspace, command, share, connection)))
     except (EOFError, OSError):
         return

@@ -9,16 +9,16 @@ from vmgate.config import settings_for
 from vmgate.config.model import CONFIG_NAMES, Selection
 from vmgate.engine.options import Options
 from vmgate.inventory.revisions import Revision
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule, bundled
 from vmgate.rules.files.team import with_team_rules
 from vmgate.rules.rulebook import Rulebook
-from vmgate.sources.model import Layout, Source
+from vmgate.sources.model import Discovered, Source
 from vmgate.sources.packs.recognise import PACKS, Pack
 from vmgate.sources.sniffing import ADMISSION, PACK
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 
-_SURVEYS_WORTH_CACHING = 1000
+_SNIFFS_WORTH_CACHING = 1000
 
 
 class Workspace:
@@ -48,16 +48,16 @@ class Workspace:
             if self.base_tree:
                 self.base_tree.changed |= frozenset(options.edited)
         self._contents = {path: self.tree.read(path) for path in self.tree.files}
-        self.surveys = self._surveys()
-        self.layout = sources.discover(self.tree, config, self.surveys)
+        self.sniffs = self._sniffs()
+        self.discovered = sources.discover(self.tree, config, self.sniffs)
         earlier = self._base_sources(self.base_tree) if self.base_tree else []
-        self.layout = sources.with_former_builds(self.layout, earlier)
+        self.discovered = sources.with_former_builds(self.discovered, earlier)
         shelves = [
-            SourceShelf(source, self.tree, self._contents.get(source.path, b""))
-            for source in self._relevant(self.layout, self.surveys)
+            LoadedSource(source, self.tree, self._contents.get(source.path, b""))
+            for source in self._relevant(self.discovered, self.sniffs)
         ]
         base = self._base_revision(earlier, shelves)
-        self.revision = Revision(shelves, base, is_incomplete=self.layout.incomplete)
+        self.revision = Revision(shelves, base, is_incomplete=self.discovered.incomplete)
         self.shelves = [*shelves, *self.revision.outdated]  # of both revisions
 
     def __reduce__(self) -> tuple[type["Workspace"], tuple[Options]]:
@@ -77,13 +77,13 @@ class Workspace:
         return self.rulebook(settings_for(self.options.config, f"{self.tree.root}/{path}").rules)
 
     @cached_property
-    def pack_files(self) -> list[tuple[SourceShelf, Pack]]:
+    def pack_files(self) -> list[tuple[LoadedSource, Pack]]:
         """Each once, however many deployers read it."""
-        flagged = {s.file: s for s in self.revision.shelves if self.surveys.get(s.file, 0) & PACK}
-        owners = {s: PACKS[k[0]] for s in flagged.values() for k, _ in s.cards if k[0] in PACKS}
+        flagged = {s.file: s for s in self.revision.shelves if self.sniffs.get(s.file, 0) & PACK}
+        owners = {s: PACKS[k[0]] for s in flagged.values() for k, _ in s.entries if k[0] in PACKS}
         return list(owners.items())
 
-    def is_selected(self, shelf: SourceShelf) -> bool:
+    def is_selected(self, shelf: LoadedSource) -> bool:
         return self._selects(shelf.source)
 
     @cached_property
@@ -92,26 +92,26 @@ class Workspace:
 
         return {path: sha256(data).digest() for path, data in self._contents.items()}
 
-    def _surveys(self) -> dict[str, int]:
+    def _sniffs(self) -> dict[str, int]:
         contents = self._contents
-        if not self.options.cache or len(contents) < _SURVEYS_WORTH_CACHING:
-            return {path: sources.survey(path, data) for path, data in contents.items()}
-        from vmgate.engine.cache.sniffs import remembered_surveys
+        if not self.options.cache or len(contents) < _SNIFFS_WORTH_CACHING:
+            return {path: sources.sniff(path, data) for path, data in contents.items()}
+        from vmgate.engine.cache.sniffs import cached_sniffs
 
-        return remembered_surveys(self.tree.root, contents, self.digests)
+        return cached_sniffs(self.tree.root, contents, self.digests)
 
     def _selects(self, source: Source) -> bool:
         return self.selected(source.path) or any(self.selected(path) for path in source.inputs)
 
-    def _relevant(self, layout: Layout, surveys: Mapping[str, int]) -> list[Source]:
+    def _relevant(self, discovered: Discovered, sniffs: Mapping[str, int]) -> list[Source]:
         """The sources that are judged, and those that may be their context."""
         # Any object may be the parameter of an admission policy.
-        needs_all = any(flags & ADMISSION for flags in set(surveys.values()))
+        needs_all = any(flags & ADMISSION for flags in set(sniffs.values()))
         others = self._other_projects()
         return [
             source
-            for source in layout.sources
-            if ((needs_all or surveys.get(source.path, 1)) and not source.path.startswith(others))
+            for source in discovered.sources
+            if ((needs_all or sniffs.get(source.path, 1)) and not source.path.startswith(others))
             or self._selects(source)
         ]
 
@@ -132,24 +132,24 @@ class Workspace:
 
     def _base_sources(self, tree: sources.BaseTree) -> list[Source]:
         contents = {
-            p: tree.read(p) for p in tree.files if p in tree.changed or p not in self.surveys
+            p: tree.read(p) for p in tree.files if p in tree.changed or p not in self.sniffs
         }
-        surveys = {path: self.surveys.get(path, 0) for path in tree.files}
-        surveys |= {path: sources.survey(path, data) for path, data in contents.items()}
-        return self._relevant(sources.discover(tree, self.options.config, surveys), surveys)
+        sniffs = {path: self.sniffs.get(path, 0) for path in tree.files}
+        sniffs |= {path: sources.sniff(path, data) for path, data in contents.items()}
+        return self._relevant(sources.discover(tree, self.options.config, sniffs), sniffs)
 
-    def _base_revision(self, earlier: list[Source], shelves: list[SourceShelf]) -> Revision | None:
+    def _base_revision(self, earlier: list[Source], shelves: list[LoadedSource]) -> Revision | None:
         tree = self.base_tree
         if tree is None:
             return None
         # A source that did not change is the very same shelf in both revisions.
         unchanged = {(s.file, s.unit): s for s in shelves if tree.changed.isdisjoint(s.inputs)}
 
-        def shelf_of(source: Source) -> SourceShelf:
+        def shelf_of(source: Source) -> LoadedSource:
             same = unchanged.get((source.path, source.unit.name))
             if same and same.source == source:
                 return same
-            return SourceShelf(source, tree, tree.read(source.path))
+            return LoadedSource(source, tree, tree.read(source.path))
 
         return Revision([shelf_of(source) for source in earlier])
 

@@ -6,8 +6,8 @@ from typing import NamedTuple, get_args
 
 from vmgate.engine.check import judge_case
 from vmgate.findings import Finding, Fix, Stage
-from vmgate.fix.proposals import Desk, Proposal, touched
-from vmgate.fix.recheck import Mark, Owner, Survey
+from vmgate.fix.proposals import OpenFiles, Proposal, touched
+from vmgate.fix.recheck import FindingKey, Owner, Recheck
 from vmgate.fix.targets import field_at
 from vmgate.fix.volumes import moves_a_volume
 from vmgate.values import FieldPath
@@ -18,35 +18,35 @@ _STAGES = get_args(Stage)
 class Trouble(NamedTuple):
     """A finding that stayed in spite of its fix, a new error, or a volume that moved."""
 
-    mark: Mark | None
+    finding_key: FindingKey | None
     suspects: list[Proposal]  # the fixes nearest to it; none if its object had no fix
     remedy: Fix | None = None  # of a new error
 
 
 def troubles(
-    before: Survey, after: Survey, desk: Desk, applied: Sequence[Proposal]
+    before: Recheck, after: Recheck, open_files: OpenFiles, applied: Sequence[Proposal]
 ) -> Iterator[Trouble]:
-    """`desk` has the files as `after` saw them."""
+    """`open_files` has the files as `after` saw them."""
     yield from _moves_elsewhere(before, after, applied)
     by_owner = _by_owner(before, applied)
     for proposal in applied:
-        if after.marks[proposal.mark] >= max(before.marks[proposal.mark], 1):
-            yield Trouble(proposal.mark, [proposal])
-    for mark, errors in after.errors.items():
-        if len(errors) <= len(before.errors.get(mark, ())):
+        if after.counts[proposal.finding_key] >= max(before.counts[proposal.finding_key], 1):
+            yield Trouble(proposal.finding_key, [proposal])
+    for finding_key, errors in after.errors.items():
+        if len(errors) <= len(before.errors.get(finding_key, ())):
             continue
-        own = by_owner.get(mark[0], [])
+        own = by_owner.get(finding_key[0], [])
         for error in errors:
-            causes = [proposal for proposal in own if _involves(error, proposal, after, desk)]
+            causes = [proposal for proposal in own if _involves(error, proposal, after, open_files)]
             if causes or not any(_hid(proposal, error, before) for proposal in own):
-                yield Trouble(mark, causes or own, error.fix)
+                yield Trouble(finding_key, causes or own, error.fix)
 
 
-def _by_owner(before: Survey, applied: Sequence[Proposal]) -> dict[Owner, list[Proposal]]:
+def _by_owner(before: Recheck, applied: Sequence[Proposal]) -> dict[Owner, list[Proposal]]:
     """A fix also belongs to the other objects that are made from the same text."""
     by_owner = defaultdict(list)
     for proposal in applied:
-        by_owner[proposal.mark[0]].append(proposal)
+        by_owner[proposal.finding_key[0]].append(proposal)
     by_spot = {before.spot(proposal.finding): proposal for proposal in applied}
     for finding in before.report.findings:
         if finding.fix and (shared := by_spot.get(before.spot(finding))):
@@ -57,7 +57,7 @@ def _by_owner(before: Survey, applied: Sequence[Proposal]) -> dict[Owner, list[P
 
 
 def _moves_elsewhere(
-    before: Survey, after: Survey, applied: Sequence[Proposal]
+    before: Recheck, after: Recheck, applied: Sequence[Proposal]
 ) -> Iterator[Trouble]:
     """A volume that is new to one overlay may be old to another that has the same base."""
     by_file = defaultdict(list)
@@ -72,13 +72,13 @@ def _moves_elsewhere(
         for shelf in before.readers[file]:
             twin = fixed.get((shelf.unit, shelf.file))
             for position, manifest in enumerate(twin.loaded.manifests if twin else ()):
-                if position < len(shelf.cards) and moves_a_volume(
+                if position < len(shelf.entries) and moves_a_volume(
                     before.case_at(shelf, position), manifest.value
                 ):
                     yield Trouble(None, suspects)
 
 
-def _involves(error: Finding, proposal: Proposal, after: Survey, desk: Desk) -> bool:
+def _involves(error: Finding, proposal: Proposal, after: Recheck, open_files: OpenFiles) -> bool:
     """Whether the error is at a field that the fix touched, or points to one."""
     for edit in proposal.edits:
         # What changes the deployment answers for its whole volume, interface or other item.
@@ -87,7 +87,7 @@ def _involves(error: Finding, proposal: Proposal, after: Survey, desk: Desk) -> 
         if any(_overlap(error.path, path) for path in paths):
             return True
     for _, location in error.related:
-        draft = desk.open(after.in_tree(location.file))
+        draft = open_files.open(after.in_tree(location.file))
         field = field_at(draft, location) if draft else None
         if field and any(
             field[:2] == target[:2] and _overlap(field.path, path)
@@ -98,14 +98,14 @@ def _involves(error: Finding, proposal: Proposal, after: Survey, desk: Desk) -> 
     return False
 
 
-def _hid(proposal: Proposal, error: Finding, before: Survey) -> bool:
+def _hid(proposal: Proposal, error: Finding, before: Recheck) -> bool:
     """Whether the fault that was fixed kept the first check from getting as far as the error."""
     fixed = proposal.finding
     if fixed.stage == "advice":
         return False
     if _STAGES.index(fixed.stage) < _STAGES.index(error.stage) and error.stage != "advice":
         return True
-    for known in before.errors.get(proposal.mark, ())[:1]:
+    for known in before.errors.get(proposal.finding_key, ())[:1]:
         case = before.case(known)
         verdict = judge_case(case) if case else None
         return verdict is not None and verdict.replay is None  # it could not even be decoded

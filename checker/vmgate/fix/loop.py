@@ -8,8 +8,8 @@ from vmgate.engine import Options
 from vmgate.errors import UsageError
 from vmgate.findings import Finding, Report
 from vmgate.fix.blame import Trouble, troubles
-from vmgate.fix.proposals import Desk, Proposal, compatible, propose
-from vmgate.fix.recheck import Survey
+from vmgate.fix.proposals import OpenFiles, Proposal, compatible, propose
+from vmgate.fix.recheck import Recheck
 from vmgate.fix.text.drafts import Draft, Drafts
 
 # Volumes that all want the same free unit get one each round, and a controller has 64.
@@ -26,77 +26,85 @@ class Mended(NamedTuple):
 
 class _State(NamedTuple):
     drafts: Drafts
-    witness: Survey  # the strictest check of them
+    last_check: Recheck  # the strictest check of them
     kept: tuple[Proposal, ...] = ()
-    debts: tuple[Trouble, ...] = ()  # new errors that were let in because they have a fix too
+    pending_errors: tuple[
+        Trouble, ...
+    ] = ()  # new errors that were let in because they have a fix too
 
 
 def mend(options: Options, *, unsafe: bool) -> Mended:
     """Writes nothing."""
     if "-" in options.paths:
         raise UsageError("fix edits files, so it cannot take standard input")
-    survey = Survey(options)
-    tree = survey.workspace.tree
+    recheck = Recheck(options)
+    tree = recheck.workspace.tree
     if tree.piped:
         raise UsageError("fix edits files, so it cannot take a pipe")
-    state = _State({}, survey)
-    if any(propose(survey, Desk(survey, {}), unsafe=unsafe)):
-        state, survey = _Mender(survey, unsafe).settle()
-    offered = () if unsafe else propose(survey, Desk(survey, state.drafts), unsafe=True)
+    state = _State({}, recheck)
+    if any(propose(recheck, OpenFiles(recheck, {}), unsafe=unsafe)):
+        state, recheck = _Mender(recheck, unsafe).run()
+    offered = () if unsafe else propose(recheck, OpenFiles(recheck, state.drafts), unsafe=True)
     return Mended(
         drafts=[d for _, d in sorted(state.drafts.items()) if d.content != d.original],
         fixed=[proposal.finding for proposal in state.kept],
-        report=survey.report,
+        report=recheck.report,
         withheld=sum(not proposal.safe for proposal in offered),
         root=tree.root if tree.in_git else None,
     )
 
 
 class _Mender:
-    def __init__(self, first: Survey, unsafe: bool) -> None:
+    def __init__(self, first: Recheck, unsafe: bool) -> None:
         self.first = first
         self.unsafe = unsafe
         self.options = first.workspace.options
         self.strict = _strictest(self.options, sees_all="" in first.workspace.selected.prefixes)
         self.is_strict = self.strict == self.options
 
-    def settle(self) -> tuple[_State, Survey]:
+    def run(self) -> tuple[_State, Recheck]:
         """Starts again, without the fixes to blame, until no error that was let in is left."""
-        start = _State({}, self.first if self.is_strict else Survey(self.strict))
+        start = _State({}, self.first if self.is_strict else Recheck(self.strict))
         barred: set[object] = set()
         while True:
-            state, survey = self._rounds(start, barred)
-            unpaid = [debt for debt in state.debts if debt.mark in state.witness.errors]
+            state, recheck = self._rounds(start, barred)
+            unpaid = [
+                pending
+                for pending in state.pending_errors
+                if pending.finding_key in state.last_check.errors
+            ]
             if not unpaid:
-                return state, survey
-            barred |= {proposal.key for debt in unpaid for proposal in debt.suspects}
+                return state, recheck
+            barred |= {proposal.key for pending in unpaid for proposal in pending.suspects}
 
-    def _rounds(self, state: _State, barred: set[object]) -> tuple[_State, Survey]:
-        survey = self.first
+    def _rounds(self, state: _State, barred: set[object]) -> tuple[_State, Recheck]:
+        recheck = self.first
         for _ in range(_MOST_ROUNDS):
-            desk = Desk(survey, state.drafts)
+            open_files = OpenFiles(recheck, state.drafts)
             # No fix is made twice, since two rules may undo each other's.
             spent = barred.union(proposal.key for proposal in state.kept)
-            waiting = [p for p in propose(survey, desk, unsafe=self.unsafe) if p.key not in spent]
+            waiting = [
+                p for p in propose(recheck, open_files, unsafe=self.unsafe) if p.key not in spent
+            ]
             start = state
             while waiting and state is start:
                 tried = compatible(waiting)
-                state, waiting = self._sift(tried, desk, start), _without(waiting, tried)
+                state, waiting = self._sift(tried, open_files, start), _without(waiting, tried)
             if state is start:
                 break
-            survey = state.witness
+            recheck = state.last_check
             if not self.is_strict:
-                survey = Survey(self.options._replace(edited=survey.workspace.options.edited))
-        return state, survey
+                recheck = Recheck(self.options._replace(edited=recheck.workspace.options.edited))
+        return state, recheck
 
-    def _sift(self, proposals: list[Proposal], desk: Desk, start: _State) -> _State:
+    def _sift(self, proposals: list[Proposal], open_files: OpenFiles, start: _State) -> _State:
         """Tries all at once. Where the blame is unclear it bisects, in all such places together."""
         accepted: list[Proposal] = []
         state = start
         batches = [proposals]
         while batches:
             batch = batches.pop()
-            outcome = self._trial(accepted + batch, desk, start)
+            outcome = self._try(accepted + batch, open_files, start)
             if isinstance(outcome, _State):
                 accepted, state = accepted + batch, outcome
                 continue
@@ -109,19 +117,19 @@ class _Mender:
             batches += filter(None, (later, _without(batch, guilty + later)))
         return state
 
-    def _trial(
-        self, proposals: list[Proposal], desk: Desk, start: _State
+    def _try(
+        self, proposals: list[Proposal], open_files: OpenFiles, start: _State
     ) -> _State | list[list[Proposal]]:
         """The state with these fixes, or the suspects for each thing that they get wrong."""
-        changed, failed = desk.applied(proposals)
+        changed, failed = open_files.applied(proposals)
         if failed:
             return _by_document(proposals, failed)
         drafts = {**start.drafts, **changed}
-        after = Survey(self.strict._replace(edited=_contents(drafts, self.first)))
-        found = list(troubles(start.witness, after, Desk(after, drafts), proposals))
+        after = Recheck(self.strict._replace(edited=_contents(drafts, self.first)))
+        found = list(troubles(start.last_check, after, OpenFiles(after, drafts), proposals))
         if fatal := [trouble.suspects for trouble in found if not self._can_wait(trouble)]:
             return fatal
-        return _State(drafts, after, (*start.kept, *proposals), (*start.debts, *found))
+        return _State(drafts, after, (*start.kept, *proposals), (*start.pending_errors, *found))
 
     def _can_wait(self, trouble: Trouble) -> bool:
         """As with `powerstate: poweredon`, where mending the key shows the fault of the value."""
@@ -145,8 +153,8 @@ def _by_document(batch: list[Proposal], failed: set[tuple[str, int]]) -> list[li
     return list(groups.values())
 
 
-def _contents(drafts: Drafts, survey: Survey) -> dict[str, bytes]:
-    names = survey.names
+def _contents(drafts: Drafts, recheck: Recheck) -> dict[str, bytes]:
+    names = recheck.names
     return {name: draft.content for path, draft in drafts.items() for name in names.get(path, ())}
 
 

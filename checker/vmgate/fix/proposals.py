@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from vmgate.findings import Edit, Finding
-from vmgate.fix.recheck import Mark, Survey
+from vmgate.fix.recheck import FindingKey, Recheck
 from vmgate.fix.targets import Field, Target, present_part, target_of
 from vmgate.fix.text.drafts import Draft, Drafts, edited
 from vmgate.fix.text.pieces import Splice
@@ -17,7 +17,7 @@ _OPTIONAL_MAPPINGS = (("metadata", "annotations"), ("metadata", "labels"))
 
 class Proposal(NamedTuple):
     finding: Finding
-    mark: Mark
+    finding_key: FindingKey
     safe: bool
     edits: tuple[Edit, ...]  # of the object
     targets: tuple[Target, ...]  # of the text
@@ -25,22 +25,22 @@ class Proposal(NamedTuple):
     @property
     def key(self) -> object:
         """The same in every round."""
-        return self.mark, repr(self.edits)
+        return self.finding_key, repr(self.edits)
 
 
-class Desk:
+class OpenFiles:
     """Opens the files that a survey saw, each once."""
 
-    def __init__(self, survey: Survey, drafts: Drafts) -> None:
-        self._survey = survey
+    def __init__(self, recheck: Recheck, drafts: Drafts) -> None:
+        self._recheck = recheck
         self.drafts = dict(drafts)
 
     def open(self, name: str) -> Draft | None:
         """`name` is a path of the tree."""
-        path = self._survey.real_paths.get(name)
+        path = self._recheck.real_paths.get(name)
         if path is not None and path not in self.drafts:
             try:
-                self.drafts[path] = Draft.of(path, self._survey.workspace.tree.read(name))
+                self.drafts[path] = Draft.of(path, self._recheck.workspace.tree.read(name))
             except UnicodeDecodeError:
                 return None
         return self.drafts[path] if path else None
@@ -62,18 +62,18 @@ class Desk:
         return {file: self.drafts[file].with_splices(s) for file, s in by_file.items()}, failed
 
 
-def propose(survey: Survey, desk: Desk, *, unsafe: bool) -> Iterator[Proposal]:
-    for finding in survey.report.findings:
+def propose(recheck: Recheck, open_files: OpenFiles, *, unsafe: bool) -> Iterator[Proposal]:
+    for finding in recheck.report.findings:
         fix = finding.fix
-        case = survey.case(finding) if fix and (fix.safe or unsafe) else None
+        case = recheck.case(finding) if fix and (fix.safe or unsafe) else None
         if fix is None or case is None:
             continue
         edits = tuple(edit for edit in fix.edits if _has_effect(edit, case.manifest.value))
-        found = [target_of(edit, case.manifest, desk.open) for edit in edits]
+        found = [target_of(edit, case.manifest, open_files.open) for edit in edits]
         targets = tuple(filter(None, found))
         is_whole = targets and len(targets) == len(found)
         if is_whole and not moves_a_volume(case, edited(case.manifest.value, edits)):
-            yield Proposal(finding, survey.mark(finding), fix.safe, edits, targets)
+            yield Proposal(finding, recheck.key(finding), fix.safe, edits, targets)
 
 
 def compatible(proposals: Iterable[Proposal]) -> list[Proposal]:

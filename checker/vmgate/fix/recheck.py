@@ -8,26 +8,26 @@ from vmgate.engine import Options
 from vmgate.engine.cases import Case
 from vmgate.engine.pipeline import examine
 from vmgate.findings import Finding
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.tree.files import from_root
 from vmgate.values import FieldPath
 
 # What a finding is about, in terms that outlast a fix of the object's name or kind.
 Owner = tuple[object, ...]
-Mark = tuple[Owner, str, FieldPath]  # with the rule and the field
+FindingKey = tuple[Owner, str, FieldPath]  # with the rule and the field
 
 
-class Survey:
+class Recheck:
     def __init__(self, options: Options) -> None:
         self.workspace, self.report = examine(options)
-        self._places: dict[int, tuple[SourceShelf, int] | None] = {}
+        self._places: dict[int, tuple[LoadedSource, int] | None] = {}
 
     def case(self, finding: Finding) -> Case | None:
         """None if the finding is about a file, or about an object that was removed."""
         place = self._place(finding)
         return self.case_at(*place) if place else None
 
-    def case_at(self, shelf: SourceShelf, position: int) -> Case:
+    def case_at(self, shelf: LoadedSource, position: int) -> Case:
         rulebook = self.workspace.rulebook(shelf.source.settings.rules)
         return Case(self.workspace.revision, shelf, position, rulebook)
 
@@ -36,19 +36,19 @@ class Survey:
             return place[0].unit, place[0].file, place[1]
         return finding.unit, finding.location.file, finding.subject
 
-    def mark(self, finding: Finding) -> Mark:
+    def key(self, finding: Finding) -> FindingKey:
         return self.owner(finding), finding.rule, finding.path
 
     @cached_property
-    def marks(self) -> Counter[Mark]:
-        return Counter(map(self.mark, self.report.findings))
+    def counts(self) -> Counter[FindingKey]:
+        return Counter(map(self.key, self.report.findings))
 
     @cached_property
-    def errors(self) -> dict[Mark, list[Finding]]:
+    def errors(self) -> dict[FindingKey, list[Finding]]:
         errors = defaultdict(list)
         for finding in self.report.findings:
             if finding.severity == "error":
-                errors[self.mark(finding)].append(finding)
+                errors[self.key(finding)].append(finding)
         return dict(errors)
 
     def in_tree(self, shown: str) -> str:
@@ -71,7 +71,7 @@ class Survey:
         return {path: real for real, paths in self.names.items() for path in paths}
 
     @cached_property
-    def readers(self) -> dict[str, list[SourceShelf]]:
+    def readers(self) -> dict[str, list[LoadedSource]]:
         """The sources that each real file goes into."""
         readers = defaultdict(list)
         for shelf in self.workspace.revision.shelves:
@@ -84,12 +84,12 @@ class Survey:
         file, line, column, *_ = finding.location
         return self.real_paths.get(self.in_tree(file)), line, column, finding.rule
 
-    def _place(self, finding: Finding) -> tuple[SourceShelf, int] | None:
+    def _place(self, finding: Finding) -> tuple[LoadedSource, int] | None:
         if id(finding) not in self._places:
             self._places[id(finding)] = self._find(finding)
         return self._places[id(finding)]
 
-    def _find(self, finding: Finding) -> tuple[SourceShelf, int] | None:
+    def _find(self, finding: Finding) -> tuple[LoadedSource, int] | None:
         if finding.subject is None:
             return None
         _, kind, namespace, name = finding.subject
@@ -98,7 +98,7 @@ class Survey:
             (shelf, position)
             for key in (file, "")
             for shelf, position in self._index.get((finding.unit, key, kind, name), ())
-            if namespace in ("", shelf.cards[position][0][2])
+            if namespace in ("", shelf.entries[position][0][2])
         ]
         places = places or [  # a pack names its objects in its own way
             (shelf, position)
@@ -114,10 +114,10 @@ class Survey:
         return places[0] if places else None
 
     @cached_property
-    def _index(self) -> dict[tuple[object, ...], list[tuple[SourceShelf, int]]]:
-        index: dict[tuple[object, ...], list[tuple[SourceShelf, int]]] = defaultdict(list)
+    def _index(self) -> dict[tuple[object, ...], list[tuple[LoadedSource, int]]]:
+        index: dict[tuple[object, ...], list[tuple[LoadedSource, int]]] = defaultdict(list)
         for shelf in self.workspace.revision.shelves:
             file = "" if shelf.is_built else shelf.file
-            for position, ((_, kind, _, name), _) in enumerate(shelf.cards):
+            for position, ((_, kind, _, name), _) in enumerate(shelf.entries):
                 index[shelf.unit, file, kind, name].append((shelf, position))
         return dict(index)

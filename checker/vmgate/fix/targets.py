@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vmgate.documents.lines import line_start
-from vmgate.documents.outline import Node
+from vmgate.documents.outline import OutlineNode
 from vmgate.documents.positions import scalar_text
 from vmgate.findings import Edit, Location
 from vmgate.fix.text.drafts import Draft
@@ -111,12 +111,12 @@ def present_part(value: Any, path: FieldPath) -> FieldPath:
 
 
 @lru_cache(maxsize=64)
-def _paths_by_offset(root: Node) -> dict[int, FieldPath]:
+def _paths_by_offset(root: OutlineNode) -> dict[int, FieldPath]:
     """Of a mapping and its first key, which start together, the key wins."""
     paths: dict[int, FieldPath] = {}
     seen = set()
 
-    def visit(node: Node, path: FieldPath) -> None:
+    def visit(node: OutlineNode, path: FieldPath) -> None:
         seen.add(node)
         for step, key, value in node.entries:
             if key:

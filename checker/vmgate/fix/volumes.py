@@ -6,7 +6,7 @@ from vmgate.engine.cases import Case
 from vmgate.errors import Unknown
 from vmgate.kinds import SLOT_FIELDS
 from vmgate.supervisor.applying import prepare
-from vmgate.supervisor.request import World
+from vmgate.supervisor.request import Assumptions
 from vmgate.values import Object, dig
 
 
@@ -36,7 +36,7 @@ def moves_a_volume(case: Case, fixed: Object) -> bool:
 
 def _stored(case: Case) -> Object:
     # Client-side apply is the mode in which the base is likelier to have been admitted.
-    stored = case.past(World(mode="client"), prepare(case.scene)) if case.scene else None
+    stored = case.past(Assumptions(mode="client"), prepare(case.scene)) if case.scene else None
     return stored.object if stored else {}
 
 

@@ -1,20 +1,20 @@
-"""The index of one cluster's objects. It holds cards; an object is loaded when it is asked for."""
+"""The index of one cluster's objects. An object itself is loaded only when it is asked for."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from vmgate.findings import Gap, Location
+from vmgate.findings import Location, NotChecked
 from vmgate.values import FieldPath, Object
 
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
 # (namespace, text). A mark is something that an object lays claim to, such as "mac/00:50:56:..".
 Key = tuple[str, ...]
-Card = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
+IndexEntry = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
 ANY_OBJECT: Key = ("*",)  # recorded for an answer that rests on the whole tree
 
 
-class Shelf(Protocol):
+class ObjectSource(Protocol):
     """Objects that were read together."""
 
     @property
@@ -24,14 +24,14 @@ class Shelf(Protocol):
         """None for objects that are in the cluster rather than in the checked tree."""
 
     @property
-    def cards(self) -> Sequence[Card]: ...
+    def entries(self) -> Sequence[IndexEntry]: ...
     def object(self, position: int) -> Object:
         """The object as the cluster would store it."""
 
     def locate(self, position: int, path: FieldPath) -> Location: ...
 
 
-Entry = tuple[Shelf, int]
+Definition = tuple[ObjectSource, int]
 
 
 class Coverage(NamedTuple):
@@ -44,7 +44,7 @@ class Coverage(NamedTuple):
 class Inventory:
     def __init__(
         self,
-        shelves: Iterable[Shelf],
+        shelves: Iterable[ObjectSource],
         coverage: Coverage,
         removed: frozenset[Key] = frozenset(),
         base: "Callable[[], Inventory] | None" = None,
@@ -53,15 +53,15 @@ class Inventory:
         self.coverage = coverage
         self.removed = removed  # by the change under review
         self.removed_listings = {key[:3] for key in removed}
-        self.gaps: dict[Key, Gap | None] = {}  # by listing, as they are asked for
+        self.not_checked: dict[Key, NotChecked | None] = {}  # by listing, as they are asked for
         self.memo: dict[Any, Any] = {}
-        self._by_namespace: defaultdict[str, list[Entry]] = defaultdict(list)
+        self._by_namespace: defaultdict[str, list[Definition]] = defaultdict(list)
         for shelf in shelves:
-            for position, (identity, _) in enumerate(shelf.cards):
+            for position, (identity, _) in enumerate(shelf.entries):
                 self._by_namespace[identity[2]].append((shelf, position))
-        self._indexes: dict[str, dict[Key, list[Entry]]] = {}
+        self._indexes: dict[str, dict[Key, list[Definition]]] = {}
 
-    def at(self, key: Key) -> Sequence[Entry]:
+    def at(self, key: Key) -> Sequence[Definition]:
         """A namespace is indexed when it is first asked about: a run may need only a few."""
         namespace = key[2] if len(key) > 2 else key[0]
         if namespace not in self._indexes:
@@ -69,18 +69,18 @@ class Inventory:
         return self._indexes[namespace].get(key, ())
 
 
-def _index(entries: Iterable[Entry]) -> dict[Key, list[Entry]]:
-    index: defaultdict[Key, list[Entry]] = defaultdict(list)
+def _index(entries: Iterable[Definition]) -> dict[Key, list[Definition]]:
+    index: defaultdict[Key, list[Definition]] = defaultdict(list)
     for entry in entries:
-        for key in keys(entry[0].cards[entry[1]]):
+        for key in keys(entry[0].entries[entry[1]]):
             index[key].append(entry)
     return index
 
 
-def keys(card: Card) -> Iterator[Key]:
+def keys(entry: IndexEntry) -> Iterator[Key]:
     """The lookups whose answer this object is part of."""
-    identity, marks = card
+    identity, unique_keys = entry
     yield identity
     yield identity[:3]
-    for mark in marks:
-        yield identity[2], mark
+    for unique_key in unique_keys:
+        yield identity[2], unique_key

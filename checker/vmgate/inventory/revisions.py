@@ -11,11 +11,11 @@ from vmgate import fields, releases
 from vmgate.apiserver.crds.catalog import Catalog, bundled
 from vmgate.apiserver.crds.recognise import unrecognised
 from vmgate.config.model import Settings
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
-from vmgate.inventory.index import Coverage, Inventory, Key, Shelf
-from vmgate.inventory.sources import ClusterShelf, SourceShelf
+from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
+from vmgate.inventory.sources import ClusterObjects, LoadedSource
 from vmgate.sources.model import Manifest, Source
 
 CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
@@ -48,18 +48,18 @@ class Cluster:
         self,
         destination: Destination,
         state: ClusterState,
-        shelves: Sequence[SourceShelf],
+        shelves: Sequence[LoadedSource],
         removed: frozenset[Key],
         base: Callable[[], Inventory] | None,
     ) -> None:
         self.target = destination.target
         self.state = state
         namespace = next((s.source.settings.namespace for s in shelves), None) or ""
-        everything: list[Shelf] = [ClusterShelf(state.objects, namespace), *shelves]
+        everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *shelves]
         self.inventory = Inventory(
             everything, Coverage(destination.complete, state.listings), removed, base
         )
-        self.unusable_crds: set[Gap] = set()
+        self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._features: dict[tuple[tuple[str, bool], ...], frozenset[str]] = {}
 
@@ -86,14 +86,16 @@ class Cluster:
                 try:
                     known = known.with_crds([shelf.object(position)])
                 except ValueError as error:
-                    self.unusable_crds.add(Gap(f"the kind of a CRD in {shelf.file}", str(error)))
+                    self.unusable_crds.add(
+                        NotChecked(f"the kind of a CRD in {shelf.file}", str(error))
+                    )
         return known
 
 
 class Revision:
     def __init__(
         self,
-        shelves: Sequence[SourceShelf],
+        shelves: Sequence[LoadedSource],
         base: "Revision | None" = None,
         *,
         is_incomplete: bool = False,
@@ -123,21 +125,21 @@ class Revision:
         return [cluster for cluster in clusters if cluster.inventory.at(key)]
 
     @cached_property
-    def _by_destination(self) -> dict[Destination, list[SourceShelf]]:
+    def _by_destination(self) -> dict[Destination, list[LoadedSource]]:
         return _grouped(self.shelves)
 
     @cached_property
-    def outdated(self) -> list[SourceShelf]:
+    def outdated(self) -> list[LoadedSource]:
         """The base's sources that are gone or different."""
         kept = set(self.shelves)
         return [shelf for shelf in (self.base.shelves if self.base else ()) if shelf not in kept]
 
     @cached_property
-    def changed(self) -> set[SourceShelf]:
+    def changed(self) -> set[LoadedSource]:
         """The sources that are new or different."""
         return set(self.shelves).difference(self.base.shelves if self.base else ())
 
-    def counterpart(self, shelf: SourceShelf) -> SourceShelf | None:
+    def counterpart(self, shelf: LoadedSource) -> LoadedSource | None:
         """The same source in the base: the very same shelf if it did not change."""
         if shelf not in self.changed:
             return shelf
@@ -166,7 +168,7 @@ class Revision:
         return removed
 
     def _perhaps_unread(
-        self, outdated: Sequence[SourceShelf], current: Sequence[SourceShelf]
+        self, outdated: Sequence[LoadedSource], current: Sequence[LoadedSource]
     ) -> frozenset[Key]:
         """A source that cannot be read in full may still hold what it held, or what moved there."""
         unread = {(s.file, s.unit) for s in current if s in self.changed and _is_unread(s)}
@@ -174,7 +176,7 @@ class Revision:
         return _identities(s for s in outdated if is_any_new or (s.file, s.unit) in unread)
 
 
-def _is_unread(shelf: SourceShelf) -> bool:
+def _is_unread(shelf: LoadedSource) -> bool:
     loaded = shelf.loaded
     return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
 
@@ -204,13 +206,13 @@ def _perhaps_kept(gone: frozenset[Key], added: frozenset[Key]) -> set[Key]:
     }
 
 
-def _grouped(shelves: Iterable[SourceShelf]) -> dict[Destination, list[SourceShelf]]:
-    groups: defaultdict[Destination, list[SourceShelf]] = defaultdict(list)
+def _grouped(shelves: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSource]]:
+    groups: defaultdict[Destination, list[LoadedSource]] = defaultdict(list)
     for _, neighbours in groupby(shelves, attrgetter("source.settings", "source.unit.cluster")):
         alike = list(neighbours)
         groups[destination_of(alike[0].source)] += alike
     return dict(groups)
 
 
-def _identities(shelves: Iterable[SourceShelf]) -> frozenset[Key]:
-    return frozenset(identity for shelf in shelves for identity, _ in shelf.cards)
+def _identities(shelves: Iterable[LoadedSource]) -> frozenset[Key]:
+    return frozenset(identity for shelf in shelves for identity, _ in shelf.entries)

@@ -6,14 +6,14 @@ from functools import cached_property
 from vmgate import documents, sources
 from vmgate.findings import Identity, Location
 from vmgate.inventory.cluster_files.listed import Listed
-from vmgate.inventory.index import Card
-from vmgate.inventory.stored_form import marks, stored_form
+from vmgate.inventory.index import IndexEntry
+from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.values import FieldPath, Object, dig
 
 
-class SourceShelf:
+class LoadedSource:
     def __init__(self, source: Source, tree: sources.Tree, content: bytes) -> None:
         self.source = source
         self.file = source.path
@@ -27,13 +27,13 @@ class SourceShelf:
         return sources.load(self.source, self.tree, self.content)
 
     @cached_property
-    def cards(self) -> Sequence[Card]:
+    def entries(self) -> Sequence[IndexEntry]:
         """Can be assigned, if another process or an earlier run has read the source."""
-        return [(tuple(self.identity(m)), marks(m.value)) for m in self.loaded.manifests]
+        return [(tuple(self.identity(m)), unique_keys(m.value)) for m in self.loaded.manifests]
 
     @property
-    def has_cards(self) -> bool:
-        return "cards" in vars(self)
+    def has_entries(self) -> bool:
+        return "entries" in vars(self)
 
     @property
     def is_built(self) -> bool:
@@ -66,7 +66,7 @@ class SourceShelf:
         return self.loaded.manifests[position].origin.locate(path)
 
 
-class ClusterShelf:
+class ClusterObjects:
     file = ""
     unit: str | None = None
 
@@ -74,8 +74,8 @@ class ClusterShelf:
         self._listed = listed
         self._identities = [identify(entry.value, namespace) for entry in listed]
         self._objects: dict[int, Object] = {}
-        self.cards: Sequence[Card] = [
-            (tuple(identity), marks(entry.value))
+        self.entries: Sequence[IndexEntry] = [
+            (tuple(identity), unique_keys(entry.value))
             for identity, entry in zip(self._identities, listed, strict=True)
         ]
 

@@ -34,7 +34,7 @@ def stored_form(obj: Object, identity: Identity) -> Object:
     return to_hub(reencode(obj, version)) if identity.group in OPERATOR_GROUPS else obj
 
 
-def marks(obj: Object) -> tuple[str, ...]:
+def unique_keys(obj: Object) -> tuple[str, ...]:
     """What a VM uses that no other should. These fields are the same in every version."""
     spec = obj.get("spec")
     if obj.get("kind") != "VirtualMachine" or type(spec) is not dict:
@@ -47,18 +47,16 @@ def marks(obj: Object) -> tuple[str, ...]:
     for interface in fields.items(spec, "network", "interfaces"):
         if type(interface) is dict:
             if "macAddr" in interface:
-                found.append(mac_mark(str(interface["macAddr"])))
-            found += [
-                address_mark(str(address)) for address in fields.items(interface, "addresses")
-            ]
+                found.append(mac_key(str(interface["macAddr"])))
+            found += [address_key(str(address)) for address in fields.items(interface, "addresses")]
     return tuple(found)
 
 
-def mac_mark(mac: str) -> str:
+def mac_key(mac: str) -> str:
     return "mac/" + mac.lower().translate(_MAC_SEPARATORS)
 
 
-def address_mark(address: str) -> str:
+def address_key(address: str) -> str:
     """The same for every spelling of an IPv6 address."""
     bare = address.partition("/")[0]
     return f"address/{(':' in bare and parse_ip(bare)) or bare}"

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
-from vmgate.inventory.index import Coverage, Entry, Inventory, Key
+from vmgate.findings import NotChecked
+from vmgate.inventory.index import Coverage, Definition, Inventory, Key
 from vmgate.kinds import is_namespaced, resolve
 from vmgate.values import Object
 
@@ -19,7 +19,7 @@ _AMBIGUOUS = "several files define one in different ways; give each a cluster.na
 
 
 class View:
-    __slots__ = ("_file", "_inventory", "_is_local", "_unit", "gaps", "lookups", "namespace")
+    __slots__ = ("_file", "_inventory", "_is_local", "_unit", "lookups", "namespace", "not_checked")
 
     def __init__(self, inventory: Inventory, namespace: str, unit: str, file: str) -> None:
         self._inventory = inventory
@@ -28,7 +28,7 @@ class View:
         self._file = file
         self._is_local = False  # an answer depended on where this object stands
         self.lookups: set[Key] = set()
-        self.gaps: set[Gap] = set()  # what could not be checked
+        self.not_checked: set[NotChecked] = set()  # what could not be checked
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> Object | None:
         """The object if it is known to exist."""
@@ -40,8 +40,12 @@ class View:
         """The object, or None if it is known not to exist. Else Unknown."""
         listing = _listing(kind, namespace or self.namespace)
         found = self._choose(key := (*listing, name))
-        if found is None and key not in self._inventory.removed and (gap := self._gap(listing)):
-            raise Unknown(*gap)
+        if (
+            found is None
+            and key not in self._inventory.removed
+            and (unchecked := self._unchecked(listing))
+        ):
+            raise Unknown(*unchecked)
         return found
 
     def lacks(self, kind: str, name: str) -> bool:
@@ -53,15 +57,15 @@ class View:
             return True
         if self._inventory.at(key) and self._entries(key):
             return False
-        if gap := self._gap(listing):
-            self.gaps.add(gap)
-        return gap is None
+        if unchecked := self._unchecked(listing):
+            self.not_checked.add(unchecked)
+        return unchecked is None
 
     def can_tell(self, *kinds: str) -> bool:
         """False, with a gap noted, if the input says nothing at all about any of these kinds."""
-        if gap := self.remember(kinds, lambda: self._blind_spot(kinds)):
-            self.gaps.add(gap)
-        return gap is None
+        if unchecked := self.memoize(kinds, lambda: self._blind_spot(kinds)):
+            self.not_checked.add(unchecked)
+        return unchecked is None
 
     def known(self, kind: str, namespace: str | None = None) -> list[Object]:
         """Those objects of a kind that are known to exist, by name."""
@@ -69,26 +73,26 @@ class View:
         if not self._inventory.at(listing):
             self.lookups.add(listing)
             return []
-        return self.remember(listing, lambda: self._objects(listing, self._certain))
+        return self.memoize(listing, lambda: self._objects(listing, self._certain))
 
     def every(self, kind: str, namespace: str | None = None) -> list[Object]:
         """All objects of a kind, or Unknown if there may be more."""
         listing = _listing(kind, namespace or self.namespace)
-        if gap := self._gap(listing):
-            raise Unknown(*gap)
-        return self.remember(("every", listing), lambda: self._objects(listing, self._choose))
+        if unchecked := self._unchecked(listing):
+            raise Unknown(*unchecked)
+        return self.memoize(("every", listing), lambda: self._objects(listing, self._choose))
 
-    def marked(self, mark: str) -> list[Object]:
+    def marked(self, unique_key: str) -> list[Object]:
         """The objects of this namespace that carry the mark."""
         # An alternative definition has a say even if it lacks the mark, so each lookup is kept.
-        return _loaded(self._identities((self.namespace, mark)), self._certain)
+        return _loaded(self._identities((self.namespace, unique_key)), self._certain)
 
-    def is_shared(self, mark: str) -> bool:
+    def is_shared(self, unique_key: str) -> bool:
         """Whether objects of different names carry the mark. Loads none of them."""
-        self.lookups.add(key := (self.namespace, mark))
+        self.lookups.add(key := (self.namespace, unique_key))
         if len(self._inventory.at(key)) < 2:
             return False
-        return len({shelf.cards[i][0] for shelf, i in self._entries(key)}) > 1
+        return len({shelf.entries[i][0] for shelf, i in self._entries(key)}) > 1
 
     def was_removed(self, kind: str, name: str) -> bool:
         key = (*_listing(kind, self.namespace), name)
@@ -99,11 +103,11 @@ class View:
         """The same view before the change. Without a base, nothing has changed."""
         base = self._inventory.base
         view = View(base() if base else self._inventory, self.namespace, self._unit, self._file)
-        view.lookups, view.gaps = self.lookups, self.gaps
+        view.lookups, view.not_checked = self.lookups, self.not_checked
         self._is_local = True
         return view
 
-    def definitions(self, identity: Key) -> list[Entry]:
+    def definitions(self, identity: Key) -> list[Definition]:
         """Every place in the checked tree that defines the object."""
         return [entry for entry in self._entries(identity) if entry[0].unit is not None]
 
@@ -112,11 +116,11 @@ class View:
         entries = [entry for entry in self._entries(identity) if entry[0].unit is None]
         return entries[-1][0].object(entries[-1][1]) if entries else None
 
-    def source_of(self, identity: Key) -> Entry | None:
+    def source_of(self, identity: Key) -> Definition | None:
         """The definition that a lookup from here finds."""
         return next(iter(self._nearest(self._entries(identity))), None)
 
-    def remember(self, topic: Hashable, compute: Callable[[], T]) -> T:
+    def memoize(self, topic: Hashable, compute: Callable[[], T]) -> T:
         """Work out something from lookups once for the namespace, or else once for the folder."""
         memo = self._inventory.memo
         known: tuple[T, set[Key], bool] | None = memo.get((topic, self.namespace))
@@ -138,24 +142,24 @@ class View:
             outer |= self.lookups
             self.lookups, self._is_local = outer, was_local or self._is_local
 
-    def _blind_spot(self, kinds: Sequence[str]) -> Gap | None:
+    def _blind_spot(self, kinds: Sequence[str]) -> NotChecked | None:
         inventory = self._inventory
         listings = [_listing(kind, self.namespace) for kind in kinds]
         self.lookups.update(listings)
         is_told = any(
-            not self._gap(each) or inventory.at(each) or each in inventory.removed_listings
+            not self._unchecked(each) or inventory.at(each) or each in inventory.removed_listings
             for each in listings
         )
-        return None if is_told else self._gap(listings[0])  # of the kind that matters most
+        return None if is_told else self._unchecked(listings[0])  # of the kind that matters most
 
-    def _gap(self, listing: Key) -> Gap | None:
+    def _unchecked(self, listing: Key) -> NotChecked | None:
         """None if every object of the listing is known."""
-        gaps = self._inventory.gaps
-        if listing not in gaps:
-            gaps[listing] = _gap(listing, self._inventory.coverage)
-        return gaps[listing]
+        not_checked = self._inventory.not_checked
+        if listing not in not_checked:
+            not_checked[listing] = _unchecked(listing, self._inventory.coverage)
+        return not_checked[listing]
 
-    def _entries(self, key: Key) -> Sequence[Entry]:
+    def _entries(self, key: Key) -> Sequence[Definition]:
         self.lookups.add(key)
         entries = self._inventory.at(key)
         if self.namespace or not entries:
@@ -165,11 +169,12 @@ class View:
         return [
             (shelf, position)
             for shelf, position in entries
-            if shelf.unit in (self._unit, None) or not is_namespaced(*shelf.cards[position][0][:2])
+            if shelf.unit in (self._unit, None)
+            or not is_namespaced(*shelf.entries[position][0][:2])
         ]
 
     def _identities(self, key: Key) -> list[Key]:
-        return sorted({shelf.cards[i][0] for shelf, i in self._entries(key)})
+        return sorted({shelf.entries[i][0] for shelf, i in self._entries(key)})
 
     def _objects(self, listing: Key, load: Callable[[Key], Object | None]) -> list[Object]:
         identities = self._identities(listing)
@@ -200,12 +205,12 @@ class View:
                 return {**chosen, "status": live["status"]}
         return chosen
 
-    def _nearest(self, entries: Sequence[Entry]) -> list[Entry]:
+    def _nearest(self, entries: Sequence[Definition]) -> list[Definition]:
         """Definitions of one object are alternatives, and the closest to this object counts."""
         self._is_local = True
         folders = self._file.split("/")[:-1]
 
-        def distance(entry: Entry) -> tuple[int, ...]:
+        def distance(entry: Definition) -> tuple[int, ...]:
             shelf = entry[0]
             theirs = shelf.file.split("/")[:-1]
             shared = len(posixpath.commonprefix([folders, theirs]))
@@ -227,13 +232,13 @@ def _listing(name: str, namespace: str) -> Key:
     return group, kind, namespace if namespaced else ""
 
 
-def _gap(listing: Key, coverage: Coverage) -> Gap | None:
+def _unchecked(listing: Key, coverage: Coverage) -> NotChecked | None:
     group, kind, namespace = listing
     supply = (
         _SUPPLY.replace("snapshot`", "snapshot --vms`") if kind == "VirtualMachine" else _SUPPLY
     )
     if not namespace and is_namespaced(group, kind):
         is_supplied = coverage.complete or coverage.listings
-        return Gap(f"{kind} objects", _NO_NAMESPACE if is_supplied else supply)
+        return NotChecked(f"{kind} objects", _NO_NAMESPACE if is_supplied else supply)
     is_covered = coverage.complete or listing in coverage.listings
-    return None if is_covered else Gap(f"{kind} objects", supply)
+    return None if is_covered else NotChecked(f"{kind} objects", supply)

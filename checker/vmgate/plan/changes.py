@@ -89,7 +89,7 @@ def _refusals(case: Case, old: Stored, manifest: Object, power_state: str) -> li
     """By server-side apply, so that the answer is about the field and not about the deployer."""
     assert case.scene
     written = drop(manifest, _POWER_STATE)
-    scene = case.scene._replace(written=written, unit=Unit(), gaps=set())
+    scene = case.scene._replace(written=written, unit=Unit(), not_checked=set())
     old = old._replace(
         object=put(old.object, _POWER_STATE, power_state),
         applied=old.applied and drop(old.applied, _POWER_STATE),

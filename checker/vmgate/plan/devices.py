@@ -37,7 +37,7 @@ def _devices(request: Request, written: Object) -> Iterator[tuple[Slot | None, D
     old = request.old.object["spec"] if request.old else {}
     disks = image_disks(scene, spec)
     is_live = bool(request.old and scene.cluster.live(scene.identity))
-    of_image: Placement = "assumed" if UNKNOWN_DISKS in scene.gaps else "image"
+    of_image: Placement = "assumed" if UNKNOWN_DISKS in scene.not_checked else "image"
     taken = set()
     for kind, path in _LISTS.items():
         stated, earlier = _slots_by_name(written, path), _slots_by_name(old, path)

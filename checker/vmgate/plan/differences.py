@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from vmgate.documents.outline import Node, json_outline
+from vmgate.documents.outline import OutlineNode, json_outline
 from vmgate.documents.secrets import secret_parts, secret_scalars
 from vmgate.values import FieldPath, Object, drop, put, spell
 
@@ -111,7 +111,7 @@ def _marked(manifest: Object) -> Any:
     root = json_outline(json.dumps(manifest))
     secrets = secret_scalars(root)
 
-    def mark(value: Any, node: Node) -> Any:
+    def mark(value: Any, node: OutlineNode) -> Any:
         if isinstance(value, list):
             return [mark(item, e.value) for item, e in zip(value, node.entries, strict=True)]
         if isinstance(value, dict):

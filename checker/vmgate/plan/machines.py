@@ -7,10 +7,10 @@ from vmgate.engine.cases import Case
 from vmgate.engine.check import judge_case
 from vmgate.engine.masking import MALFORMED
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.plan.changes import changes_of, without_strays
 from vmgate.plan.devices import hardware_of
-from vmgate.plan.model import Action, Machine, Policy, Problem, Size, Zone
+from vmgate.plan.model import Action, Machine, MachineError, Policy, Size, Zone
 from vmgate.supervisor.assumptions import Verdict
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.supervisor.request import PLACEHOLDERS, Request, user_of
@@ -66,12 +66,12 @@ def _as_far_as_known(case: Case) -> Iterator[None]:
     try:
         yield
     except Unknown as unknown:
-        case.gaps.add(Gap(unknown.what, unknown.why))
+        case.not_checked.add(NotChecked(unknown.what, unknown.why))
     except (TypeError, ValueError, LookupError, AttributeError):
         # A placeholder is a string, whatever type the code expects in its place.
         if not case.manifest.placeholders:
             raise
-        case.gaps.add(PLACEHOLDERS)
+        case.not_checked.add(PLACEHOLDERS)
 
 
 def _named(case: Case, action: Action) -> Machine:
@@ -97,16 +97,16 @@ def _why_created_again(case: Case) -> str:
     return "the base has it too, in a form that the Supervisor would not have admitted"
 
 
-def _problems(case: Case, verdict: Verdict) -> list[Problem]:
+def _problems(case: Case, verdict: Verdict) -> list[MachineError]:
     """The Supervisor's refusals, however the config grades them, and advice that is an error."""
     rulebook = case.rulebook
-    problems: dict[object, Problem] = {}
+    problems: dict[object, MachineError] = {}
     for fault in (*case.manifest.faults, *verdict.faults):
         rule = rulebook.rules[fault.rule]
         is_advice = fault.stage == "advice"
         severity = rulebook.grade(fault) if is_advice else fault.severity or rule.severity
         if severity == "error" and rulebook.is_on(rule):
-            problem = Problem(fault.rule, fault.stage, fault.message, fault.assumes)
+            problem = MachineError(fault.rule, fault.stage, fault.message, fault.assumes)
             cause = fault.cause, fault.stage, bool(fault.assumes)
             problems.setdefault(cause if fault.cause else problem, problem)
     return list(problems.values())

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from vmgate.findings import Gap, Stage
+from vmgate.findings import NotChecked, Stage
 
 Action = Literal["delete", "change", "create", "unchanged"]
 ACTIONS: tuple[Action, ...] = ("delete", "change", "create", "unchanged")
@@ -27,7 +27,7 @@ class Section(NamedTuple):
     parts: Sequence[str | Table | Drawing]
 
 
-class Problem(NamedTuple):
+class MachineError(NamedTuple):
     rule: str
     stage: Stage
     message: str
@@ -85,7 +85,7 @@ class Machine(NamedTuple):
     line: int
     unit: str
     notes: Sequence[str] = ()
-    problems: Sequence[Problem] = ()
+    problems: Sequence[MachineError] = ()
     changes: Sequence[Change] = ()
     size: Size | None = None
     policy: Policy | None = None
@@ -98,7 +98,7 @@ class Plan(NamedTuple):
     machines: Sequence[Machine]
     unlisted: int  # unchanged VMs about which there is nothing to say
     sections: Sequence[Section]
-    not_checked: Sequence[tuple[Gap, int]]
+    not_checked: Sequence[tuple[NotChecked, int]]
 
     def total(self, action: Action) -> int:
         listed = sum(machine.action == action for machine in self.machines)

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from vmgate.checkers.dossier import Dossier
-from vmgate.checkers.omni.template import SETS, Document, documents_of, is_opted_in, provider_of
+from vmgate.checkers.omni.template import (
+    SETS,
+    TemplateDocument,
+    documents_of,
+    is_opted_in,
+    provider_of,
+)
 from vmgate.engine.packs import dossiers
 from vmgate.engine.pipeline import display_names
 from vmgate.engine.workspace import Workspace
@@ -24,7 +30,7 @@ def sections(workspace: Workspace) -> Iterator[Section]:
         yield Section(f"{title} ({shown(dossier.file)})", list(_parts(dossier, documents)))
 
 
-def _parts(dossier: Dossier, documents: list[Document]) -> Iterator[str | Table]:
+def _parts(dossier: Dossier, documents: list[TemplateDocument]) -> Iterator[str | Table]:
     cluster = _cluster(documents)
     talos, kubernetes = (
         dig(cluster, key, "version", default="unset") for key in ("talos", "kubernetes")
@@ -58,11 +64,11 @@ def _parts(dossier: Dossier, documents: list[Document]) -> Iterator[str | Table]
     yield Table(("Machine request", "Request set", "Provider", "Talos"), requests)
 
 
-def _cluster(documents: list[Document]) -> Object:
+def _cluster(documents: list[TemplateDocument]) -> Object:
     return next((document.value for document in documents if document.kind == "Cluster"), {})
 
 
-def _is_managed(documents: list[Document]) -> bool:
+def _is_managed(documents: list[TemplateDocument]) -> bool:
     return any(document.flag is True for document in documents)
 
 
@@ -74,7 +80,7 @@ def _provider(config: Object) -> str:
     return provider_of(config) or "(not named)"
 
 
-def _sets(documents: list[Document], config: Object) -> _Sets:
+def _sets(documents: list[TemplateDocument], config: Object) -> _Sets:
     cluster = _cluster(documents)
     sets = {_id(cluster, d.name): _row(d) for d in documents if d.kind in SETS}
     if not (_is_managed(documents) and is_opted_in(config)):
@@ -84,7 +90,7 @@ def _sets(documents: list[Document], config: Object) -> _Sets:
     return managed | sets | managed  # it comes first, and replaces a ControlPlane's row
 
 
-def _row(document: Document) -> tuple[str, str, str]:
+def _row(document: TemplateDocument) -> tuple[str, str, str]:
     role = "control plane" if document.kind == "ControlPlane" else "workers"
     if "machineClass" not in document.value:
         is_known = not document.may_lack(("machines",))

@@ -51,7 +51,10 @@ def _parts(layout: Layout, domain: str) -> Iterator[str | Table]:
     yield "Each name but the wildcard also needs a PTR record."
     yield Table(
         ("Cannot be checked offline", "What to see to"),
-        [(gap.what.removeprefix("OpenShift: "), gap.why) for gap in layout.gaps],
+        [
+            (unchecked.what.removeprefix("OpenShift: "), unchecked.why)
+            for unchecked in layout.not_checked
+        ],
     )
 
 

@@ -9,7 +9,7 @@ from vmgate.engine.check import removed_cases
 from vmgate.engine.options import Options
 from vmgate.engine.pipeline import display_names
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.kinds import VM_OPERATOR
 from vmgate.plan.machines import deleted_machine, planned_machine
 from vmgate.plan.model import ACTIONS, Plan, Section
@@ -20,7 +20,9 @@ _VM = VM_OPERATOR, "VirtualMachine"
 def unreadable_sources(workspace: Workspace) -> Iterator[Section]:
     """Without this, a plan would pass over the VMs of a broken file in silence."""
     shown = display_names(workspace.tree.root)
-    faults = [fault for fault in workspace.layout.faults if workspace.selected(fault.location.file)]
+    faults = [
+        fault for fault in workspace.discovered.faults if workspace.selected(fault.location.file)
+    ]
     for shelf in filter(workspace.is_selected, workspace.revision.shelves):
         faults += shelf.loaded.faults
     notes = [
@@ -59,11 +61,11 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     workspace = Workspace(options)
     machines = [deleted_machine(c) for c in removed_cases(workspace) if c.identity[:2] == _VM]
     unlisted = 0
-    gaps: Counter[Gap] = Counter()
+    not_checked: Counter[NotChecked] = Counter()
     for case in _vm_cases(workspace):
         if machine := planned_machine(case, everything):
             machines.append(machine)
-            gaps.update(case.gaps)
+            not_checked.update(case.not_checked)
         else:
             unlisted += 1
     shown = display_names(workspace.tree.root)
@@ -80,7 +82,7 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     )
     sections = [section for provider in PROVIDERS for section in provider(workspace)]
     cel.save()
-    return Plan(machines, unlisted, sections, sorted(gaps.items()))
+    return Plan(machines, unlisted, sections, sorted(not_checked.items()))
 
 
 def _vm_cases(workspace: Workspace) -> Iterator[Case]:
@@ -89,6 +91,6 @@ def _vm_cases(workspace: Workspace) -> Iterator[Case]:
         if workspace.options.progress:
             workspace.options.progress(done, len(shelves))
         rulebook = workspace.rulebook(shelf.source.settings.rules)
-        for position, (identity, _) in enumerate(shelf.cards):
+        for position, (identity, _) in enumerate(shelf.entries):
             if identity[:2] == _VM:
                 yield Case(workspace.revision, shelf, position, rulebook)

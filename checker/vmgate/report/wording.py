@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vmgate.findings import Finding, Gap, Location, Report, Stage, Subject
+from vmgate.findings import Finding, Location, NotChecked, Report, Stage, Subject
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
 
@@ -62,9 +62,9 @@ def named(subject: Subject) -> str:
     return visible(f"{subject.kind} {name}".strip())
 
 
-def unchecked(gap: Gap, objects: int) -> str:
+def unchecked(unchecked: NotChecked, objects: int) -> str:
     extent = f" ({count(objects, 'object')})" if objects else ""
-    return f"{visible(gap.what)}{extent}: {visible(gap.why)}"
+    return f"{visible(unchecked.what)}{extent}: {visible(unchecked.why)}"
 
 
 def verdict(report: Report) -> str:

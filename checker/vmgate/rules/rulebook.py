@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from vmgate import cel
 from vmgate.config.model import Selection
 from vmgate.errors import Unknown, UsageError
-from vmgate.findings import Fault, Gap, Severity
+from vmgate.findings import Fault, NotChecked, Severity
 from vmgate.kinds import resolve
 from vmgate.releases import at_least
 from vmgate.rules.evaluation.faults import Mask, examine
-from vmgate.rules.evaluation.index import Plan, Suspect, concerned
+from vmgate.rules.evaluation.index import RuleIndex, Suspect, concerned
 from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of
 from vmgate.rules.evaluation.variables import Scope, request_scope
 from vmgate.rules.model import Rule
@@ -23,7 +23,7 @@ from vmgate.supervisor.request import PLACEHOLDERS, Layer, Request, Scene
 _EXEMPT_USERS = {"": (), "operator": ("operator",), "privileged": ("operator", "privileged")}
 
 
-class Gate(NamedTuple):
+class RuleFilter(NamedTuple):
     """What decides whether a rule sees an object at all."""
 
     group: str
@@ -47,7 +47,7 @@ class Rulebook:
         ]
         self._order = {rule.id: position for position, rule in enumerate(running)}
         self._last: tuple[Request | None, Scope] = None, {}
-        self._plans: dict[tuple[Any, ...], Plan] = {}
+        self._indexes: dict[tuple[Any, ...], RuleIndex] = {}
         self._by_kind: dict[tuple[str, str, str], list[Rule]] = {}  # by group, kind and layer
         for rule in running:
             for name in rule.kinds:
@@ -76,25 +76,38 @@ class Rulebook:
     def judge(self, layer: Layer, request: Request) -> list[Fault]:
         scene, obj, old, user = request
         group, kind, _, _ = scene.identity
-        gate = group, kind, layer, "update" if old else "create", user, scene.target, scene.features
-        plan = self._plans.get(gate) or self._plan(gate)
-        if old and plan.watches_changes:
-            plan = concerned(plan, differences(old.object, obj))
-        if not plan.rules:
+        rule_filter = (
+            group,
+            kind,
+            layer,
+            "update" if old else "create",
+            user,
+            scene.target,
+            scene.features,
+        )
+        index = self._indexes.get(rule_filter) or self._index(rule_filter)
+        if old and index.watches_changes:
+            index = concerned(index, differences(old.object, obj))
+        if not index.rules:
             return []
-        if suspects := plan.suspects(obj, self._scope_of(request), scene.gaps):
+        if suspects := index.suspects(obj, self._scope_of(request), scene.not_checked):
             suspects = [s for s in suspects if not _reads_a_blank(s.rule, scene)]
-            return self._examined(suspects, scene.gaps, scene.placeholders)
+            return self._examined(suspects, scene.not_checked, scene.placeholders)
         return []
 
     def run(
-        self, gate: Gate, obj: Any, scope: Scope, gaps: set[Gap], placeholders: frozenset[str]
+        self,
+        rule_filter: RuleFilter,
+        obj: Any,
+        scope: Scope,
+        not_checked: set[NotChecked],
+        placeholders: frozenset[str],
     ) -> list[Fault]:
         """For a pack that supplies its own variables."""
-        plan = self._plans.get(gate) or self._plan(gate)
-        if plan.watches_changes and scope["old"] is not None:
-            plan = concerned(plan, differences(scope["old"], obj))
-        return self._examined(plan.suspects(obj, scope, gaps), gaps, placeholders)
+        index = self._indexes.get(rule_filter) or self._index(rule_filter)
+        if index.watches_changes and scope["old"] is not None:
+            index = concerned(index, differences(scope["old"], obj))
+        return self._examined(index.suspects(obj, scope, not_checked), not_checked, placeholders)
 
     def _scope_of(self, request: Request) -> Scope:
         """Layers that see the same request share its scope, and so the facts worked out in it."""
@@ -104,16 +117,18 @@ class Rulebook:
             self._last = request, scope
         return scope
 
-    def _plan(self, gate: tuple[Any, ...]) -> Plan:
-        group, kind, layer, *circumstances = gate
+    def _index(self, rule_filter: tuple[Any, ...]) -> RuleIndex:
+        group, kind, layer, *circumstances = rule_filter
         # `*` means Kubernetes objects: a pack's documents have no metadata to read.
         for_all = () if group in PACKS else self._by_kind.get((*resolve("*")[:2], layer), ())
         named = {r.id: r for r in (*self._by_kind.get((group, kind, layer), ()), *for_all)}
-        self._plans[gate] = Plan([r for r in named.values() if _sees(r, *circumstances)])
-        return self._plans[gate]
+        self._indexes[rule_filter] = RuleIndex(
+            [r for r in named.values() if _sees(r, *circumstances)]
+        )
+        return self._indexes[rule_filter]
 
     def _examined(
-        self, suspects: list[Suspect], gaps: set[Gap], placeholders: frozenset[str]
+        self, suspects: list[Suspect], not_checked: set[NotChecked], placeholders: frozenset[str]
     ) -> list[Fault]:
         faults: list[Fault] = []
         mask = Mask(placeholders | {UNRESOLVED_IMAGE})
@@ -121,10 +136,10 @@ class Rulebook:
             try:
                 faults += examine(suspect, mask)
             except Unknown as unknown:
-                gaps.add(Gap(unknown.what, unknown.why))
+                not_checked.add(NotChecked(unknown.what, unknown.why))
             except cel.EvaluationError as error:
                 if placeholders:
-                    gaps.add(PLACEHOLDERS)
+                    not_checked.add(PLACEHOLDERS)
                     continue
                 rule = suspect.rule
                 message = f'the rule "{rule.id}" ({rule.file}:{rule.line}) failed here: {error}'

@@ -2,7 +2,7 @@
 
 from vmgate.sources.discovery import discover, with_former_builds
 from vmgate.sources.loading import load
-from vmgate.sources.sniffing import survey
+from vmgate.sources.sniffing import sniff
 from vmgate.sources.tree.base import default_base, open_base
 from vmgate.sources.tree.files import STDIN, BaseTree, Selected, Tree
 from vmgate.sources.tree.opening import open_tree
@@ -17,6 +17,6 @@ __all__ = [
     "load",
     "open_base",
     "open_tree",
-    "survey",
+    "sniff",
     "with_former_builds",
 ]

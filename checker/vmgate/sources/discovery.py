@@ -4,37 +4,37 @@ from collections.abc import Iterable, Mapping
 
 from vmgate.config import settings_for
 from vmgate.config.model import Config
-from vmgate.sources.model import Layout, Source, Unit
+from vmgate.sources.model import Discovered, Source, Unit
 from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION
 from vmgate.sources.tree.files import Tree
 
 
-def discover(tree: Tree, config: Config, surveys: Mapping[str, int]) -> Layout:
-    """`surveys` holds the result of `survey` for each of `tree.files`."""
-    if any(flags & (CHART | DEPLOYER | KUSTOMIZATION) for flags in set(surveys.values())):
-        from vmgate.sources.factory import Catalog
+def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovered:
+    """`sniffs` holds the result of `survey` for each of `tree.files`."""
+    if any(flags & (CHART | DEPLOYER | KUSTOMIZATION) for flags in set(sniffs.values())):
+        from vmgate.sources.factory import SourceFactory
         from vmgate.sources.sorting import sort_tree
 
-        return sort_tree(Catalog(tree, config, {path: surveys[path] for path in tree.files}))
+        return sort_tree(SourceFactory(tree, config, {path: sniffs[path] for path in tree.files}))
     loose = Unit()
     if not config.overrides:
         settings = settings_for(config, tree.root)
-        return Layout(tuple([Source(path, loose, settings) for path in tree.files]))
-    return Layout(
+        return Discovered(tuple([Source(path, loose, settings) for path in tree.files]))
+    return Discovered(
         tuple(Source(p, loose, settings_for(config, f"{tree.root}/{p}")) for p in tree.files)
     )
 
 
-def with_former_builds(layout: Layout, base: Iterable[Source]) -> Layout:
+def with_former_builds(discovered: Discovered, base: Iterable[Source]) -> Discovered:
     """A build that held our kinds in the base is run again: it may be broken, not emptied."""
-    if not layout.needless:
-        return layout
+    if not discovered.needless:
+        return discovered
     from vmgate.sources.factory import top_file
 
     before = {(source.path, source.unit.name) for source in base if source.inputs}
-    again = [source for source in layout.needless if (source.path, source.unit.name) in before]
+    again = [source for source in discovered.needless if (source.path, source.unit.name) in before]
     tops = set(map(top_file, again))
-    return layout._replace(
-        sources=(*layout.sources, *again),
-        skipped=tuple(skipped for skipped in layout.skipped if skipped.file not in tops),
+    return discovered._replace(
+        sources=(*discovered.sources, *again),
+        skipped=tuple(skipped for skipped in discovered.skipped if skipped.file not in tops),
     )

@@ -8,14 +8,14 @@ from typing import NamedTuple
 from vmgate import fields
 from vmgate.config import settings_for
 from vmgate.config.model import CONFIG_NAMES, Config
-from vmgate.findings import Fault, Gap, Location
+from vmgate.findings import Fault, Location, NotChecked
 from vmgate.sources.builds.chart import chart_in, is_part_of_chart
 from vmgate.sources.builds.kustomization import Closure, top_layers
 from vmgate.sources.deployers import artifact
 from vmgate.sources.deployers.repos import address, urls_with_a_folder_here
 from vmgate.sources.model import FileFault, Manifest, Source, Unit
-from vmgate.sources.reading.parsed_files import Shelf
-from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, survey, survey_content
+from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, sniff, sniff_content
 from vmgate.sources.tree.files import Tree, encloses, under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.sources.tree.opening import setting_paths
@@ -35,25 +35,25 @@ class Declared(NamedTuple):
         return {"declared": [self.manifest.file, self.manifest.line, *prefix, *at]}
 
 
-class Plan:
+class Applied:
     """What one deployer object applies."""
 
     def __init__(self) -> None:
         self.sources: list[Source] = []
-        self.gaps: list[Gap] = []
+        self.not_checked: list[NotChecked] = []
         self.faults: list[FileFault] = []
         self.passed_over: dict[str, str] = {}  # files that it leaves out on purpose, and why
 
 
-class Catalog(Shelf):
-    def __init__(self, tree: Tree, config: Config, surveys: Mapping[str, int]) -> None:
+class SourceFactory(ParsedFiles):
+    def __init__(self, tree: Tree, config: Config, sniffs: Mapping[str, int]) -> None:
         super().__init__(tree)
         self.config = config
-        self.surveys = surveys
-        self.gaps: list[Gap] = []  # those that belong to no plan
+        self.sniffs = sniffs
+        self.not_checked: list[NotChecked] = []  # those that belong to no plan
         self._by_name: dict[str, dict[str, list[Manifest]]] = {}
         self.incomplete = False
-        self.has_ours = any(flags & OURS for flags in surveys.values())
+        self.has_ours = any(flags & OURS for flags in sniffs.values())
 
     def source(self, path: str, unit: Unit, recipe: Object | None = None) -> Source:
         settings = settings_for(self.config, f"{self.tree.root}/{path}")
@@ -90,11 +90,11 @@ class Catalog(Shelf):
     def flags(self, paths: Iterable[str], recipe: Object) -> int:
         """The survey of a build. A deployer's file counts only by what the recipe took from it."""
         declaring = recipe.get("declared", [None])[0]
-        flags = survey_content(ascii([recipe.get("edits"), recipe.get("values")]).encode())
+        flags = sniff_content(ascii([recipe.get("edits"), recipe.get("values")]).encode())
         for path in paths:
             if path != declaring:
-                known = self.surveys.get(path)
-                flags |= survey(path, self.tree.read(path)) if known is None else known
+                known = self.sniffs.get(path)
+                flags |= sniff(path, self.tree.read(path)) if known is None else known
         return flags
 
     def named(self, kind: str, name: str) -> list[Manifest]:
@@ -102,7 +102,7 @@ class Catalog(Shelf):
         if kind not in self._by_name:
             wanted = {"ConfigMap": CONFIG_MAP, "Secret": CONTEXT}.get(kind, DEPLOYER)
             index = self._by_name[kind] = {}
-            for path in (path for path, flags in self.surveys.items() if flags & wanted):
+            for path in (path for path, flags in self.sniffs.items() if flags & wanted):
                 for manifest in self.manifests(path):
                     if manifest.value.get("kind") == kind:
                         key = fields.text(manifest.value, "metadata", "name")
@@ -121,17 +121,17 @@ class Catalog(Shelf):
         if not url:
             return True
         own = set(map(address, self.config.own_repos))
-        if not own and at_root and is_settled(url):
+        if not own and at_root and is_resolved(url):
             own = self._likely_addresses
         is_foreign = address(url) in map(address, self.config.foreign_repos)
         return not is_foreign and (not own or address(url) in own)
 
     @cached_property
     def _likely_addresses(self) -> set[str]:
-        paths = (path for path, flags in self.surveys.items() if flags & DEPLOYER)
+        paths = (path for path, flags in self.sniffs.items() if flags & DEPLOYER)
         deployers = (manifest for path in paths for manifest in self.manifests(path))
         urls = urls_with_a_folder_here(deployers, self.named, self.tree)
-        return {address(url) for url in urls if settled(url) and self.is_this_repo(url)}
+        return {address(url) for url in urls if resolved(url) and self.is_this_repo(url)}
 
     def roots(self, declared: Declared) -> list[str]:
         """Where a deployer's paths may start: the root, or a repo kept in a folder of this one.
@@ -154,7 +154,7 @@ class Catalog(Shelf):
         return folder if self.tree.is_folder(folder) else None
 
     def is_included(self, path: str) -> bool:
-        return path in self.surveys
+        return path in self.sniffs
 
     def picked_up(self, path: str, by: str) -> list[FileFault]:
         """The fault, if this file that a deployer reads is one of vmgate's own."""
@@ -164,7 +164,7 @@ class Catalog(Shelf):
             paths = setting_paths(self.config, field)
             return any(encloses(os.path.realpath(given), absolute) for given in paths)
 
-        if not self.tree.sieve.is_own(path) or is_among("crds"):
+        if not self.tree.filter.is_own(path) or is_among("crds"):
             return []
         if is_among("cluster_files"):
             message = f"{by} would apply this file, which only describes the cluster to vmgate"
@@ -209,10 +209,10 @@ def claims(source: Source) -> list[str]:
     return [p for p in paths if not p.startswith(prefix) or is_part_of_chart(p[len(prefix) :])]
 
 
-def is_settled(text: str) -> bool:
+def is_resolved(text: str) -> bool:
     """Whether no variable or template parameter is left in it."""
     return "${" not in text and "{{" not in text
 
 
-def settled(text: str) -> str | None:
-    return text if text and is_settled(text) else None
+def resolved(text: str) -> str | None:
+    return text if text and is_resolved(text) else None

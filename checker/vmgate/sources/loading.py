@@ -5,7 +5,7 @@ import os
 import re
 
 from vmgate import documents
-from vmgate.findings import Gap, Location, Skipped
+from vmgate.findings import Location, NotChecked, Skipped
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.packs.recognise import pack_for
 from vmgate.sources.reading.manifests import manifests_of
@@ -61,5 +61,5 @@ def _unreadable(path: str, tree: Tree, error: OSError) -> Loaded:
         return unread._replace(faults=(FileFault(fault, Location(path)),))
     why = f"cannot be read: {error.strerror}"
     if error.errno == errno.EACCES:  # unlike a FIFO or a stray link, this may well be a manifest
-        return unread._replace(gaps=(Gap(path, why),))
+        return unread._replace(not_checked=(NotChecked(path, why),))
     return unread._replace(skipped=(Skipped(path, why),))

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from vmgate.config.model import ApplyMode, Settings
-from vmgate.findings import Fault, Gap, Identity, Location, Skipped
+from vmgate.findings import Fault, Identity, Location, NotChecked, Skipped
 from vmgate.values import FieldPath, Object
 
 
@@ -70,18 +70,18 @@ class FileFault(NamedTuple):
 class Loaded(NamedTuple):
     manifests: tuple[Manifest, ...] = ()
     faults: tuple[FileFault, ...] = ()
-    gaps: tuple[Gap, ...] = ()
+    not_checked: tuple[NotChecked, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     inputs: tuple[str, ...] = ()  # every file of the tree that went into it
     incomplete: bool = False  # it may hold more objects than these, so none counts as removed
 
 
-class Layout(NamedTuple):
+class Discovered(NamedTuple):
     """A tree, sorted into sources."""
 
     sources: tuple[Source, ...] = ()
     faults: tuple[FileFault, ...] = ()
-    gaps: tuple[Gap, ...] = ()
+    not_checked: tuple[NotChecked, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     incomplete: bool = False  # a deployer's objects could not be read, so sources may be missing
     needless: tuple[Source, ...] = ()  # builds that show no sign of our kinds, and are left out

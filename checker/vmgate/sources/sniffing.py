@@ -26,11 +26,11 @@ _CONTEXT_WORDS = (
 )
 
 
-def survey(path: str, data: bytes) -> int:
-    return survey_name(path) | survey_content(data)
+def sniff(path: str, data: bytes) -> int:
+    return sniff_name(path) | sniff_content(data)
 
 
-def survey_name(path: str) -> int:
+def sniff_name(path: str) -> int:
     if not path.endswith(_TELLING_NAMES):
         return 0
     if path.endswith(recognise.FILE_NAMES):
@@ -39,7 +39,7 @@ def survey_name(path: str) -> int:
     return CHART if name == "Chart.yaml" else KUSTOMIZATION if name in KUSTOMIZATION_NAMES else 0
 
 
-def survey_content(data: bytes) -> int:
+def sniff_content(data: bytes) -> int:
     if len(data) > HUGE_BYTES:
         from vmgate.documents.parsers.huge import readable_part
 

@@ -2,29 +2,34 @@
 
 from vmgate import fields
 from vmgate.findings import Skipped
-from vmgate.sources.factory import Catalog, Plan, claims, recipe_of, top_file
-from vmgate.sources.model import FileFault, Layout, Source, Unit
+from vmgate.sources.factory import Applied, SourceFactory, claims, recipe_of, top_file
+from vmgate.sources.model import Discovered, FileFault, Source, Unit
 from vmgate.sources.packs.recognise import pack_for
 from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, PACK
 
 
-def sort_tree(catalog: Catalog) -> Layout:
-    builds, parts = _standalone_builds(catalog)
-    loose = [catalog.source(path, Unit()) for path in catalog.tree.files if path not in parts]
-    plans: list[Plan] = []
-    if any(flags & DEPLOYER for flags in catalog.surveys.values()):
-        from vmgate.sources.deployers.follow import plans_from
+def sort_tree(factory: SourceFactory) -> Discovered:
+    builds, parts = _standalone_builds(factory)
+    loose = [factory.source(path, Unit()) for path in factory.tree.files if path not in parts]
+    all_applied: list[Applied] = []
+    if any(flags & DEPLOYER for flags in factory.sniffs.values()):
+        from vmgate.sources.deployers.follow import follow_deployers
 
-        plans = plans_from(catalog, [*builds, *loose])
+        all_applied = follow_deployers(factory, [*builds, *loose])
 
-    sources = [source for plan in plans for source in plan.sources if _is_wanted(catalog, source)]
+    sources = [
+        source
+        for applied in all_applied
+        for source in applied.sources
+        if _is_wanted(factory, source)
+    ]
     claimed = {path for source in sources for path in claims(source)}
-    left_out = {path: why for plan in plans for path, why in plan.passed_over.items()}
+    left_out = {path: why for applied in all_applied for path, why in applied.passed_over.items()}
     sources += [b for b in builds if top_file(b) not in claimed and top_file(b) not in left_out]
     claimed.update(path for source in sources for path in claims(source))
 
     skipped = []
-    overlays = {fields.folder_of(p) for p in parts if catalog.surveys.get(p, 0) & KUSTOMIZATION}
+    overlays = {fields.folder_of(p) for p in parts if factory.sniffs.get(p, 0) & KUSTOMIZATION}
     for source in loose:
         path = source.path
         if path in claimed:
@@ -32,53 +37,60 @@ def sort_tree(catalog: Catalog) -> Layout:
         why = left_out.get(path)
         if not why and overlays and _is_leftover(path, overlays):
             why = "no kustomization lists it"
-        if why and path not in catalog.tree.selected.files:
+        if why and path not in factory.tree.selected.files:
             skipped.append(Skipped(path, why))
         else:
             sources.append(source)
     unused = "part of a component or chart that nothing uses"
     skipped += [
-        Skipped(p, left_out.get(p, unused)) for p in parts - claimed if catalog.is_included(p)
+        Skipped(p, left_out.get(p, unused)) for p in parts - claimed if factory.is_included(p)
     ]
 
-    unread = _pack_files(catalog) - {source.path for source in sources}
-    sources += [catalog.source(path, Unit()) for path in sorted(unread)]
+    unread = _pack_files(factory) - {source.path for source in sources}
+    sources += [factory.source(path, Unit()) for path in sorted(unread)]
     skipped = [entry for entry in skipped if entry.file not in unread]
 
     needless = [source for source in sources if source.inputs and recipe_of(source).get("needless")]
     skipped += [Skipped(top_file(source), "builds none of our kinds") for source in needless]
-    faults = [fault for plan in plans for fault in plan.faults]
+    faults = [fault for applied in all_applied for fault in applied.faults]
     faults += [
-        fault for source in sources if source.inputs for fault in _own_files(catalog, source)
+        fault for source in sources if source.inputs for fault in _own_files(factory, source)
     ]
-    return Layout(
+    return Discovered(
         tuple(s for s in sources if not (s.inputs and recipe_of(s).get("needless"))),
         tuple(dict.fromkeys(faults)),
-        tuple(dict.fromkeys([*catalog.gaps, *(gap for plan in plans for gap in plan.gaps)])),
+        tuple(
+            dict.fromkeys(
+                [
+                    *factory.not_checked,
+                    *(unchecked for applied in all_applied for unchecked in applied.not_checked),
+                ]
+            )
+        ),
         tuple(sorted(set(skipped))),
-        catalog.incomplete,
+        factory.incomplete,
         tuple(needless),
     )
 
 
-def _standalone_builds(catalog: Catalog) -> tuple[list[Source], set[str]]:
+def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
     """The overlays and charts that are no part of another, and the files of all there are."""
     charts, overlays = [], []
     parts: set[str] = set()
     special = [
-        (p, f) for p in catalog.tree.files if (f := catalog.surveys[p]) & (CHART | KUSTOMIZATION)
+        (p, f) for p in factory.tree.files if (f := factory.sniffs[p]) & (CHART | KUSTOMIZATION)
     ]
     for path, flags in special:
         folder = fields.folder_of(path)
         unit = Unit(name=folder or ".")
         if flags & CHART:
             # Nothing says which values it is meant for, so what it leaves blank is unknown.
-            source = catalog.chart(folder, unit, {"partial": True})
-            if fields.text(catalog.value(path), "type") != "library":
+            source = factory.chart(folder, unit, {"partial": True})
+            if fields.text(factory.value(path), "type") != "library":
                 charts.append(source)
-        elif path == catalog.kustomization_in(folder):
-            source = catalog.overlay(folder, unit, {})
-            if fields.text(catalog.value(path), "kind") != "Component":
+        elif path == factory.kustomization_in(folder):
+            source = factory.overlay(folder, unit, {})
+            if fields.text(factory.value(path), "kind") != "Component":
                 overlays.append(source)
         else:
             continue
@@ -94,17 +106,17 @@ def _standalone_builds(catalog: Catalog) -> tuple[list[Source], set[str]]:
     return builds, parts
 
 
-def _pack_files(catalog: Catalog) -> set[str]:
+def _pack_files(factory: SourceFactory) -> set[str]:
     """These are judged whatever overlay lists them or leaves them out, but not in a chart."""
-    surveys = catalog.surveys.items()
-    charts = tuple(path.removesuffix("Chart.yaml") for path, flags in surveys if flags & CHART)
-    flagged = (path for path, flags in surveys if flags & PACK and not path.startswith(charts))
-    return {path for path in flagged if pack_for(path, catalog.stream(path))}
+    sniffs = factory.sniffs.items()
+    charts = tuple(path.removesuffix("Chart.yaml") for path, flags in sniffs if flags & CHART)
+    flagged = (path for path, flags in sniffs if flags & PACK and not path.startswith(charts))
+    return {path for path in flagged if pack_for(path, factory.stream(path))}
 
 
-def _is_wanted(catalog: Catalog, source: Source) -> bool:
+def _is_wanted(factory: SourceFactory, source: Source) -> bool:
     """False for a build whose folder is excluded."""
-    return not source.inputs or catalog.is_included(top_file(source))
+    return not source.inputs or factory.is_included(top_file(source))
 
 
 def _is_leftover(path: str, overlays: set[str]) -> bool:
@@ -114,15 +126,15 @@ def _is_leftover(path: str, overlays: set[str]) -> bool:
     return folder in overlays or (bool(patches) and fields.folder_of(above) in overlays)
 
 
-def _own_files(catalog: Catalog, build: Source) -> list[FileFault]:
+def _own_files(factory: SourceFactory, build: Source) -> list[FileFault]:
     if recipe_of(build)["tool"] == "helm":
         templates = fields.joined(build.path, "templates/")
         read = [path for path in build.inputs if path.startswith(f"{templates}/")]
-    elif any(catalog.tree.sieve.is_own(path) for path in build.inputs):
-        read = catalog.closure(build.path, recipe_of(build)).resources
+    elif any(factory.tree.filter.is_own(path) for path in build.inputs):
+        read = factory.closure(build.path, recipe_of(build)).resources
     else:
         return []
     by = f"the build of {build.path or '.'}"
     return [
-        f for path in read if not catalog.is_included(path) for f in catalog.picked_up(path, by)
+        f for path in read if not factory.is_included(path) for f in factory.picked_up(path, by)
     ]

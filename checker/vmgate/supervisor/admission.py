@@ -9,7 +9,7 @@ from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.conversion import from_hub, survives, to_hub, written_path
 from vmgate.conversion.encoding import reencode
 from vmgate.conversion.paths import Pairings
-from vmgate.findings import Fault, Fix, Gap
+from vmgate.findings import Fault, Fix, NotChecked
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
@@ -103,9 +103,9 @@ def _schema_faults(scene: Scene, body: Body, version: Version, user: User) -> li
         if all(0 <= bus < BUS_COUNT[type_] for type_, bus in _controllers(sent)):
             return []
         sent = put(live, ("spec", "hardware"), sent["spec"].get("hardware", {}))
-    gaps: list[Gap] = []
-    faults = schema.validate(sent, version, live, gaps)
-    scene.gaps.update(gaps)
+    not_checked: list[NotChecked] = []
+    faults = schema.validate(sent, version, live, not_checked)
+    scene.not_checked.update(not_checked)
     faults = faults and [_at_its_device(fault, body.sent, scene) for fault in faults]
     return faults if user == "operator" else validate_metadata(sent, scene.namespaced) + faults
 

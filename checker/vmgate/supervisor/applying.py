@@ -106,7 +106,7 @@ def _is_set(value: object) -> bool:
 
 def keyless_items(scene: Scene, manifest: Prepared) -> list[Fault]:
     """Server-side apply refuses these before a webhook can fill in their key."""
-    if scene.world.mode != "server" or scene.unit.replace or not mutator_for(scene.identity):
+    if scene.assumptions.mode != "server" or scene.unit.replace or not mutator_for(scene.identity):
         return []
     message = "this entry lacks the field by which server-side apply tells the entries apart"
     return [
@@ -118,7 +118,7 @@ def keyless_items(scene: Scene, manifest: Prepared) -> list[Fault]:
 def request_body(scene: Scene, manifest: Prepared, old: Stored | None) -> Body:
     """What reaches admission, in the manifest's version."""
     version, applied = scene.version, manifest.applied
-    server_side = scene.world.mode == "server"
+    server_side = scene.assumptions.mode == "server"
     if old is None:
         # Server-side apply keeps nulls, which only a re-encoding webhook gets rid of.
         keeps_nulls = server_side and not is_vm(scene)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from vmgate.config.model import ApplyMode
 from vmgate.errors import Unknown
-from vmgate.findings import Fault, Gap
+from vmgate.findings import Fault, NotChecked
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import followed_by
@@ -19,10 +19,10 @@ from vmgate.supervisor.replay import Replay, advice, replay
 from vmgate.supervisor.request import (
     DEFAULT_BUILD,
     PLACEHOLDERS,
+    Assumptions,
     Request,
     Scene,
     Stored,
-    World,
     is_vm,
     user_of,
 )
@@ -30,9 +30,9 @@ from vmgate.supervisor.zones import policy
 from vmgate.values import Object, dig
 
 # Gives what the cluster holds, in a world, before a manifest is applied.
-Past = Callable[[World, Prepared], Stored | None]
+Past = Callable[[Assumptions, Prepared], Stored | None]
 
-_SETTLE_MODE = " (to settle this, set `apply:` in .vmgate.yaml)"
+_SET_THE_MODE = " (to settle this, set `apply:` in .vmgate.yaml)"
 
 
 class Verdict(NamedTuple):
@@ -63,13 +63,13 @@ def judge(scene: Scene, past: Past) -> Verdict:
         hints = followed_by(certain, hints)[len(certain) :]
     faults = faults + hints
     if scene.placeholders:
-        scene.gaps.add(PLACEHOLDERS)
+        scene.not_checked.add(PLACEHOLDERS)
         faults = [fault for fault in faults if not is_placeholder(scene, fault)]
     return Verdict(faults, _outcome(scene, manifest, verdict.replay), verdict.replay, verdict.old)
 
 
 def _client_side(scene: Scene) -> Scene:
-    return scene._replace(world=scene.world._replace(mode="client"))
+    return scene._replace(assumptions=scene.assumptions._replace(mode="client"))
 
 
 def _written_only(scene: Scene) -> Object:
@@ -79,11 +79,13 @@ def _written_only(scene: Scene) -> Object:
 
 
 def _judge_in_mode(scene: Scene, manifest: Prepared, past: Past) -> Verdict:
-    old = past(scene.world, manifest)
+    old = past(scene.assumptions, manifest)
     result = replay(scene, manifest, old)
     faults = result.faults
-    for world, assumption in _other_worlds(scene, old) if faults else ():
-        elsewhere = replay(scene._replace(world=world), manifest, past(world, manifest)).faults
+    for assumptions, assumption in _other_assumptions(scene, old) if faults else ():
+        elsewhere = replay(
+            scene._replace(assumptions=assumptions), manifest, past(assumptions, manifest)
+        ).faults
         certain = {(fault.rule, fault.path, fault.message) for fault in elsewhere}
         faults = [
             fault
@@ -94,16 +96,16 @@ def _judge_in_mode(scene: Scene, manifest: Prepared, past: Past) -> Verdict:
     return Verdict(faults, {}, result, old)
 
 
-def _other_worlds(scene: Scene, old: Stored | None) -> Iterator[tuple[World, str]]:
-    if UNKNOWN_DISKS in scene.gaps:
+def _other_assumptions(scene: Scene, old: Stored | None) -> Iterator[tuple[Assumptions, str]]:
+    if UNKNOWN_DISKS in scene.not_checked:
         yield (
-            scene.world._replace(boot_disk=False),
+            scene.assumptions._replace(boot_disk=False),
             f"the image has one disk, at {ASSUMED_BOOT_DISK}",
         )
     annotations = dig(scene.written, "metadata", "annotations")
     build = dig(annotations, keys.UPGRADED_BUILD) or dig(annotations, keys.CREATED_AT_BUILD)
     if old is None and type(build) is str and build not in ("", DEFAULT_BUILD):
-        yield scene.world._replace(build=build), f"the operator's build is not {build}"
+        yield scene.assumptions._replace(build=build), f"the operator's build is not {build}"
 
 
 def _across_modes(verdicts: dict[ApplyMode, Verdict]) -> list[Fault]:
@@ -113,7 +115,7 @@ def _across_modes(verdicts: dict[ApplyMode, Verdict]) -> list[Fault]:
     }
     shared = by_mode["server"].keys() & by_mode["client"].keys()
     return [
-        fault if is_shared else _guess(fault, f"{mode}-side apply{_SETTLE_MODE}")
+        fault if is_shared else _guess(fault, f"{mode}-side apply{_SET_THE_MODE}")
         for mode, verdict in verdicts.items()
         for fault in verdict.faults
         for is_shared in [(fault.rule, fault.stage, fault.path) in shared]
@@ -128,7 +130,7 @@ def _guess(fault: Fault, assumption: str) -> Fault:
 
 
 def _outcome(scene: Scene, manifest: Prepared, result: Replay) -> Object:
-    if not result.is_settled:
+    if not result.is_admitted:
         return {}
     if is_vm(scene):
         return {"slots": _slots(manifest.applied.get("spec") or {}, result.stored.object["spec"])}
@@ -137,14 +139,14 @@ def _outcome(scene: Scene, manifest: Prepared, result: Replay) -> Object:
         try:
             ready, spec = policy.sync(scene.cluster, stored)
         except Unknown as unknown:
-            scene.gaps.add(Gap(unknown.what, unknown.why))
+            scene.not_checked.add(NotChecked(unknown.what, unknown.why))
         else:
             spec = policy.as_patched(manifest.defaulted.get("spec"), stored["spec"], spec)
             return {"sync": {"ready": ready, "spec": spec}}
     return {}
 
 
-def _slots(written: Object, settled: Object) -> Object:
+def _slots(written: Object, stored: Object) -> Object:
     def of(named: list[Object], devices: list[Object]) -> dict[str, str | None]:
         by_name = {device["name"]: device for device in devices}
         names = [device.get("name", "") for device in named if device]
@@ -152,6 +154,6 @@ def _slots(written: Object, settled: Object) -> Object:
 
     cdroms = written.get("cdrom") or dig(written, "hardware", "cdrom", default=[])
     return {
-        "volumes": of(written.get("volumes") or [], settled.get("volumes", [])),
-        "cdrom": of(cdroms, dig(settled, "hardware", "cdrom", default=[])) if cdroms else {},
+        "volumes": of(written.get("volumes") or [], stored.get("volumes", [])),
+        "cdrom": of(cdroms, dig(stored, "hardware", "cdrom", default=[])) if cdroms else {},
     }

@@ -17,7 +17,7 @@ def from_live(live: Object, applied: Object | None, new: Object, scene: Scene) -
     if keys.UPGRADED_BUILD in annotations_of(obj):
         stated = dig(scene.written, "metadata", "annotations", keys.UPGRADED_BUILD)
         if stated is None:
-            obj = annotated(obj, {keys.UPGRADED_BUILD: scene.world.build})
+            obj = annotated(obj, {keys.UPGRADED_BUILD: scene.assumptions.build})
     ours = to_hub(applied) if applied else {}
     # What a snapshot left out is taken to be what Git last said, else what it says now.
     if (whole := restore(obj, ours or to_hub(new))) is not obj:

@@ -15,7 +15,7 @@ _NAMES = ("name", "claimName", "kind")
 class Replay(NamedTuple):
     faults: list[Fault]
     stored: Stored  # how the object ends up; after a refusal, how it would have
-    is_settled: bool  # admitted, and for a VM the first update is through
+    is_admitted: bool  # admitted, and for a VM the first update is through
 
 
 def replay(scene: Scene, manifest: Prepared, old: Stored | None) -> Replay:
@@ -25,7 +25,7 @@ def replay(scene: Scene, manifest: Prepared, old: Stored | None) -> Replay:
     if not is_vm(scene) or _has_unknown_hardware(scene, stored.object):
         return Replay(faults, stored, not faults and not is_vm(scene))
 
-    stored, stuck = _settle(scene, stored)
+    stored, stuck = _first_update(scene, stored)
     faults = followed_by(faults, _at_stage("first-update", stuck))
     if faults:
         return Replay(faults, stored, False)
@@ -38,7 +38,7 @@ def replay(scene: Scene, manifest: Prepared, old: Stored | None) -> Replay:
     return Replay(faults, stored, True)
 
 
-def settled_base(scene: Scene, manifest: Prepared, new: Object) -> Stored | None:
+def replay_base(scene: Scene, manifest: Prepared, new: Object) -> Stored | None:
     """The object that an earlier revision left in the cluster. None if it never got there."""
 
     def is_explained(fault: Fault) -> bool:
@@ -47,7 +47,7 @@ def settled_base(scene: Scene, manifest: Prepared, new: Object) -> Stored | None
         return fault.history == "always" or bool(fault.assumes)
 
     # Client-side apply can drop an unknown field with a mere warning.
-    if not manifest.is_decodable or (manifest.faults and scene.world.mode == "server"):
+    if not manifest.is_decodable or (manifest.faults and scene.assumptions.mode == "server"):
         return None
     answer = _apply(scene, manifest, None)
     if not all(map(is_explained, answer.faults)):
@@ -58,7 +58,7 @@ def settled_base(scene: Scene, manifest: Prepared, new: Object) -> Stored | None
             # It has a history that the model lacks, and got through its first update then.
             judge = scene.judge
             scene = scene._replace(judge=lambda *ask: [f for f in judge(*ask) if not f.history])
-        stored, _ = _settle(scene._replace(policies=None), stored)  # they may have come later
+        stored, _ = _first_update(scene._replace(policies=None), stored)  # they may have come later
     status = scene.written.get("status")
     return stored._replace(status=status if isinstance(status, dict) else None)
 
@@ -83,7 +83,7 @@ def _at_stage(stage: Stage, faults: list[Fault]) -> list[Fault]:
     return [fault._replace(stage=stage) if fault.stage == "apply" else fault for fault in faults]
 
 
-def _settle(scene: Scene, stored: Stored) -> tuple[Stored, list[Fault]]:
+def _first_update(scene: Scene, stored: Stored) -> tuple[Stored, list[Fault]]:
     """The VM after the operator's patches, and the refusal of its upgrade, if any."""
     faults: list[Fault] = []
     if not upgrade.is_upgraded(scene, stored.object):

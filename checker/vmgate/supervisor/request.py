@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from vmgate.apiserver.crds.catalog import Version
 from vmgate.config.model import ApplyMode, Settings
-from vmgate.findings import Fault, Gap, Identity
+from vmgate.findings import Fault, Identity, NotChecked
 from vmgate.inventory.view import View
 from vmgate.kinds import VM_OPERATOR
 from vmgate.sources.model import Unit
@@ -15,12 +15,12 @@ User = Literal["tenant", "privileged", "operator"]
 Layer = Literal["mutation", "validation", "power-on", "advice", "manifest", "removal"]
 
 DEFAULT_BUILD = "v0.0.0"
-PLACEHOLDERS = Gap(
+PLACEHOLDERS = NotChecked(
     "fields that hold a placeholder", "give its value under `variables` in the config"
 )
 
 
-class World(NamedTuple):
+class Assumptions(NamedTuple):
     """What the replay takes for granted where the input does not say."""
 
     mode: ApplyMode = "server"
@@ -43,9 +43,9 @@ class Scene(NamedTuple):
     hub: Version  # the one that webhooks see
     versions: Mapping[str, Version]
     judge: "Judge"
-    gaps: set[Gap]  # collects what could not be checked
+    not_checked: set[NotChecked]  # collects what could not be checked
     blanks: tuple[FieldPath, ...] = ()  # mappings and lists for which a placeholder stood
-    world: World = World()
+    assumptions: Assumptions = Assumptions()
     # The refusals of admission policies, if there are any, given the object in the version sent.
     policies: "Callable[[Request, Object], list[Fault]] | None" = None
 

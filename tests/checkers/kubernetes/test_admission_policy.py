@@ -56,7 +56,9 @@ def found(root, objects, context, config=CONFIG, base=None):
     report = vmgate.check([root / "m.yaml"], config=root / ".vmgate.yaml", base=base).to_dict()
     assert "internal-error" not in str(report)
     findings = [f for f in report["findings"] if f["rule"].startswith("admission-policy")]
-    return findings, [gap["what"] for gap in report["not_checked"] if "admission" in gap["what"]]
+    return findings, [
+        unchecked["what"] for unchecked in report["not_checked"] if "admission" in unchecked["what"]
+    ]
 
 
 class Row(NamedTuple):

@@ -197,7 +197,9 @@ patches:
     others = "kind: Workers\nname: b\nmachines: ${REST}\n", f"kind: Machine\nname: {ID}5\n"
     report = report_of(tmp_path, cluster, plane, workers, *others)
     assert lines(report) == [("omni-machine-id-invalid", 26)]
-    assert [gap["what"] for gap in report["not_checked"]] == ["fields that hold a placeholder"]
+    assert [unchecked["what"] for unchecked in report["not_checked"]] == [
+        "fields that hold a placeholder"
+    ]
 
 
 def test_a_variable_of_the_config_is_filled_in_as_text(tmp_path):

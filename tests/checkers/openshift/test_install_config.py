@@ -179,7 +179,9 @@ def test_a_placeholder_is_listed_as_not_checked(tmp_path, placeholder):
     text = NONE.replace("example.com", placeholder) + f"controlPlane:\n  replicas: {placeholder}\n"
     report = check(write(tmp_path, {FILE: text}))
     assert spots(report) == []
-    assert [gap["what"] for gap in report["not_checked"]] == ["fields that hold a placeholder"]
+    assert [unchecked["what"] for unchecked in report["not_checked"]] == [
+        "fields that hold a placeholder"
+    ]
 
 
 def test_a_variable_of_the_config_fills_a_placeholder_in(tmp_path):

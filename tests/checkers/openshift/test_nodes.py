@@ -36,8 +36,8 @@ def found(repo, path="."):
     return [(rule.removeprefix("openshift-"), *place) for rule, *place in places]
 
 
-def gaps(repo):
-    return {gap["what"] for gap in report_of(repo)["not_checked"]}
+def not_checked(repo):
+    return {unchecked["what"] for unchecked in report_of(repo)["not_checked"]}
 
 
 def test_the_example_is_clean_and_says_what_was_not_checked(repo):
@@ -47,7 +47,7 @@ def test_the_example_is_clean_and_says_what_was_not_checked(repo):
         ("openshift-pull-secret-deferred", INSTALL, 23),
         ("openshift-bootstrap-present", BOOTSTRAP, 6),
     ]
-    listed = {gap["what"].removeprefix("OpenShift: ") for gap in report["not_checked"]}
+    listed = {unchecked["what"].removeprefix("OpenShift: ") for unchecked in report["not_checked"]}
     assert {"latency", "disk speed", "DNS", "firewalls", "Ignition"} <= listed
 
 
@@ -60,7 +60,7 @@ def test_an_undeclared_install_config_says_nothing_about_vms(repo):
     write(repo, {CONFIG: "target: latest\napply: server\nnamespace: openshift-prod\n"})
     (repo / SERVICES).unlink()
     assert found(repo) == []
-    assert not any(what.startswith("OpenShift") for what in gaps(repo))
+    assert not any(what.startswith("OpenShift") for what in not_checked(repo))
 
 
 @pytest.mark.parametrize(
@@ -120,7 +120,7 @@ def test_an_outside_load_balancer_replaces_the_services(repo):
     assert found(repo) == [("balancer-missing", INSTALL, 5)]
     edit(repo, CONFIG, "    compute:", "    externalLoadBalancer: true\n    compute:")
     assert found(repo) == []
-    assert "OpenShift: the outside load balancer" in gaps(repo)
+    assert "OpenShift: the outside load balancer" in not_checked(repo)
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_an_outside_load_balancer_replaces_the_services(repo):
 def test_a_placeholder_in_a_label_leaves_the_nodes_unknown(repo, name, old):
     edit(repo, name, old, old.partition(":")[0] + ": ${UNSET}")
     assert found(repo) == []
-    assert "OpenShift: the nodes" in gaps(repo)
+    assert "OpenShift: the nodes" in not_checked(repo)
 
 
 def test_a_placeholder_in_a_size_is_no_finding(repo):
@@ -138,7 +138,7 @@ def test_a_placeholder_in_a_size_is_no_finding(repo):
     assert ("openshift-node-size-unknown", BOOTSTRAP, 10) in spots(check(repo), "info")
     edit(repo, MASTERS, "120Gi", "${DISK}")
     assert found(repo) == []
-    assert "VirtualMachine objects" in gaps(repo)
+    assert "VirtualMachine objects" in not_checked(repo)
 
 
 def test_vms_are_found_where_a_deployer_sends_them(repo):
@@ -171,7 +171,7 @@ def test_a_declaration_that_matches_no_file_ends_the_run(repo, command, declared
 
 def test_a_declared_file_that_is_excluded_is_listed_as_not_checked(repo):
     edit(repo, CONFIG, "openshift:\n", f"exclude: [{INSTALL}]\nopenshift:\n")
-    assert f"what the config declares for {INSTALL}" in gaps(repo)
+    assert f"what the config declares for {INSTALL}" in not_checked(repo)
 
 
 def test_the_plan_lists_nodes_balancers_records_and_the_rest(repo):

@@ -5,7 +5,17 @@ import sys
 
 import pytest
 
-from tests.support.gitops import CHART, application, flux, gaps, probe, probed, release, skipped, vm
+from tests.support.gitops import (
+    CHART,
+    application,
+    flux,
+    not_checked,
+    probe,
+    probed,
+    release,
+    skipped,
+    vm,
+)
 from tests.support.programs import require
 from tests.support.repos import check, commit, spots, vmgate, write
 
@@ -80,7 +90,7 @@ def test_a_secret_that_is_kept_out_of_git_fails_only_under_a_deployer(tmp_path):
     require("kustomize")
     overlay = "resources: [vm.yaml]\nsecretGenerator: [{name: boot, envs: [boot.env]}]"
     report = check(write(tmp_path, {**CONFIG, "k/kustomization.yaml": overlay, "k/vm.yaml": vm()}))
-    assert (spots(report), "k/boot.env" in gaps(report)) == ([], True)
+    assert (spots(report), "k/boot.env" in not_checked(report)) == ([], True)
     report = check(write(tmp_path, {"flux.yaml": flux("k")}))
     assert spots(report) == [("build-failed", "k/kustomization.yaml", 1)]
 

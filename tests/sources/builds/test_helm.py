@@ -2,7 +2,17 @@ import json
 
 import pytest
 
-from tests.support.gitops import CHART, application, flux, found, gaps, probe, probed, release, vm
+from tests.support.gitops import (
+    CHART,
+    application,
+    flux,
+    found,
+    not_checked,
+    probe,
+    probed,
+    release,
+    vm,
+)
 from tests.support.programs import require
 from tests.support.repos import check, spots, vmgate, write
 from vmgate.releases import TARGETS
@@ -90,13 +100,13 @@ def test_a_release_is_taken_as_its_overlay_patches_it(tmp_path):
     assert with_chart(tmp_path, files).classes() == [("vms/pool", "big")]
     broken = with_chart(tmp_path, {"prod/kustomization.yaml": "bases: [../base]\nnonsense: 1"})
     assert broken.classes() == [("chart", "small")]
-    assert "cannot be built" in broken.gaps[0]
+    assert "cannot be built" in broken.not_checked[0]
 
 
 def test_a_failed_render_is_an_error_only_if_the_values_are_known(tmp_path):
     files = {"chart/templates/vm.yaml": vm(class_name='{{ required "set size" .Values.size }}')}
     alone = checked(tmp_path, files)
-    assert (spots(alone), "set size" in gaps(alone)) == ([], True)
+    assert (spots(alone), "set size" in not_checked(alone)) == ([], True)
     deployed = checked(tmp_path, {**files, "release.yaml": release()})
     assert spots(deployed) == [("build-failed", "chart/templates/vm.yaml", 6)]
 
@@ -143,7 +153,7 @@ def test_dependencies(tmp_path):
         "all/Chart.yaml": parent + "repository: 'oci://x.invalid'}]",
         "all/templates/a.yaml": vm(),
     }
-    assert "helm dependency build" in with_chart(tmp_path, files).gaps[0]
+    assert "helm dependency build" in with_chart(tmp_path, files).not_checked[0]
 
 
 def test_applications_that_a_chart_makes_are_followed(tmp_path):

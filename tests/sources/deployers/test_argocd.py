@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.gitops import application, found, gaps, probe, probed, skipped, vm
+from tests.support.gitops import application, found, not_checked, probe, probed, skipped, vm
 from tests.support.programs import require
 from tests.support.repos import check, commit, spots, write
 
@@ -79,7 +79,7 @@ def test_the_config_beats_the_application(tmp_path):
 @pytest.mark.parametrize("source", ["path: elsewhere", "chart: x", "path: vms, plugin: {name: x}"])
 def test_other_sources_are_listed(tmp_path, source):
     report = checked(tmp_path, source)
-    assert gaps(report).count('the Application "vms"') == 1
+    assert not_checked(report).count('the Application "vms"') == 1
     assert ("vms",) not in probed(report, "unit")
 
 
@@ -102,7 +102,7 @@ def test_a_broken_application_leaves_the_picture_incomplete(tmp_path):
     commit(tmp_path, {"app.yaml": application("path: vms"), "vms/vm.yaml": vm()})
     report = checked(tmp_path, "path: vms", "a: b: c", {"vms/vm.yaml": vm("other")})
     assert spots(report) == []
-    assert "the deployer objects in app.yaml: line 7 cannot be parsed" in gaps(report)
+    assert "the deployer objects in app.yaml: line 7 cannot be parsed" in not_checked(report)
 
 
 def test_a_cluster_file_that_would_be_applied(tmp_path):
@@ -157,7 +157,7 @@ def test_application_sets(tmp_path, generator, path, team):
     files |= {"teams/a/vm.yaml": probe(), "teams/b/vm.yaml": probe()}
     report = check(write(tmp_path, files))
     assert probed(report, "unit", "namespace") == [("", ""), ("vms-a", "ns-a")]
-    assert gaps(report).count("ApplicationSet") == ("clusters" in generator)
+    assert not_checked(report).count("ApplicationSet") == ("clusters" in generator)
 
 
 def test_a_file_that_is_marked_for_argocd_to_skip(tmp_path):
@@ -170,4 +170,7 @@ def test_the_root_of_another_repo_is_not_this_one(tmp_path):
     other = application("path: ., directory: {recurse: true}", name="other")
     files = {"a.yaml": application("path: vms"), "b.yaml": other.replace("vms.git", "other.git")}
     report = check(write(tmp_path, {**files, "vms/vm.yaml": probe()}))
-    assert (probed(report, "unit"), 'Application "other"' in gaps(report)) == ([("vms",)], True)
+    assert (probed(report, "unit"), 'Application "other"' in not_checked(report)) == (
+        [("vms",)],
+        True,
+    )

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.support.gitops import flux, found, gaps, probe, probed, skipped, vm
+from tests.support.gitops import flux, found, not_checked, probe, probed, skipped, vm
 from tests.support.programs import require
 from tests.support.repos import check, spots, write
 
@@ -133,7 +133,7 @@ def test_an_overlay_that_reads_an_included_repo_is_listed(tmp_path):
         "vms/kustomization.yaml": "resources: [sub/vm.yaml, ../shared/base]",
     }
     report = checked(tmp_path, "", vm(), files)
-    assert (spots(report), "shared/base from another repo" in gaps(report)) == ([], True)
+    assert (spots(report), "shared/base from another repo" in not_checked(report)) == ([], True)
 
 
 def test_the_root_of_another_repo_is_not_this_one(tmp_path):
@@ -144,7 +144,7 @@ def test_the_root_of_another_repo_is_not_this_one(tmp_path):
     }
     report = checked(tmp_path, "", probe(), files)
     assert (probed(report, "unit"), len(spots(report))) == ([("vms",)], 1)
-    assert 'Kustomization "tenant": its source "./" is not in this repo' in gaps(report)
+    assert 'Kustomization "tenant": its source "./" is not in this repo' in not_checked(report)
 
 
 @pytest.mark.parametrize(("kind", "values"), [("ConfigMap", [("Up",)]), ("Secret", [])])
@@ -169,7 +169,7 @@ def test_a_bootstrapped_repo_with_two_clusters(tmp_path):
     result = found(write(tmp_path, files))
     assert result.classes() == [("prod/vms", "large"), ("test/vms", "small")]
     assert [manifest.unit.cluster for manifest in result.vms] == ["prod", "test"]
-    assert (result.faults, result.gaps) == ([], [])
+    assert (result.faults, result.not_checked) == ([], [])
 
 
 def test_a_kustomization_that_applies_itself(tmp_path):

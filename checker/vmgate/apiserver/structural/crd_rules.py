@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from vmgate.apiserver.structural import openapi
 from vmgate.apiserver.structural.complaints import subject
-from vmgate.findings import Denial, Fault, Gap
+from vmgate.findings import Denial, Fault, NotChecked
 from vmgate.values import FieldPath, Object
 
 if TYPE_CHECKING:
@@ -36,7 +36,7 @@ class CrdRules:
         self.rules = [(rule, _guard(rule["rule"])) for rule in schema[openapi.RULES]]
 
     def faults(
-        self, value: Any, old: Any, path: FieldPath, root: Object, gaps: list[Gap]
+        self, value: Any, old: Any, path: FieldPath, root: Object, not_checked: list[NotChecked]
     ) -> list[Fault]:
         """`old` is None on a create, and where the old object has no counterpart."""
         faults = []
@@ -46,7 +46,9 @@ class CrdRules:
             try:
                 fault = self._fault(rule, value, old, path, root)
             except ValueError as error:
-                gaps.append(Gap(f"the CRD's rule `{_one_line(rule['rule'])}`", str(error)))
+                not_checked.append(
+                    NotChecked(f"the CRD's rule `{_one_line(rule['rule'])}`", str(error))
+                )
                 continue
             if fault:
                 faults.append(fault)

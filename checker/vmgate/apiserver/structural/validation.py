@@ -6,7 +6,7 @@ from vmgate.apiserver.structural import complaints, openapi
 from vmgate.apiserver.structural.constraints import SCALAR_KEYWORDS, scalar_faults, size_faults
 from vmgate.apiserver.structural.crd_rules import CrdRules, is_transition
 from vmgate.apiserver.structural.metadata import embedded_faults
-from vmgate.findings import Fault, Gap
+from vmgate.findings import Fault, NotChecked
 from vmgate.values import FieldPath, Object
 
 ABSENT: Any = object()  # there is no old value to compare with
@@ -22,12 +22,12 @@ _NO_FIELDS: Object = {}
 class Walk:
     """The state of one validation."""
 
-    __slots__ = ("faults", "gaps", "root", "rule_faults", "skips_unchanged")
+    __slots__ = ("faults", "not_checked", "root", "rule_faults", "skips_unchanged")
 
-    def __init__(self, root: Object, skips_unchanged: bool, gaps: list[Gap]) -> None:
+    def __init__(self, root: Object, skips_unchanged: bool, not_checked: list[NotChecked]) -> None:
         self.root = root
         self.skips_unchanged = skips_unchanged
-        self.gaps = gaps
+        self.not_checked = not_checked
         self.faults: list[Fault] = []
         self.rule_faults: list[Fault] = []
 
@@ -95,9 +95,13 @@ class Validator:
                 return
         if self.rules:
             previous = None if old is ABSENT else old
-            broken = self.rules.faults(value, previous, path, walk.root, walk.gaps)
+            broken = self.rules.faults(value, previous, path, walk.root, walk.not_checked)
             walk.rule_faults += broken
-            if broken or walk.gaps or any(is_transition(rule) for rule, _ in self.rules.rules):
+            if (
+                broken
+                or walk.not_checked
+                or any(is_transition(rule) for rule, _ in self.rules.rules)
+            ):
                 return
         if kind is str and old is ABSENT and len(faults) == start:
             self._remember(value)

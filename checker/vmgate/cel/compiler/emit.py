@@ -12,7 +12,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from vmgate.cel import library, loops
-from vmgate.cel.compiler.syntax import Node
+from vmgate.cel.compiler.syntax import SyntaxNode
 from vmgate.cel.values import Optional, Type, UInt
 from vmgate.cel.work import CHARACTERS_PER_UNIT
 
@@ -41,7 +41,7 @@ class Code(NamedTuple):
         return self.text
 
 
-def emit(root: Node, parameters: Sequence[str]) -> Module:
+def emit(root: SyntaxNode, parameters: Sequence[str]) -> Module:
     operations = [node.op for node in walk(root)]
     emitter = _Emitter(is_long=operations.count("+") + operations.count("call") > _FREE_OPERATIONS)
     fast = emitter.value(root)
@@ -61,7 +61,7 @@ def emit(root: Node, parameters: Sequence[str]) -> Module:
     return Module(text, list(emitter.hosts))
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: SyntaxNode) -> Iterator[SyntaxNode]:
     pending = [node]
     while pending:
         yield (current := pending.pop())
@@ -95,11 +95,11 @@ class _Emitter:
             return code
         return Code(f"{charge}({self.work()}, {code})", code.kind)
 
-    def operand(self, node: Node, charge: str = "pay") -> Code:
+    def operand(self, node: SyntaxNode, charge: str = "pay") -> Code:
         code = self.value(node)
         return code if _is_constant(node) else self.paid(code, charge)
 
-    def value(self, node: Node) -> Code:
+    def value(self, node: SyntaxNode) -> Code:
         args = node.args
         if _is_optional(node):
             return Code(f"Optional({self.unwrapped(node)})", Optional)
@@ -156,21 +156,21 @@ class _Emitter:
             result = Code(f"({left} + {right})", str)  # Python refuses anything else beside a str
         return self.paid(result) if node.op == "+" else result
 
-    def condition(self, node: Node) -> str:
+    def condition(self, node: SyntaxNode) -> str:
         code = self.value(node)
         if code.kind is bool:
             return code.text
         held = self.temporary()
         return f"(({held} := {code}) is True or {held} is not False and not_bool({held}))"
 
-    def logic(self, node: Node) -> Code:
+    def logic(self, node: SyntaxNode) -> Code:
         operands = [self.condition(arg) for arg in node.args]
         if self.careful:
             thunks = ", ".join(f"lambda: {operand}" for operand in operands)
             return Code(f"decide(work, {node.op == '||'}, {thunks})", bool)
         return Code(f"({(' or ' if node.op == '||' else ' and ').join(operands)})", bool)
 
-    def unwrapped(self, node: Node, default: str = "ABSENT") -> str:
+    def unwrapped(self, node: SyntaxNode, default: str = "ABSENT") -> str:
         """What an optional holds, or else a constant, without creating the optional."""
         args = node.args
         if node.op in ("[]", "[?]") and _is_optional(node):
@@ -192,7 +192,7 @@ class _Emitter:
         held = self.temporary()
         return f"({default} if ({held} := unwrap({self.value(node)})) is ABSENT else {held})"
 
-    def otherwise(self, optional: Node, fallback: str) -> str:
+    def otherwise(self, optional: SyntaxNode, fallback: str) -> str:
         held = self.temporary()
         return f"({fallback} if ({held} := {self.unwrapped(optional)}) is ABSENT else {held})"
 
@@ -206,7 +206,7 @@ class _Emitter:
         test = f"type({held} := {code}) is {kind.__name__}"
         return f"({held} {direct} if {test} else {general(held)})"
 
-    def equality(self, left: Node, right: Node) -> str:
+    def equality(self, left: SyntaxNode, right: SyntaxNode) -> str:
         if left.op == "constant":
             left, right = right, left
         one, other = self.value(left), self.value(right)
@@ -226,7 +226,7 @@ class _Emitter:
         are_strings = f"type({a} := {one}) is type({b} := {other}) is str"
         return f"({a} == {b} if {are_strings} else equal({self.work()}, {a}, {b}))"
 
-    def ordering(self, node: Node) -> str:
+    def ordering(self, node: SyntaxNode) -> str:
         left, right = map(self.value, node.args)
         if left.kind is right.kind is int:
             return f"({left} {node.op} {right})"
@@ -236,7 +236,7 @@ class _Emitter:
         left = left if right.kind is int else self.paid(left)
         return f"(compare({left}, {right}) {node.op} 0)"
 
-    def membership(self, item: Node, container: Node) -> str:
+    def membership(self, item: SyntaxNode, container: SyntaxNode) -> str:
         code, items = self.value(item), self.value(container)
         if container.op == "list" and _is_constant(container):
             kinds = {type(arg.value) for arg in container.args}
@@ -251,7 +251,7 @@ class _Emitter:
             return f"({code} in {held} if type({held} := {items}) is dict else {general})"
         return f"contains({self.work()}, {code}, {items})"
 
-    def container(self, node: Node) -> Code:
+    def container(self, node: SyntaxNode) -> Code:
         parts = [
             self.paid(Code(self.unwrapped(arg.args[0])), "weigh").text
             if arg.op == "?"
@@ -269,7 +269,7 @@ class _Emitter:
             return Code(f"{{{', '.join(entries)}}}", dict)
         return Code(f"make_map({listed})", dict)
 
-    def bind(self, node: Node) -> Code:
+    def bind(self, node: SyntaxNode) -> Code:
         initial = self.value(node.args[0]).text
         if self.careful:
             initial = f"defer(lambda: {initial})"
@@ -279,7 +279,7 @@ class _Emitter:
         self.bound.pop()
         return Code(f"({node.value} := {initial}, {body})[1]", body.kind)
 
-    def loop(self, node: Node) -> Code:
+    def loop(self, node: SyntaxNode) -> Code:
         """A function of its own: a `for` statement is much faster than a generator."""
         source, *body = node.args
         macro, variables = node.value
@@ -300,7 +300,7 @@ class _Emitter:
         self.helpers.append(loops.define(name, node.value, free, cost, test, result))
         return Code(f"{name}({', '.join([self.work(), items.text, *free])})", loops.kind(macro))
 
-    def result(self, node: Node, item: str) -> str:
+    def result(self, node: SyntaxNode, item: str) -> str:
         """A part of the loop's own item adds nothing to what there already is."""
         root = node
         while root.op in ("[]", "[?]") or (root.op == "orValue" and _is_constant(root.args[1])):
@@ -308,7 +308,7 @@ class _Emitter:
         is_part = root.op == "variable" and root.value == item
         return (self.value(node) if is_part else self.paid(self.value(node), "weigh")).text
 
-    def call(self, node: Node) -> Code:
+    def call(self, node: SyntaxNode) -> Code:
         name, args = node.value, node.args
         if name in _STRING_TESTS and _is_string(args[1]) and not self.careful:
             return Code(f"{self.value(args[0])}.{_STRING_TESTS[name]}({args[1].value!r})", bool)
@@ -327,7 +327,7 @@ class _Emitter:
         return Code(f"{table}[({types})]({listed})", kinds.pop() if len(kinds) == 1 else None)
 
 
-def _cost(node: Node) -> int:
+def _cost(node: SyntaxNode) -> int:
     """What one node adds to each round of a loop, apart from the size of its operands."""
     if node.op == "constant" and isinstance(node.value, str | bytes):
         return 1 + len(node.value) // CHARACTERS_PER_UNIT
@@ -345,18 +345,18 @@ def _constant(value: Any) -> Code:
     return Code(f"({value!r})", kind)
 
 
-def _is_string(node: Node) -> bool:
+def _is_string(node: SyntaxNode) -> bool:
     return node.op == "constant" and type(node.value) is str
 
 
-def _is_constant(node: Node) -> bool:
+def _is_constant(node: SyntaxNode) -> bool:
     """Small enough to be built even when it is not needed, and unable to fail."""
     if node.op == "list":
         return all(arg.op == "constant" for arg in node.args)
     return node.op == "constant" or (node.op == "map" and not node.args)
 
 
-def _is_optional(node: Node) -> bool:
+def _is_optional(node: SyntaxNode) -> bool:
     """Once a selection is optional, so are those that follow it."""
     while node.op == "[]":
         node = node.args[0]

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from vmgate.cel.compiler.syntax import Node
+from vmgate.cel.compiler.syntax import SyntaxNode
 
 Path = tuple[str, ...]
 
 _MAX_ALIASES = 32
 
 
-def find_reads(root: Node, variables: Mapping[str, str]) -> list[Path]:
+def find_reads(root: SyntaxNode, variables: Mapping[str, str]) -> list[Path]:
     """`variables` maps the resolver's names back to the declared ones."""
     tracer = _Tracer({numbered: {(name,)} for numbered, name in variables.items()})
     tracer.use(root)
@@ -23,13 +23,13 @@ class _Tracer:
         self.reached: set[Path] = set()
         self.used: set[Path] = set()
 
-    def use(self, *nodes: Node) -> None:
+    def use(self, *nodes: SyntaxNode) -> None:
         """These values go where they cannot be followed, so all of each one counts."""
         for node in nodes:
             paths = self.follow(node)
             self.used |= paths
 
-    def follow(self, node: Node) -> set[Path]:
+    def follow(self, node: SyntaxNode) -> set[Path]:
         """The paths whose value this node may yield."""
         paths = self.candidates(node)
         self.reached |= paths
@@ -38,7 +38,7 @@ class _Tracer:
             return set()
         return paths
 
-    def candidates(self, node: Node) -> set[Path]:
+    def candidates(self, node: SyntaxNode) -> set[Path]:
         args = node.args
         match node.op:
             case "variable":

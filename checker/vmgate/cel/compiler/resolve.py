@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from vmgate.cel import library
-from vmgate.cel.compiler.syntax import Node
+from vmgate.cel.compiler.syntax import SyntaxNode
 from vmgate.cel.values import TYPE_NAMES, Type
 from vmgate.golang import regexp
 from vmgate.spelling import count, suggestion
@@ -45,8 +45,8 @@ class Loop(NamedTuple):
 
 
 def resolve(
-    root: Node, variables: Sequence[str], functions: Mapping[str, Callable[..., Any]]
-) -> Node:
+    root: SyntaxNode, variables: Sequence[str], functions: Mapping[str, Callable[..., Any]]
+) -> SyntaxNode:
     """The declared variables become `v0`, `v1` and so on, and those of macros `b0`, `b1`."""
     scope = {name: f"v{index}" for index, name in enumerate(variables)}
     return _Resolver(functions).resolve(root, scope)
@@ -58,53 +58,57 @@ class _Resolver:
         self.overloads = library.catalogue()
         self.bound = 0
 
-    def resolve(self, node: Node, scope: Scope) -> Node:
+    def resolve(self, node: SyntaxNode, scope: Scope) -> SyntaxNode:
         if node.op == "name" and node.value in scope:
-            return Node("variable", node.token, value=scope[node.value])
+            return SyntaxNode("variable", node.token, value=scope[node.value])
         dotted = _dotted(node)
         if dotted in TYPE_NAMES.values() and dotted.partition(".")[0] not in scope:
-            return Node("constant", node.token, value=Type(dotted))
+            return SyntaxNode("constant", node.token, value=Type(dotted))
         if node.op == "name":
             raise node.token.error(f"undeclared variable {_misspelt(node.value, scope)}")
         if node.op in ("function", "method"):
             return self.macro(node, scope) or self.call(node, scope)
         args = self.resolve_all(node.args, scope)
         if node.op in (".", ".?"):
-            key = Node("constant", node.token, value=_field_name(node.value))
-            return Node("[]" if node.op == "." else "[?]", node.token, (*args, key))
+            key = SyntaxNode("constant", node.token, value=_field_name(node.value))
+            return SyntaxNode("[]" if node.op == "." else "[?]", node.token, (*args, key))
         return node._replace(args=args)
 
-    def resolve_all(self, nodes: Iterable[Node], scope: Scope) -> tuple[Node, ...]:
+    def resolve_all(self, nodes: Iterable[SyntaxNode], scope: Scope) -> tuple[SyntaxNode, ...]:
         return tuple([self.resolve(node, scope) for node in nodes])
 
-    def macro(self, node: Node, scope: Scope) -> Node | None:
+    def macro(self, node: SyntaxNode, scope: Scope) -> SyntaxNode | None:
         name, token = node.value, node.token
         if node.op == "function":
             if name != "has":
                 return None
             if len(node.args) != 1 or node.args[0].op not in (".", ".?"):
                 raise token.error("has() takes one field selection, such as has(spec.network)")
-            return Node("hasValue", token, (self.resolve(node.args[0]._replace(op=".?"), scope),))
+            return SyntaxNode(
+                "hasValue", token, (self.resolve(node.args[0]._replace(op=".?"), scope),)
+            )
         target, *args = node.args
         if name == "bind" and _dotted(target) == "cel" and len(args) == 3:
             inner, (variable,) = self.declare(args[:1], scope)
             value, body = self.resolve(args[1], scope), self.resolve(args[2], inner)
             if _evaluations(variable, body) <= 1:
                 return _replaced(variable, value, body)
-            return Node("bind", token, (value, body), variable)
+            return SyntaxNode("bind", token, (value, body), variable)
         if name in _BINDERS and len(args) == 2:
             inner, (variable,) = self.declare(args[:1], scope)
             parts = self.resolve(target, scope), self.resolve(args[1], inner)
-            return Node(name, token, parts, variable)
+            return SyntaxNode(name, token, parts, variable)
         if declared := _LOOPS.get(name, {}).get(len(args)):
             inner, variables = self.declare(args[:declared], scope)
             steps = self.resolve_all(args[declared:], inner)
-            return Node("loop", token, (self.resolve(target, scope), *steps), Loop(name, variables))
+            return SyntaxNode(
+                "loop", token, (self.resolve(target, scope), *steps), Loop(name, variables)
+            )
         if _OPTIONAL_METHODS.get(name) == len(args):
-            return Node(name, token, self.resolve_all(node.args, scope))
+            return SyntaxNode(name, token, self.resolve_all(node.args, scope))
         return None
 
-    def declare(self, names: Sequence[Node], scope: Scope) -> tuple[Scope, tuple[str, ...]]:
+    def declare(self, names: Sequence[SyntaxNode], scope: Scope) -> tuple[Scope, tuple[str, ...]]:
         added: dict[str, str] = {}
         for name in names:
             if name.op != "name" or name.value in added:
@@ -113,7 +117,7 @@ class _Resolver:
             self.bound += 1
         return {**scope, **added}, tuple(added.values())
 
-    def call(self, node: Node, scope: Scope) -> Node:
+    def call(self, node: SyntaxNode, scope: Scope) -> SyntaxNode:
         name, args = node.value, node.args
         key = name
         if node.op == "method":
@@ -122,11 +126,11 @@ class _Resolver:
             if qualified != key and (qualified in self.overloads or qualified in self.functions):
                 name, key, args = qualified, qualified, args[1:]
         if name in self.functions and _accepts(self.functions[name], len(args)):
-            return Node("host", node.token, self.resolve_all(args, scope), name)
+            return SyntaxNode("host", node.token, self.resolve_all(args, scope), name)
         if any(overload.takes(len(args)) for overload in self.overloads.get(key, ())):
             if name in ("matches", "find", "findAll"):
                 _check_pattern(args[1])
-            return Node("call", node.token, self.resolve_all(args, scope), key)
+            return SyntaxNode("call", node.token, self.resolve_all(args, scope), key)
         raise node.token.error(self.refusal(name, key, len(args)))
 
     def refusal(self, name: str, key: str, arguments: int) -> str:
@@ -142,7 +146,7 @@ class _Resolver:
         return f"unknown function {_misspelt(name, [*known, *self.functions, *macros])}"
 
 
-def _evaluations(variable: str, node: Node) -> int:
+def _evaluations(variable: str, node: SyntaxNode) -> int:
     """At most how often the variable is read. In the body of a loop, it counts twice."""
     if node.op == "variable":
         return int(node.value == variable)
@@ -150,13 +154,13 @@ def _evaluations(variable: str, node: Node) -> int:
     return sum(counts) + (sum(counts[1:]) if node.op == "loop" else 0)
 
 
-def _replaced(variable: str, value: Node, node: Node) -> Node:
+def _replaced(variable: str, value: SyntaxNode, node: SyntaxNode) -> SyntaxNode:
     if node.op == "variable" and node.value == variable:
         return value
     return node._replace(args=tuple([_replaced(variable, value, arg) for arg in node.args]))
 
 
-def _dotted(node: Node) -> str:
+def _dotted(node: SyntaxNode) -> str:
     """`a.b.c` if the node is just that, else empty."""
     if node.op == "." and (prefix := _dotted(node.args[0])):
         return f"{prefix}.{node.value}"
@@ -185,7 +189,7 @@ def _accepts(function: Callable[..., Any], arguments: int) -> bool:
     return True
 
 
-def _check_pattern(pattern: Node) -> None:
+def _check_pattern(pattern: SyntaxNode) -> None:
     if pattern.op == "constant" and type(pattern.value) is str:
         try:
             regexp.matcher(pattern.value)

@@ -49,7 +49,7 @@ class Token(NamedTuple):
         return CompileError(message, before.count("\n") + 1, len(before) - before.rfind("\n"))
 
 
-class Node(NamedTuple):
+class SyntaxNode(NamedTuple):
     """`op` is an operator's symbol or a word, and `value` a constant or a name.
 
     The `?` before a list item, or before the key of a map entry, is a node "?" around the value.
@@ -57,11 +57,11 @@ class Node(NamedTuple):
 
     op: str
     token: Token
-    args: tuple["Node", ...] = ()
+    args: tuple["SyntaxNode", ...] = ()
     value: Any = None
 
 
-def parse(source: str) -> Node:
+def parse(source: str) -> SyntaxNode:
     if len(source) > MAX_LENGTH:
         raise CompileError(f"the expression is longer than {MAX_LENGTH:,} characters")
     tokens, marks = _without_marks(_tokenize(source))
@@ -114,57 +114,61 @@ class _Converter:
         self.tokens = tokens
         self.marks = marks
 
-    def convert(self, tree: Any, depth: int) -> Node:
+    def convert(self, tree: Any, depth: int) -> SyntaxNode:
         tree = _innermost(tree)
         token, children = self.tokens[tree.meta.line - 1], tree.children
         if depth > MAX_DEPTH:
             raise token.error(TOO_DEEP)
 
-        def converted(*trees: Any) -> tuple[Node, ...]:
+        def converted(*trees: Any) -> tuple[SyntaxNode, ...]:
             return tuple([self.convert(each, depth + 1) for each in trees])
 
         match str(tree.data):
             case "literal":
-                return Node("constant", token, value=_literal(token))
+                return SyntaxNode("constant", token, value=_literal(token))
             case "ident" | "dot_ident":
                 name = self.tokens[children[0].line - 1]
-                return Node("name", name, value=name.text)
+                return SyntaxNode("name", name, value=name.text)
             case "expr":
-                return Node("?:", token, converted(*children))
+                return SyntaxNode("?:", token, converted(*children))
             case "conditionalor" | "conditionaland":
-                return Node(_LOGIC[tree.data], token, converted(*_chain(tree)))
+                return SyntaxNode(_LOGIC[tree.data], token, converted(*_chain(tree)))
             case "relation" | "addition" | "multiplication":
                 symbol = self.tokens[children[0].meta.end_line - 1]
-                return Node(symbol.text, symbol, converted(children[0].children[0], children[1]))
+                return SyntaxNode(
+                    symbol.text, symbol, converted(children[0].children[0], children[1])
+                )
             case "unary":
                 operand = self.tokens[children[1].meta.line - 1]
                 if token.text == "-" and operand.kind in ("integer", "double"):
                     return self.negative(token, children[1], depth)
-                return Node("!" if token.text == "!" else "negate", token, converted(children[1]))
+                return SyntaxNode(
+                    "!" if token.text == "!" else "negate", token, converted(children[1])
+                )
             case "member_dot":
                 name = self.tokens[children[1].line - 1]
                 op = ".?" if self.marks.pop(children[1].line - 1, None) else "."
-                return Node(op, name, converted(children[0]), name.text)
+                return SyntaxNode(op, name, converted(children[0]), name.text)
             case "member_index":
                 op = "[?]" if self.is_marked(children[1]) else "[]"
-                return Node(op, token, converted(*children))
+                return SyntaxNode(op, token, converted(*children))
             case "member_dot_arg":
                 name = self.tokens[children[1].line - 1]
-                return Node("method", name, converted(children[0], *_items(tree)), name.text)
+                return SyntaxNode("method", name, converted(children[0], *_items(tree)), name.text)
             case "ident_arg" | "dot_ident_arg":
                 name = self.tokens[children[0].line - 1]
-                return Node("function", name, converted(*_items(tree)), name.text)
+                return SyntaxNode("function", name, converted(*_items(tree)), name.text)
             case "list_lit":
                 items = [self.entry(item, item, depth) for item in _items(tree)]
-                return Node("list", token, tuple(items))
+                return SyntaxNode("list", token, tuple(items))
             case "map_lit":
-                parts: list[Node] = []
+                parts: list[SyntaxNode] = []
                 for key, value in zip(_items(tree)[::2], _items(tree)[1::2], strict=True):
                     parts += (*converted(key), self.entry(key, value, depth))
-                return Node("map", token, tuple(parts))
+                return SyntaxNode("map", token, tuple(parts))
         raise token.error("messages cannot be constructed: use a map")
 
-    def negative(self, sign: Token, tree: Any, depth: int) -> Node:
+    def negative(self, sign: Token, tree: Any, depth: int) -> SyntaxNode:
         """The sign belongs to the literal, or the least int could not be written."""
         index = tree.meta.line - 1
         self.tokens[index] = self.tokens[index]._replace(
@@ -172,9 +176,9 @@ class _Converter:
         )
         return self.convert(tree, depth + 1)
 
-    def entry(self, start: Any, value: Any, depth: int) -> Node:
+    def entry(self, start: Any, value: Any, depth: int) -> SyntaxNode:
         node = self.convert(value, depth + 1)
-        return Node("?", node.token, (node,)) if self.is_marked(start) else node
+        return SyntaxNode("?", node.token, (node,)) if self.is_marked(start) else node
 
     def is_marked(self, tree: Any) -> bool:
         return self.marks.pop(tree.meta.line - 1, None) is not None

@@ -15,7 +15,7 @@ _VERSION = (
 )
 
 
-class Version(NamedTuple):
+class Semver(NamedTuple):
     """Its order as a tuple is the order of precedence."""
 
     major: int
@@ -25,7 +25,7 @@ class Version(NamedTuple):
     labels: tuple[tuple[bool, int | str], ...]
 
 
-TYPE_NAMES[Version] = "kubernetes.Semver"
+TYPE_NAMES[Semver] = "kubernetes.Semver"
 
 
 @provides("isSemver")
@@ -38,14 +38,14 @@ def is_version(work: Work, text: str, normalize: bool = False) -> bool:
 
 
 @provides("semver")
-def to_version(work: Work, text: str, normalize: bool = False) -> Version:
+def to_version(work: Work, text: str, normalize: bool = False) -> Semver:
     spend(work, len(text))
     parts = re.fullmatch(_VERSION, _normalized(text) if normalize else text)
     if not parts:
         raise ValueError(f'"{text}" is not a semantic version')
     words = parts[4].split(".") if parts[4] else []
     labels = tuple((False, int(word)) if word.isdigit() else (True, word) for word in words)
-    return Version(int(parts[1]), int(parts[2]), int(parts[3]), not labels, labels)
+    return Semver(int(parts[1]), int(parts[2]), int(parts[3]), not labels, labels)
 
 
 def _normalized(text: str) -> str:
@@ -55,30 +55,30 @@ def _normalized(text: str) -> str:
 
 
 @provides(".major")
-def major(version: Version) -> int:
+def major(version: Semver) -> int:
     return version.major
 
 
 @provides(".minor")
-def minor(version: Version) -> int:
+def minor(version: Semver) -> int:
     return version.minor
 
 
 @provides(".patch")
-def patch(version: Version) -> int:
+def patch(version: Semver) -> int:
     return version.patch
 
 
 @provides(".compareTo")
-def compare_to(left: Version, right: Version) -> int:
+def compare_to(left: Semver, right: Semver) -> int:
     return (left > right) - (left < right)
 
 
 @provides(".isLessThan")
-def is_less_than(left: Version, right: Version) -> bool:
+def is_less_than(left: Semver, right: Semver) -> bool:
     return left < right
 
 
 @provides(".isGreaterThan")
-def is_greater_than(left: Version, right: Version) -> bool:
+def is_greater_than(left: Semver, right: Semver) -> bool:
     return left > right

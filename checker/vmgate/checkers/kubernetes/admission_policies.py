@@ -1,6 +1,12 @@
 """Gives ValidatingAdmissionPolicies what they need from the engine. Loaded only if one exists."""
 
-from vmgate.checkers.kubernetes.admission_policy import BINDING, POLICY, Referee, Setting, defects
+from vmgate.checkers.kubernetes.admission_policy import (
+    BINDING,
+    POLICY,
+    PolicyEvaluator,
+    Setting,
+    defects,
+)
 from vmgate.checkers.kubernetes.served import is_applied
 from vmgate.engine.cases import Case
 from vmgate.inventory.sources import placeholders_of
@@ -9,9 +15,9 @@ from vmgate.supervisor.assumptions import Verdict
 from vmgate.supervisor.keys import UNRESOLVED_IMAGE
 
 
-def referee_for(case: Case) -> Referee:
+def evaluator_for(case: Case) -> PolicyEvaluator:
     unscoped = View(case.cluster.inventory, "", case.manifest.unit.name, case.shelf.file)
-    unscoped.lookups, unscoped.gaps = case.view.lookups, case.gaps
+    unscoped.lookups, unscoped.not_checked = case.view.lookups, case.not_checked
     setting = Setting(
         identity=case.identity,
         kind=case.kind,
@@ -22,7 +28,7 @@ def referee_for(case: Case) -> Referee:
         is_snapshot=bool(case.cluster.state.listings),
         placeholders=placeholders_of(case.manifest) | {UNRESOLVED_IMAGE},
     )
-    return Referee(setting, case.gaps)
+    return PolicyEvaluator(setting, case.not_checked)
 
 
 def without_schema(case: Case) -> Verdict | None:
@@ -33,8 +39,8 @@ def without_schema(case: Case) -> Verdict | None:
     if case.identity.kind in (POLICY, BINDING):  # no policy binds these
         faults = [f for f in defects(manifest.value) if f.path not in manifest.placeholders]
         return Verdict(faults, {}) if faults else None
-    if case.referee is None:
+    if case.evaluator is None:
         return None
     old = case.earlier.manifest.value if case.earlier and not manifest.recreate else None
-    faults = case.referee.on_manifests(manifest.value, old)
-    return Verdict(faults + case.referee.remarks, {}) if case.referee.has_matched else None
+    faults = case.evaluator.on_manifests(manifest.value, old)
+    return Verdict(faults + case.evaluator.remarks, {}) if case.evaluator.has_matched else None

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vmgate.engine.cases import Case
 from vmgate.findings import Fault, Identity, Pointer
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.kinds import resolve
 from vmgate.sources.deployers.options import flux_says
 from vmgate.sources.model import Unit
@@ -116,7 +116,7 @@ def _applied_too_early(case: Case) -> Iterator[Fault]:
         name = str(dig(case.manifest.value, *path))
         identity = Identity(*resolve(kind)[:2], case.identity.namespace, name)
         shelf, position = case.view.source_of(identity) or (None, 0)
-        if not isinstance(shelf, SourceShelf):
+        if not isinstance(shelf, LoadedSource):
             continue
         theirs = shelf.loaded.manifests[position].unit
         pointers = (Pointer("defined here", ("metadata", "name"), identity),)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from vmgate.apiserver.crds.discovery import preference
 from vmgate.engine.cases import Case
-from vmgate.findings import Denial, Edit, Fault, Fix, Gap
+from vmgate.findings import Denial, Edit, Fault, Fix, NotChecked
 from vmgate.inventory.discovery.model import Discovery, Resource, join, split
 from vmgate.inventory.index import ANY_OBJECT
 from vmgate.inventory.revisions import CRDS, Destination, destination_of
@@ -44,7 +44,7 @@ def with_discovery(case: Case, verdict: Verdict | None) -> Verdict | None:
     known = verdict.faults if verdict else []
     if _is_type_fault(known) and _is_newer_than_vmgate(case, group, version):
         why = "the cluster lists a type that vmgate has no schema for; use `vmgate snapshot --crds`"
-        case.gaps.add(Gap(f"{api_version} {kind} objects", why))
+        case.not_checked.add(NotChecked(f"{api_version} {kind} objects", why))
         verdict, known = Verdict([], {}), []
 
     found = list(_faults(case, discovery, group, version))
@@ -116,7 +116,7 @@ def _landscape(case: Case) -> _Landscape:
     supervisors, deployed = set(), False
     for shelf in case.revision.shelves:
         destination = destination_of(shelf.source)
-        groups = {identity[0] for identity, _ in shelf.cards}
+        groups = {identity[0] for identity, _ in shelf.entries}
         if not groups.isdisjoint(OPERATOR_GROUPS) and destination.files == case.destination.files:
             supervisors.add(destination)
         deployed |= bool(groups and shelf.source.unit.deployer)

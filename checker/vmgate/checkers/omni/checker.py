@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vmgate.checkers.dossier import Charge, Dossier
 from vmgate.checkers.omni import files, patches
 from vmgate.checkers.omni.facts import LISTINGS, Listing, Template
-from vmgate.checkers.omni.template import Document, documents_of
+from vmgate.checkers.omni.template import TemplateDocument, documents_of
 from vmgate.findings import Fault
 from vmgate.sources.model import FileFault
 from vmgate.values import dig
@@ -24,7 +24,7 @@ def judge(dossier: Dossier) -> Iterator[Charge | FileFault]:
                 yield from _item_charges(dossier, template, document, listing, index, judged)
 
 
-def _applied_before(dossier: Dossier) -> list[Document]:
+def _applied_before(dossier: Dossier) -> list[TemplateDocument]:
     """The base's documents, unless Omni would have refused them: mending those changes nothing."""
     if any(paper.recreate and paper.value.get("kind") == "Cluster" for paper in dossier.papers):
         return []
@@ -34,7 +34,9 @@ def _applied_before(dossier: Dossier) -> list[Document]:
     return [] if any(f.stage == "apply" and not f.assumes for f in faults) else earlier
 
 
-def _own_faults(dossier: Dossier, template: Template, document: Document) -> Iterator[Fault]:
+def _own_faults(
+    dossier: Dossier, template: Template, document: TemplateDocument
+) -> Iterator[Fault]:
     yield from document.faults
     if document.kind:
         facts, old = template.facts(document), template.before(document)
@@ -45,7 +47,7 @@ def _own_faults(dossier: Dossier, template: Template, document: Document) -> Ite
 def _item_charges(
     dossier: Dossier,
     template: Template,
-    document: Document,
+    document: TemplateDocument,
     listing: Listing,
     index: int,
     judged: set[str],

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
-from vmgate.checkers.omni.template import FLAGS, SETS, Document, is_opted_in, provider_of
+from vmgate.checkers.omni.template import FLAGS, SETS, TemplateDocument, is_opted_in, provider_of
 from vmgate.values import FieldPath, Object, dig
 
 
@@ -31,8 +31,8 @@ LISTINGS = (
 class Template:
     def __init__(
         self,
-        documents: Sequence[Document],
-        earlier: Sequence[Document],
+        documents: Sequence[TemplateDocument],
+        earlier: Sequence[TemplateDocument],
         config: Object,
         whole: bool,
     ) -> None:
@@ -68,11 +68,11 @@ class Template:
             },
         }
 
-    def before(self, document: Document) -> Object | None:
+    def before(self, document: TemplateDocument) -> Object | None:
         old = self._earlier.get((document.kind, document.name))
         return None if not old or old.holes or document.paper.recreate else old.value
 
-    def facts(self, document: Document) -> Object:
+    def facts(self, document: TemplateDocument) -> Object:
         kind, value = document.kind, document.value
         key = kind if kind == "Cluster" else (kind, document.name)
         facts = {
@@ -96,7 +96,7 @@ class Template:
             }
         return facts
 
-    def item_facts(self, document: Document, listing: Listing, index: int) -> Object:
+    def item_facts(self, document: TemplateDocument, listing: Listing, index: int) -> Object:
         item = dig(document.value, *listing.at, index)
         key = next((field for field in listing.unique if item.get(field)), None)
         return {
@@ -107,13 +107,13 @@ class Template:
             "twin": self._twin((listing.kind, item[key]), document, index) if key else None,
         }
 
-    def _twin(self, key: Hashable, document: Document, index: int = 0) -> Object | None:
+    def _twin(self, key: Hashable, document: TemplateDocument, index: int = 0) -> Object | None:
         """The earlier place that has the key. Places must be asked about in order."""
         place = _place(document, index)
         first = self._taken.setdefault(key, place)
         return None if first is place else first
 
-    def _arguments_apply(self, document: Document) -> bool:
+    def _arguments_apply(self, document: TemplateDocument) -> bool:
         """Whether some machine gets this document's kernel arguments rather than closer ones."""
         if document.kind == "Machine":
             return True
@@ -124,7 +124,7 @@ class Template:
         return any(name not in self._own_arguments for name in machines)
 
 
-def _place(document: Document, index: int = 0) -> Object:
+def _place(document: TemplateDocument, index: int = 0) -> Object:
     """Enough for a rule to name another document, or an item of it, and to point there."""
     is_named = document.kind in ("Workers", "Machine")
     return {
@@ -135,11 +135,11 @@ def _place(document: Document, index: int = 0) -> Object:
     }
 
 
-def _flag(documents: Sequence[Document]) -> Any:
+def _flag(documents: Sequence[TemplateDocument]) -> Any:
     return next((d.flag for d in documents if d.flag not in (None, False)), False)
 
 
-def _lists_are_known(documents: Sequence[Document]) -> bool:
+def _lists_are_known(documents: Sequence[TemplateDocument]) -> bool:
     return all(
         document.kind
         and not (document.kind in SETS and document.may_lack(("machines",)))

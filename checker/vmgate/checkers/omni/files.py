@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 
 from vmgate.checkers.dossier import Attachment, Dossier
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 
 # "above": out of the template's folder. "root": found only from the root of the repo.
 Where = Literal["beside", "above", "root", "absolute", "missing"]
 
 _UNREAD = Attachment((), ())
-_OUTSIDE = Gap("files of an Omni template outside the repo", "vmgate reads nothing out there")
+_OUTSIDE = NotChecked(
+    "files of an Omni template outside the repo", "vmgate reads nothing out there"
+)
 
 
 class Found(NamedTuple):
@@ -23,10 +25,12 @@ class Found(NamedTuple):
 
 def find(dossier: Dossier, written: str) -> Found:
     if written.startswith("/") or ntpath.splitdrive(written)[0]:
-        dossier.gaps.add(_OUTSIDE)
+        dossier.not_checked.add(_OUTSIDE)
         return Found("absolute")
     if dossier.file.startswith("<"):
-        dossier.gaps.add(Gap("files of a piped Omni template", "check the template as a file"))
+        dossier.not_checked.add(
+            NotChecked("files of a piped Omni template", "check the template as a file")
+        )
         return Found("beside")
     folder = posixpath.dirname(dossier.file)
     path = posixpath.normpath(posixpath.join(folder, written))
@@ -35,7 +39,7 @@ def find(dossier: Dossier, written: str) -> Found:
         return Found("above" if is_above else "beside", _read(dossier, path))
     except OSError as error:
         if error.errno == errno.EXDEV:
-            dossier.gaps.add(_OUTSIDE)
+            dossier.not_checked.add(_OUTSIDE)
             return Found("above")
     try:
         return Found("root", _read(dossier, written))
@@ -48,9 +52,9 @@ def _read(dossier: Dossier, path: str) -> Attachment:
     try:
         return dossier.read(path)
     except Unknown as unknown:
-        dossier.gaps.add(Gap(unknown.what, unknown.why))
+        dossier.not_checked.add(NotChecked(unknown.what, unknown.why))
     except OSError as error:
         if error.errno not in (errno.EACCES, errno.EFBIG):
             raise
-        dossier.gaps.add(Gap(path, f"cannot be read: {error.strerror}"))
+        dossier.not_checked.add(NotChecked(path, f"cannot be read: {error.strerror}"))
     return _UNREAD

@@ -25,7 +25,7 @@ def inline_faults(dossier: Dossier, inline: Any) -> Iterator[Fault]:
     else:
         stream = documents.read_text(inline, "", scalars="text")
         if templates.language_of(stream):
-            dossier.gaps.add(PLACEHOLDERS)
+            dossier.not_checked.add(PLACEHOLDERS)
             return
         for problem in (*stream.problems, *(p for d in stream.documents for p in d.problems)):
             message = f"line {problem.line} of this patch cannot be read: {problem.fault.message}"

@@ -22,7 +22,7 @@ FLAGS: dict[str, FieldPath] = {
 _RULES = RuleIds("omni-unknown-field", "omni-wrong-type", "omni-wrong-value")
 
 
-class Document(NamedTuple):
+class TemplateDocument(NamedTuple):
     paper: Paper
     kind: str  # empty unless it is one of Omni's
     value: Object
@@ -51,7 +51,7 @@ class Document(NamedTuple):
         return False
 
 
-def documents_of(papers: Sequence[Paper], config: Object) -> list[Document]:
+def documents_of(papers: Sequence[Paper], config: Object) -> list[TemplateDocument]:
     return [_document(paper, config) for paper in papers]
 
 
@@ -63,11 +63,11 @@ def provider_of(config: Object) -> str:
     return str(dig(config, "managedControlPlanes", "provider", default=""))
 
 
-def _document(paper: Paper, config: Object) -> Document:
+def _document(paper: Paper, config: Object) -> TemplateDocument:
     kind = paper.value.get("kind")
     if not isinstance(kind, str) or kind not in DOCUMENTS:
         faults = [] if paper.is_open(("kind",)) else [_kind_fault(paper.value)]
-        return Document(paper, "", {}, tuple(faults), ((),))
+        return TemplateDocument(paper, "", {}, tuple(faults), ((),))
     schema = DOCUMENTS[kind]
     value = decoded(paper.value, schema)
     faults = [_softened(fault, value) for fault in structure_faults(paper, value, schema, _RULES)]
@@ -78,7 +78,7 @@ def _document(paper: Paper, config: Object) -> Document:
     for path in unfilled:
         value = drop(value, path)
     holes = (*(_field_of(fault.path) for fault in faults), *unfilled)
-    return Document(paper, str(kind), value, tuple(faults), holes)
+    return TemplateDocument(paper, str(kind), value, tuple(faults), holes)
 
 
 def _kind_fault(value: Object) -> Fault:

@@ -13,7 +13,7 @@ from vmgate.checkers.openshift.reading import UNKNOWN, Trail, decode
 from vmgate.checkers.openshift.schema import SCHEMA
 from vmgate.checkers.structure import RuleIds, structure_faults
 from vmgate.errors import Unknown
-from vmgate.findings import Fault, Fix, Gap
+from vmgate.findings import Fault, Fix, NotChecked
 from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import Object, drop, leaves, put, spell
 
@@ -66,14 +66,14 @@ def judge(dossier: Dossier) -> Iterator[Charge]:
         faults = _run(dossier, "InstallConfig", obj, facts, old=old)
         yield from (_charge(config, fault) for fault in (*config.faults, *faults))
         if config.trail.placeholders:
-            dossier.gaps.add(PLACEHOLDERS)
+            dossier.not_checked.add(PLACEHOLDERS)
         for declaration in declarations(dossier):
             try:
                 layout = layout_of(dossier, declaration)
-                dossier.gaps.update(layout.gaps)
+                dossier.not_checked.update(layout.not_checked)
                 yield from _judge_layout(dossier, config, obj, layout)
             except Unknown as unknown:
-                dossier.gaps.add(Gap(unknown.what, unknown.why))
+                dossier.not_checked.add(NotChecked(unknown.what, unknown.why))
 
 
 def _judge_layout(
@@ -101,13 +101,13 @@ def _run(
     old: Object | None = None,
     paper: Paper | None = None,
 ) -> list[Fault]:
-    unsettled = paper.open_texts() if paper else frozenset()
+    unresolved = paper.open_texts() if paper else frozenset()
     if any(leaf == UNKNOWN for _, leaf in leaves([obj, facts])):
-        unsettled |= {UNKNOWN}
-    had_placeholders = PLACEHOLDERS in dossier.gaps
-    faults = dossier.run_rules(kind, obj, facts, old=old, unsettled=unsettled)
+        unresolved |= {UNKNOWN}
+    had_placeholders = PLACEHOLDERS in dossier.not_checked
+    faults = dossier.run_rules(kind, obj, facts, old=old, unresolved=unresolved)
     if not had_placeholders:  # what was unknown has a finding, or its own object lists it
-        dossier.gaps.discard(PLACEHOLDERS)
+        dossier.not_checked.discard(PLACEHOLDERS)
     return faults
 
 

@@ -7,7 +7,7 @@ from vmgate import fields
 from vmgate.checkers.dossier import Dossier
 from vmgate.checkers.openshift.reading import is_placeholder
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.inventory.view import View
 from vmgate.kinds import VM_OPERATOR
 from vmgate.values import Object, dig
@@ -22,8 +22,8 @@ PORTS = {
     80: "HTTP routes",
 }
 
-OFFLINE_GAPS = tuple(
-    Gap(f"OpenShift: {what}", why)
+NOT_CHECKED_OFFLINE = tuple(
+    NotChecked(f"OpenShift: {what}", why)
     for what, why in (
         ("latency", "measure it: etcd needs a round trip under 100 ms between its members"),
         ("disk speed", "measure it: each node needs 300 IOPS, and etcd a p99 fsync within 10 ms"),
@@ -38,7 +38,7 @@ OFFLINE_GAPS = tuple(
         ("the API balancer's behaviour", "it must keep no sessions sticky, and probe /readyz"),
     )
 )
-OUTSIDE_BALANCER = Gap(
+OUTSIDE_BALANCER = NotChecked(
     "OpenShift: the outside load balancer",
     "it must pass TCP 6443 and 22623 to the control plane, and 443 and 80 to the routers' nodes",
 )
@@ -104,8 +104,12 @@ class Layout(NamedTuple):
         return [b for b, count in zip(having, reach, strict=True) if count == max(reach)]
 
     @property
-    def gaps(self) -> tuple[Gap, ...]:
-        return (*OFFLINE_GAPS, OUTSIDE_BALANCER) if self.is_balanced_outside else OFFLINE_GAPS
+    def not_checked(self) -> tuple[NotChecked, ...]:
+        return (
+            (*NOT_CHECKED_OFFLINE, OUTSIDE_BALANCER)
+            if self.is_balanced_outside
+            else NOT_CHECKED_OFFLINE
+        )
 
 
 def declarations(dossier: Dossier) -> list[Object]:
@@ -136,7 +140,7 @@ def layout_of(dossier: Dossier, declaration: Object) -> Layout:
 def _all(view: View, kind: str) -> list[Object]:
     """Raises Unknown for one that cannot be read, since to leave it out would falsify a count."""
     for shelf, position in view.definitions((VM_OPERATOR, kind, view.namespace)):
-        view.get(kind, shelf.cards[position][0][-1])
+        view.get(kind, shelf.entries[position][0][-1])
     return view.known(kind)
 
 

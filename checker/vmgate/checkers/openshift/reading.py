@@ -51,10 +51,10 @@ class Trail:
 
 def decode(written: Object, placeholders: Collection[FieldPath], trail: Trail) -> Object:
     """Keys in their usual case, blanks left out, and each placeholder as UNKNOWN."""
-    unsettled = set(placeholders)
+    unresolved = set(placeholders)
 
     def visit(value: Any, schema: Object, path: FieldPath, as_written: FieldPath) -> Any:
-        if as_written in unsettled or (isinstance(value, str) and is_placeholder(value, path[-1])):
+        if as_written in unresolved or (isinstance(value, str) and is_placeholder(value, path[-1])):
             trail.placeholders.append(path)
             return UNKNOWN
         if isinstance(value, list) and "items" in schema:

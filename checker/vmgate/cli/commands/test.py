@@ -43,7 +43,7 @@ def command(paths: tuple[str, ...], config_file: str | None) -> int:
     for file in map(read_rule_file, files):
         rules += len(file.content["rules"])
         # Alone, so that one rule's examples need not satisfy the rules of every other file.
-        for line, rule, complaint in _trials(file, [file.path] if file.path in own else []):
+        for line, rule, complaint in _outcomes(file, [file.path] if file.path in own else []):
             outcomes[not complaint] += 1
             if complaint:
                 text = f"FAIL {rule} ({shown(file.path)}:{line}): {complaint}"
@@ -54,7 +54,7 @@ def command(paths: tuple[str, ...], config_file: str | None) -> int:
     return int(outcomes[False] > 0)
 
 
-def _trials(file: RuleFile, rule_files: Sequence[str]) -> Iterator[tuple[int, str, str]]:
+def _outcomes(file: RuleFile, rule_files: Sequence[str]) -> Iterator[tuple[int, str, str]]:
     """The line, the rule, and what is wrong, if anything."""
     examples = examples_of(file)
     for rule in (Rule(**entry) for entry in file.entries()):

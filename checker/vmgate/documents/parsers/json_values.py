@@ -16,7 +16,7 @@ from vmgate.documents.limits import (
     too_many_nodes,
 )
 from vmgate.documents.model import Parsed, Repeat, Unquoted, Unreadable
-from vmgate.documents.outline import Node, json_outline
+from vmgate.documents.outline import OutlineNode, json_outline
 from vmgate.documents.parsers.scalars import as_sent
 from vmgate.values import FieldPath, Object
 
@@ -131,7 +131,7 @@ def _mended(value: Any, as_text: bool) -> Any:
     return value
 
 
-def _repeats(node: Node, path: FieldPath) -> list[Repeat]:
+def _repeats(node: OutlineNode, path: FieldPath) -> list[Repeat]:
     repeats = []
     offsets: dict[str | int, int] = {}
     for entry in node.entries:

@@ -16,7 +16,7 @@ from vmgate.engine.results import Packed, Packer, Result, checksums, each_checks
 from vmgate.engine.workspace import Workspace
 from vmgate.folders import ANY_EXTENSION, files_below
 from vmgate.inventory.index import ANY_OBJECT, Key, keys
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import Unit
 from vmgate.sources.tree.opening import setting_paths
 
@@ -29,9 +29,9 @@ class ResultCache:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._key = _fingerprint(workspace)
-        # By name: the signature of the source, its cards, and its result if it was judged.
+        # By name: the signature of the source, its entries, and its result if it was judged.
         self._earlier: dict[_Name, tuple[Any, Any, Packed | None]] = (
-            store.recall(workspace.tree.root, "results", self._key) or {}
+            store.get(workspace.tree.root, "results", self._key) or {}
         )
         self._sources = dict(self._signed())
         self._same = {
@@ -39,14 +39,14 @@ class ResultCache:
             for name, (shelf, signature) in self._sources.items()
             if (entry := self._earlier.get(name)) and entry[0] == signature
         }
-        self._valid: dict[SourceShelf, Packed] = {}
+        self._valid: dict[LoadedSource, Packed] = {}
 
-    def restore_cards(self) -> None:
-        for shelf, (_, cards, _) in self._same.items():
-            shelf.cards = cards
+    def restore_entries(self) -> None:
+        for shelf, (_, entries, _) in self._same.items():
+            shelf.entries = entries
 
-    def valid_results(self) -> dict[SourceShelf, Result]:
-        """Every shelf must have its cards by now."""
+    def valid_results(self) -> dict[LoadedSource, Result]:
+        """Every shelf must have its entries by now."""
         stale = set(each_checksum(checksums(self._stale_lookups())))
         results = {}
         for shelf, (_, _, packed) in self._same.items():
@@ -54,26 +54,26 @@ class ResultCache:
                 self._valid[shelf], results[shelf] = packed, result
         return results
 
-    def save(self, fresh: Mapping[SourceShelf, Result]) -> None:
+    def save(self, fresh: Mapping[LoadedSource, Result]) -> None:
         news = [shelf for shelf in fresh if not shelf.is_chart]
         if not self._is_worth_saving(news):
             return
         packer = Packer()
         results = self._valid | {shelf: packer.pack(fresh[shelf]) for shelf in news}
         entries = {
-            name: (signature, shelf.cards, results.get(shelf))
+            name: (signature, shelf.entries, results.get(shelf))
             for name, (shelf, signature) in self._sources.items()
             if not _has_failed(shelf)
         }
-        store.remember(self._workspace.tree.root, "results", entries, self._key)
+        store.put(self._workspace.tree.root, "results", entries, self._key)
 
-    def _is_worth_saving(self, news: Sequence[SourceShelf]) -> bool:
-        objects = sum(len(shelf.cards) or 1 for shelf in news)
+    def _is_worth_saving(self, news: Sequence[LoadedSource]) -> bool:
+        objects = sum(len(shelf.entries) or 1 for shelf in news)
         outdated = len(self._earlier) - len(self._same)
         is_much = store.is_worth_saving(max(objects, outdated), len(self._same))
         return is_much or any(shelf.is_built for shelf in news)
 
-    def _signed(self) -> Iterator[tuple[_Name, tuple[SourceShelf, Any]]]:
+    def _signed(self) -> Iterator[tuple[_Name, tuple[LoadedSource, Any]]]:
         workspace = self._workspace
         changed, outdated = workspace.revision.changed, set(workspace.revision.outdated)
         digests, named = workspace.digests, workspace.tree.selected.files
@@ -85,12 +85,12 @@ class ResultCache:
             signature = digest, how, shelf in changed, file in named
             yield (file, shelf.unit, is_outdated), (shelf, signature)
 
-    def _digest(self, shelf: SourceShelf) -> bytes:
+    def _digest(self, shelf: LoadedSource) -> bytes:
         content = self._built_content(shelf) if shelf.is_built else shelf.content
         # A file that cannot be read has no content either, and is signed anew each time.
         return sha256(content).digest() if content else os.urandom(16)
 
-    def _built_content(self, shelf: SourceShelf) -> bytes:
+    def _built_content(self, shelf: LoadedSource) -> bytes:
         """An overlay follows from its files and Kustomize. A chart may use the time, or chance."""
         tree = shelf.tree
         files = [(tree.is_file(path), sha256(tree.read(path)).digest()) for path in shelf.inputs]
@@ -107,19 +107,19 @@ class ResultCache:
 
     def _stale_lookups(self) -> set[Key]:
         """The lookups whose answer may differ from the last run's."""
-        cards = []
+        entries = []
         for name, (shelf, _) in self._sources.items():
             # Whether an object of the base counts as removed depends on the whole tree.
             if shelf not in self._same or name[2]:
-                cards += [*self._earlier.get(name, (None, ()))[1], *shelf.cards]
+                entries += [*self._earlier.get(name, (None, ()))[1], *shelf.entries]
         for name in self._earlier.keys() - self._sources.keys():
-            cards += self._earlier[name][1]
-        if not (cards and self._earlier):
+            entries += self._earlier[name][1]
+        if not (entries and self._earlier):
             return set()
-        return {ANY_OBJECT, *(key for card in cards for key in keys(card))}
+        return {ANY_OBJECT, *(key for entry in entries for key in keys(entry))}
 
 
-def _has_failed(shelf: SourceShelf) -> bool:
+def _has_failed(shelf: LoadedSource) -> bool:
     """The cause may pass, so such a build is not remembered."""
     return shelf.is_built and "loaded" in vars(shelf) and shelf.loaded.incomplete
 

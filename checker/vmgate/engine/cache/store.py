@@ -14,13 +14,13 @@ _MAX_BYTES = 256 << 20
 _KNOWN_FOR_EACH_UNSAVED = 500
 
 
-def recall(root: str, topic: str, key: bytes = b"") -> Any:
+def get(root: str, topic: str, key: bytes = b"") -> Any:
     """None unless it was remembered under this key, by this very copy of vmgate."""
-    return storage.recall(_name(root, topic), _own_digest() + key)
+    return storage.cache_get(_name(root, topic), _own_digest() + key)
 
 
-def remember(root: str, topic: str, value: Any, key: bytes = b"") -> None:
-    storage.remember(_name(root, topic), _own_digest() + key, value)
+def put(root: str, topic: str, value: Any, key: bytes = b"") -> None:
+    storage.cache_put(_name(root, topic), _own_digest() + key, value)
     _evict()
 
 

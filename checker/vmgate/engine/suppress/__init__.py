@@ -6,15 +6,15 @@ from typing import NamedTuple
 from vmgate.engine.results import Result
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Finding
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.sniffing import DIRECTIVE
 
-Results = Mapping[SourceShelf | None, Result]  # None for what belongs to no one source
+Results = Mapping[LoadedSource | None, Result]  # None for what belongs to no one source
 
 
 class Sourced(NamedTuple):
     finding: Finding
-    shelf: SourceShelf | None
+    shelf: LoadedSource | None
     is_new: bool  # False if --new-only leaves it out
 
 
@@ -45,7 +45,7 @@ def without_ignored(workspace: Workspace, results: Results) -> Sifted:
     found = list(distinct.values())
     # A removal is reported in the base's text, and a build can read files that were not surveyed.
     if not (
-        any(flags & DIRECTIVE for flags in set(workspace.surveys.values()))
+        any(flags & DIRECTIVE for flags in set(workspace.sniffs.values()))
         or any(shelf and shelf.is_built for shelf in results)
         or (found and workspace.revision.outdated)
     ):

@@ -16,7 +16,7 @@ from vmgate.engine.suppress.unused import Absences
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import Fault, Location
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.tree.files import from_root
 from vmgate.supervisor.keys import INTERNAL_ERROR
@@ -33,7 +33,7 @@ class Key(NamedTuple):
     rule: str
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     key: Key
     findings: int
     line: int
@@ -98,7 +98,7 @@ def record(workspace: Workspace, results: Results, found: Iterable[Sourced], pat
     return counts.total()
 
 
-def read(path: str, root: str) -> list[Entry]:
+def read(path: str, root: str) -> list[BaselineEntry]:
     """With its files named from `root`."""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
@@ -121,7 +121,9 @@ def read(path: str, root: str) -> list[Entry]:
                 "rule": str(rule),
                 "count": int(n),
             } if n > 0 and "\0" not in name:
-                entries.append(Entry(Key(_moved(name, folder, root), subject, rule), n, number))
+                entries.append(
+                    BaselineEntry(Key(_moved(name, folder, root), subject, rule), n, number)
+                )
             case _ if line.strip():
                 raise UsageError(f"{path}:{number}: this line is not a baseline entry; {_REWRITE}")
     return entries
@@ -134,7 +136,7 @@ class _Sources:
         self._workspace = workspace
         self._results = results
         self._absences = Absences(workspace, results)
-        self._shelves: dict[str, list[SourceShelf]] = defaultdict(list)
+        self._shelves: dict[str, list[LoadedSource]] = defaultdict(list)
         for shelf in workspace.revision.shelves:
             self._shelves[shelf.file].append(shelf)
         self._objects: dict[str, set[str]] = {}
@@ -170,9 +172,9 @@ class _Sources:
         )
 
 
-def _names_in(shelves: list[SourceShelf]) -> Iterator[str]:
+def _names_in(shelves: list[LoadedSource]) -> Iterator[str]:
     for shelf in shelves:
-        for (_, kind, namespace, name), _ in shelf.cards:
+        for (_, kind, namespace, name), _ in shelf.entries:
             yield _name(kind, namespace, name)
 
 

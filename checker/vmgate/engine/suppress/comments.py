@@ -9,10 +9,10 @@ from vmgate.engine.suppress.directives import Directive, directives_in
 from vmgate.engine.suppress.unused import Absences
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Fault, Subject
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.builds.origins import Built
 from vmgate.sources.model import FileFault
-from vmgate.sources.sniffing import DEPLOYER, DIRECTIVE, KUSTOMIZATION, survey
+from vmgate.sources.sniffing import DEPLOYER, DIRECTIVE, KUSTOMIZATION, sniff
 from vmgate.sources.tree.files import Tree
 from vmgate.spelling import suggestion
 from vmgate.supervisor.keys import INTERNAL_ERROR
@@ -51,11 +51,11 @@ class Comments:
 
     def _file(self, tree: Tree, path: str) -> _File:
         workspace = self._workspace
-        if tree is workspace.tree and not workspace.surveys.get(path, DIRECTIVE) & DIRECTIVE:
+        if tree is workspace.tree and not workspace.sniffs.get(path, DIRECTIVE) & DIRECTIVE:
             return _PLAIN
         if (tree, path) not in self._files:
             data = tree.read(path)
-            flags = survey(path, data)
+            flags = sniff(path, data)
             has_patches = bool(flags & (KUSTOMIZATION | DEPLOYER))
             found = directives_in(data, path, has_patches=has_patches) if flags & DIRECTIVE else ()
             self._files[tree, path] = _File(list(found))
@@ -75,7 +75,7 @@ class Comments:
         self._used.update(covering)
         return bool(covering)
 
-    def _above_its_parts(self, shelf: SourceShelf, subject: Subject, rule: str) -> list[Directive]:
+    def _above_its_parts(self, shelf: LoadedSource, subject: Subject, rule: str) -> list[Directive]:
         """A comment above a built object's base, or above a patch of it, covers all of it."""
         files = {path: self._file(shelf.tree, path) for path in shelf.inputs}
         if not any(d.whole and d.rule == rule for file in files.values() for d in file.directives):
@@ -113,7 +113,7 @@ class Comments:
             is_new = is_new or bool(workspace.base_tree and path in workspace.base_tree.changed)
             yield from (Sourced(f, None, is_new) for f in file_findings(faults, rulebook))
 
-    def _readers(self, absences: Absences) -> dict[str, list[SourceShelf]]:
+    def _readers(self, absences: Absences) -> dict[str, list[LoadedSource]]:
         """The files that have directives, each with the sources that it goes into."""
         readers = defaultdict(list)
         for shelf in filter(None, self._results):
@@ -129,7 +129,7 @@ class Comments:
         return readers
 
     def _complaint(
-        self, directive: Directive, readers: list[SourceShelf], absences: Absences
+        self, directive: Directive, readers: list[LoadedSource], absences: Absences
     ) -> Iterator[tuple[str, str]]:
         rules, name = self._workspace.rules, directive.rule
         if directive.mistake:

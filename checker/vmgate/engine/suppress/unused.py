@@ -11,7 +11,7 @@ from vmgate.engine.results import Result
 from vmgate.engine.suppress import Results
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.revisions import destination_of
-from vmgate.inventory.sources import SourceShelf
+from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule
 from vmgate.rules.files.manual import file_of
 from vmgate.rules.rulebook import is_in_release
@@ -29,12 +29,12 @@ class Absences:
         self._workspace = workspace
         self._results = results
         self._needs: dict[str, tuple[bool, bool]] = {}
-        self._is_whole: dict[SourceShelf, bool] = {}
+        self._is_whole: dict[LoadedSource, bool] = {}
 
-    def was_judged(self, shelf: SourceShelf) -> bool:
+    def was_judged(self, shelf: LoadedSource) -> bool:
         return bool(self._results[shelf].objects) or shelf.file in self._pack_files
 
-    def is_conclusive(self, rule_id: str, shelf: SourceShelf) -> bool:
+    def is_conclusive(self, rule_id: str, shelf: LoadedSource) -> bool:
         workspace, settings = self._workspace, shelf.source.settings
         rule, revision = workspace.rules[rule_id], workspace.revision
         cluster = revision.cluster(destination_of(shelf.source))
@@ -55,18 +55,18 @@ class Absences:
         # Once a change is merged, its base is no longer the one that showed the fault.
         if needs_base and not (revision.base and shelf in revision.changed):
             return False
-        return not (needs_context and self._result(shelf).gaps)
+        return not (needs_context and self._result(shelf).not_checked)
 
     @cached_property
     def _pack_files(self) -> set[str]:
         return {judged.file for judged in self._results[None].objects}
 
-    def _result(self, shelf: SourceShelf) -> Result:
+    def _result(self, shelf: LoadedSource) -> Result:
         return self._results[None if shelf.file in self._pack_files else shelf]
 
-    def _was_judged_whole(self, shelf: SourceShelf) -> bool:
+    def _was_judged_whole(self, shelf: LoadedSource) -> bool:
         workspace, result = self._workspace, self._result(shelf)
-        if not self.was_judged(shelf) or result.skipped_files or PLACEHOLDERS in result.gaps:
+        if not self.was_judged(shelf) or result.skipped_files or PLACEHOLDERS in result.not_checked:
             return False
         if shelf.is_built and not self._sees_every_overlay:
             return False
@@ -82,7 +82,7 @@ class Absences:
         workspace = self._workspace
         home = os.path.realpath(workspace.options.config.root)
         is_whole = workspace.tree.in_git or workspace.tree.root == home
-        return is_whole and not workspace.layout.incomplete
+        return is_whole and not workspace.discovered.incomplete
 
 
 def _needs(rule: Rule) -> tuple[bool, bool]:

@@ -10,7 +10,7 @@ from typing import Any
 from vmgate import documents
 from vmgate.documents import Document, Stream
 from vmgate.documents.lines import position
-from vmgate.documents.outline import Node, outline
+from vmgate.documents.outline import OutlineNode, outline
 from vmgate.findings import Edit
 from vmgate.fix.text import splicing
 from vmgate.fix.text.pieces import Pieces, Splice, spliced
@@ -48,7 +48,7 @@ class Draft:
     def stream(self) -> Stream:
         return documents.read(self.content, self.path)
 
-    def outline(self, document: Document) -> Node:
+    def outline(self, document: Document) -> OutlineNode:
         return outline(self.stream.text, document.start, document.end)
 
     def splices(self, number: int, edits: Sequence[Edit]) -> list[Splice] | None:

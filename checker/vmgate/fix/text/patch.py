@@ -122,8 +122,12 @@ def _is_showable(changes: list[_Change], old: _Side, new: _Side, stays_plain: _L
 def _hunks(changes: list[_Change], old: _Side, new: _Side, stays_plain: _LineTest) -> Iterator[str]:
     groups: list[list[_Change]] = []
     for change in changes:
-        gap = range(groups[-1][-1].old.stop, change.old.start) if groups else None
-        if gap is not None and len(gap) <= 2 * _CONTEXT and all(map(stays_plain, gap)):
+        unchecked = range(groups[-1][-1].old.stop, change.old.start) if groups else None
+        if (
+            unchecked is not None
+            and len(unchecked) <= 2 * _CONTEXT
+            and all(map(stays_plain, unchecked))
+        ):
             groups[-1].append(change)
         else:
             groups.append([change])

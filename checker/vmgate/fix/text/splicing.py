@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from vmgate.documents.outline import Entry, Node
+from vmgate.documents.outline import Entry, OutlineNode
 from vmgate.findings import Edit
 from vmgate.fix.text.notation import block, inline
 from vmgate.fix.text.pieces import Splice
@@ -21,7 +21,7 @@ _REST_OF_LINE = re.compile(r"[ \t]*+,?[ \t]*+(?:#.*)?\n")
 _ALIAS = re.compile(r"\s*:\s*\*[^\s,\]}]+")
 
 
-def splices(source: str, root: Node, edits: Sequence[Edit]) -> list[Splice]:
+def splices(source: str, root: OutlineNode, edits: Sequence[Edit]) -> list[Splice]:
     """In order. `source` ends in a line feed, and no edit lies within another."""
     text = _Text(source, root)
     found: list[Splice] = []
@@ -46,7 +46,7 @@ def splices(source: str, root: Node, edits: Sequence[Edit]) -> list[Splice]:
     return sorted(found, key=lambda splice: splice[:2])
 
 
-def trail(root: Node, path: FieldPath) -> list[Entry]:
+def trail(root: OutlineNode, path: FieldPath) -> list[Entry]:
     """The entries on the way, as far as the document has them."""
     entries = []
     for step in path:
@@ -57,15 +57,15 @@ def trail(root: Node, path: FieldPath) -> list[Entry]:
     return entries
 
 
-def is_shared(root: Node, path: FieldPath) -> bool:
+def is_shared(root: OutlineNode, path: FieldPath) -> bool:
     """Whether the way leads through an alias, a merge key, or an anchor that one of them uses."""
     shared = _shared_nodes(root)
     return any(node in shared for entry in trail(root, path) for node in entry[1:])
 
 
 @lru_cache(maxsize=8)
-def _shared_nodes(root: Node) -> set[Node]:
-    uses: Counter[Node] = Counter()
+def _shared_nodes(root: OutlineNode) -> set[OutlineNode]:
+    uses: Counter[OutlineNode] = Counter()
     merged = []
     waiting = [root]
     while waiting:
@@ -80,13 +80,13 @@ def _shared_nodes(root: Node) -> set[Node]:
 
 
 class _Text:
-    def __init__(self, source: str, root: Node) -> None:
+    def __init__(self, source: str, root: OutlineNode) -> None:
         self.source = source
         first_key = root.entries[0].key if root.entries else None
         is_json = self._is_flow(root) and (first_key is None or first_key.style == '"')
         self.quote = '"' if is_json else ""
 
-    def rewritten(self, scalar: Node, value: Any) -> list[Splice]:
+    def rewritten(self, scalar: OutlineNode, value: Any) -> list[Splice]:
         start, end = self._content_start(scalar), scalar.end
         old = self.source[start:end]
         if not scalar.style and isinstance(value, str) and _is_only_retyped(old, value):
@@ -168,11 +168,11 @@ class _Text:
             return self._end(node.entries[-1])
         return node.start + len(self.source[node.start : node.end].rstrip())
 
-    def _content_start(self, node: Node) -> int:
+    def _content_start(self, node: OutlineNode) -> int:
         properties = _PROPERTIES.match(self.source, node.start, node.end)
         return properties.end() if properties else node.start
 
-    def _is_flow(self, node: Node) -> bool:
+    def _is_flow(self, node: OutlineNode) -> bool:
         return self.source.startswith(("{", "["), self._content_start(node))
 
     def _is_alone(self, entry: Entry) -> bool:

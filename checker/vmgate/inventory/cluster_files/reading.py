@@ -55,14 +55,14 @@ def _read_file(file: str) -> Saved:
     key = len(data), zlib.crc32(data), zlib.adler32(data)
     name = f"snapshot-{zlib.crc32(file.encode(errors='replace')):08x}"
     is_large = len(data) > _WORTH_CACHING
-    if is_large and (values := storage.recall(name, key)):
+    if is_large and (values := storage.cache_get(name, key)):
         return _sorted_out(values, file, data)
     if discovery := _printed_discovery(file, data):
         return Saved(discovery=discovery)
     values = _values(file, data)
     saved = _sorted_out(values, file, data)
     if is_large and snapshot.is_header(values[0]):
-        storage.remember(name, key, values)
+        storage.cache_put(name, key, values)
     return saved
 
 

@@ -14,7 +14,7 @@ def render(plan: Plan, color: bool) -> str:
         "version": 1,
         "machines": _plain(plan.machines),
         "sections": _plain(plan.sections),
-        "not_checked": [{**gap._asdict(), "objects": n} for gap, n in plan.not_checked],
+        "not_checked": [{**unchecked._asdict(), "objects": n} for unchecked, n in plan.not_checked],
         "summary": {action: plan.total(action) for action in ACTIONS},
     }
     return inert_json(json.dumps(document, indent=2)) + "\n"

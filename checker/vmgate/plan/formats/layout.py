@@ -13,9 +13,9 @@ from vmgate.plan.model import (
     Device,
     Drawing,
     Machine,
+    MachineError,
     Placement,
     Plan,
-    Problem,
     Section,
     Size,
     Table,
@@ -55,8 +55,12 @@ def summary(plan: Plan) -> str:
 
 
 def closing_sections(plan: Plan) -> list[Section]:
-    gaps = [wording.unchecked(*entry) for entry in plan.not_checked]
-    return [*plan.sections, Section("Not checked", gaps)] if gaps else list(plan.sections)
+    not_checked = [wording.unchecked(*entry) for entry in plan.not_checked]
+    return (
+        [*plan.sections, Section("Not checked", not_checked)]
+        if not_checked
+        else list(plan.sections)
+    )
 
 
 def machine_section(machine: Machine) -> Section:
@@ -102,7 +106,7 @@ def _parts(machine: Machine) -> Iterator[str | Table | Drawing]:
         yield Table(("Zone", "Fits", "Why not"), rows)
 
 
-def _problem(problem: Problem) -> str:
+def _problem(problem: MachineError) -> str:
     guess = f" (assuming: {'; '.join(problem.assumes)})" if problem.assumes else ""
     opening = "may be " * bool(guess) + _PROBLEMS[problem.stage]
     return f"{opening}: {problem.message} [{problem.rule}]{guess}"

@@ -16,11 +16,13 @@ def render(report: Report, style: Style) -> str:
         for finding in sorted(rooted(report.findings), key=rank)
         if not style.quiet or finding.severity != "info"
     ]
-    for gap, objects in report.not_checked:
+    for unchecked, objects in report.not_checked:
         if style.gate.not_checked:
-            lines.append(f"::error title=not checked::{_data(wording.unchecked(gap, objects))}")
+            lines.append(
+                f"::error title=not checked::{_data(wording.unchecked(unchecked, objects))}"
+            )
         elif not style.quiet:
-            lines.append(f"not checked: {wording.unchecked(gap, objects)}")
+            lines.append(f"not checked: {wording.unchecked(unchecked, objects)}")
     return "\n".join([*lines, wording.summary(report)]) + "\n"
 
 

@@ -60,10 +60,12 @@ def _checked(report: Report, gate: Gate) -> Iterator[Element]:
 
 
 def _left_out(report: Report, gate: Gate) -> Iterator[Element]:
-    for gap, objects in report.not_checked:
-        element = Element("testcase", classname="not checked", name=visible(gap.what))
+    for unchecked, objects in report.not_checked:
+        element = Element("testcase", classname="not checked", name=visible(unchecked.what))
         tag = "failure" if gate.not_checked else "skipped"
-        SubElement(element, tag, message=visible(gap.why)).text = wording.unchecked(gap, objects)
+        SubElement(element, tag, message=visible(unchecked.why)).text = wording.unchecked(
+            unchecked, objects
+        )
         yield element
     for file, why in report.skipped_files:
         element = Element("testcase", classname="skipped", name=visible(file))

@@ -24,17 +24,17 @@ _LINKED = re.compile(r"@\w|://|www\.|[#!]\d", re.IGNORECASE)
 def render(report: Report, style: Style) -> str:
     shown = [f for f in rooted(report.findings) if not style.quiet or f.severity != "info"]
     groups = grouped(sorted(shown, key=rank))
-    gaps = []
+    not_checked = []
     if report.not_checked and (style.gate.not_checked or not style.quiet):
         entries = (
             f"- not checked: {literal(wording.unchecked(*entry))}" for entry in report.not_checked
         )
-        gaps = ["---", "\n".join(_within(_GAPS_BUDGET, entries))]
+        not_checked = ["---", "\n".join(_within(_GAPS_BUDGET, entries))]
     blocks = _within(_BUDGET - _GAPS_BUDGET, ("\n".join(_group(group)) for group in groups))
     if unlisted := sum(group.size for group in groups[len(blocks) :]):
         blocks.append(f"Not shown, for length: {count(unlisted, 'more finding')}.")
     title = f"### vmgate: {wording.verdict(report)}"
-    return "\n\n".join([title, f"{wording.coverage(report)}.", *blocks, *gaps]) + "\n"
+    return "\n\n".join([title, f"{wording.coverage(report)}.", *blocks, *not_checked]) + "\n"
 
 
 def literal(text: str) -> str:

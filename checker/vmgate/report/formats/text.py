@@ -12,7 +12,7 @@ Paint = Callable[[str, str], str]
 _SGR = {"error": "1;31", "warning": "1;33", "info": "1;36", "clean": "1;32"}
 _SGR |= {"frame": "1;34", "strong": "1"}
 _MOST_REPEATS = 10
-_MOST_GAPS_ALIKE = 15
+_MOST_ALIKE = 15
 _MOST_SKIPPED = 3
 _LONGEST_MESSAGE = 2000
 
@@ -92,14 +92,14 @@ def _not_checked(report: Report, style: Style, paint: Paint) -> Iterator[str]:
     else:
         yield paint("strong", "not checked:")
     alike: dict[str, list[str]] = {}
-    for gap, _ in report.not_checked:
-        alike.setdefault(gap.why, []).append(gap.what)
-    for gap, objects in report.not_checked:
-        whats = alike[gap.why]
-        if len(whats) <= _MOST_GAPS_ALIKE:
-            yield f"  - {wording.unchecked(gap, objects)}"
-        elif gap.what == whats[0]:
-            yield f"  - {visible(gap.what)} and {len(whats) - 1:,} more: {visible(gap.why)}"
+    for item, _ in report.not_checked:
+        alike.setdefault(item.why, []).append(item.what)
+    for item, objects in report.not_checked:
+        whats = alike[item.why]
+        if len(whats) <= _MOST_ALIKE:
+            yield f"  - {wording.unchecked(item, objects)}"
+        elif item.what == whats[0]:
+            yield f"  - {visible(item.what)} and {len(whats) - 1:,} more: {visible(item.why)}"
 
 
 def _skipped(report: Report, paint: Paint) -> Iterator[str]:

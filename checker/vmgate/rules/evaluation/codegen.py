@@ -11,19 +11,19 @@ from typing import Any
 
 from vmgate import cel
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
-from vmgate.rules.evaluation.index import Express, Node
+from vmgate.findings import NotChecked
+from vmgate.rules.evaluation.index import FieldNode, QuickCheck
 from vmgate.rules.evaluation.variables import VARIABLES, compiled, outer_variables, screen
 
 Names = dict[str, str]  # the Python expression for each variable that the walk binds
 
 
-def write_out(root: Node) -> Express:
+def generate(root: FieldNode) -> QuickCheck:
     writer = _Writer()
     try:
         body = list(writer.node(root, {"self": "value", "key": "''"}))
         lines = [
-            "def finds_nothing(value, scope, guards, gaps):",
+            "def finds_nothing(value, scope, guards, not_checked):",
             "    try:",
             *(f"        {local} = scope[{name!r}]" for name, local in writer.from_scope.items()),
             *_indented(_indented([*body, "return True"])),
@@ -33,7 +33,7 @@ def write_out(root: Node) -> Express:
         exec("\n".join(lines), writer.constants)
     except SyntaxError:  # Python nests only so many loops
         return lambda *_: False
-    function: Express = writer.constants["finds_nothing"]
+    function: QuickCheck = writer.constants["finds_nothing"]
     return function
 
 
@@ -42,12 +42,12 @@ class _Writer:
         self.numbers = count()
         self.from_scope: Names = {}
         self.constants: dict[str, Any] = {
-            "Gap": Gap,
+            "NotChecked": NotChecked,
             "Unknown": Unknown,
             "EvaluationError": cel.EvaluationError,
         }
 
-    def node(self, node: Node, names: Names) -> Iterator[str]:
+    def node(self, node: FieldNode, names: Names) -> Iterator[str]:
         value = names["self"]
         if not node.was_reached:
             yield "return False"
@@ -99,7 +99,7 @@ class _Writer:
 
 
 def _noting_unknowns(lines: list[str]) -> list[str]:
-    noting = ["except Unknown as unknown:", "    gaps.add(Gap(*unknown.args))"]
+    noting = ["except Unknown as unknown:", "    not_checked.add(NotChecked(*unknown.args))"]
     return ["try:", *_indented(lines), *noting]
 
 

@@ -32,13 +32,13 @@ class _Opaque:
 class Mask:
     """Copies values with each unsettled string made opaque; each only once, for many faults."""
 
-    def __init__(self, unsettled: frozenset[str]) -> None:
-        self._unsettled = unsettled
+    def __init__(self, unresolved: frozenset[str]) -> None:
+        self._unresolved = unresolved
         self._copies: dict[int, tuple[Any, Any]] = {}  # the original is kept, and so is its id
 
     def __call__(self, value: Any) -> Any:
         if not isinstance(value, dict | list):
-            return _Opaque() if isinstance(value, str) and value in self._unsettled else value
+            return _Opaque() if isinstance(value, str) and value in self._unresolved else value
         if id(value) not in self._copies:
             if isinstance(value, dict):
                 self._copies[id(value)] = value, {key: self(item) for key, item in value.items()}

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from vmgate import cel
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.rules.evaluation.inputs import Pattern, meet, pattern_of
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import VARIABLES, Scope, compiled, outer_variables, screen
@@ -19,7 +19,7 @@ from vmgate.rules.model import Rule
 from vmgate.values import FieldPath
 
 # Given the object, its scope, and where to note the guards' answers and what is unknown.
-Express = Callable[[Any, Scope, dict[str, bool], set[Gap]], bool]
+QuickCheck = Callable[[Any, Scope, dict[str, bool], set[NotChecked]], bool]
 # After this many walks that find nothing, a plan is worth writing out as one function.
 _PATIENCE = 20
 
@@ -41,16 +41,20 @@ class _Test(NamedTuple):
     is_single: bool
 
 
-class Node:
+class FieldNode:
     __slots__ = ("fields", "guarded", "items", "rules", "tests", "was_reached")
 
     def __init__(self) -> None:
         self.was_reached = False
         self.rules: list[Rule] = []
         self.tests: list[_Test] = []  # compiled when an object first has this field
-        self.fields: dict[str, Node] = defaultdict(Node)
-        self.items: dict[tuple[str, str], Node] = defaultdict(Node)  # by item and index name
-        self.guarded: dict[str, Node] = defaultdict(Node)  # the same field, behind an `only`
+        self.fields: dict[str, FieldNode] = defaultdict(FieldNode)
+        self.items: dict[tuple[str, str], FieldNode] = defaultdict(
+            FieldNode
+        )  # by item and index name
+        self.guarded: dict[str, FieldNode] = defaultdict(
+            FieldNode
+        )  # the same field, behind an `only`
 
     def add(self, rule: Rule, path: str) -> None:
         """A guard stands as deep as it can while still being asked once: above the first list."""
@@ -63,69 +67,69 @@ class Node:
                 node = node.fields[step]
         node.behind(guard).rules.append(rule)
 
-    def behind(self, guard: str) -> "Node":
+    def behind(self, guard: str) -> "FieldNode":
         return self.guarded[guard] if guard else self
 
 
-class Plan:
+class RuleIndex:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self.rules = rules
         self.watches_changes = any(rule.changed for rule in rules)
-        self._parts: dict[tuple[str, ...], Plan] = {}
-        self._finds_nothing: Express | None = None
+        self._parts: dict[tuple[str, ...], RuleIndex] = {}
+        self._finds_nothing: QuickCheck | None = None
         self._patience = _PATIENCE
         self._vain_walks = 0
 
     @cached_property
-    def _root(self) -> Node:
-        root = Node()
+    def _root(self) -> FieldNode:
+        root = FieldNode()
         for rule in self.rules:
             for path in rule.at:
                 root.add(rule, path)
         return root
 
-    def suspects(self, obj: Any, scope: Scope, gaps: set[Gap]) -> list[Suspect]:
-        """Adds what is unknown to `gaps`."""
-        if self._finds_nothing and self._finds_nothing(obj, scope, {}, gaps):
+    def suspects(self, obj: Any, scope: Scope, not_checked: set[NotChecked]) -> list[Suspect]:
+        """Adds what is unknown to `not_checked`."""
+        if self._finds_nothing and self._finds_nothing(obj, scope, {}, not_checked):
             return []
-        walk = _Walk(scope, gaps)
+        walk = _Walk(scope, not_checked)
         walk.visit(self._root, obj, ())
         self._vain_walks += not walk.suspects
         if self._vain_walks == self._patience:
-            from vmgate.rules.evaluation.codegen import write_out
+            from vmgate.rules.evaluation.codegen import generate
 
-            self._finds_nothing = write_out(self._root)
+            self._finds_nothing = generate(self._root)
             self._patience *= 2
         return walk.suspects
 
-    def without(self, names: Container[str]) -> "Plan":
+    def without(self, names: Container[str]) -> "RuleIndex":
         """Less the rules that have one of these ids."""
         rules = [rule for rule in self.rules if rule.id not in names]
         ids = tuple([rule.id for rule in rules])
-        return self._parts.get(ids) or self._parts.setdefault(ids, Plan(rules))
+        return self._parts.get(ids) or self._parts.setdefault(ids, RuleIndex(rules))
 
 
 @lru_cache(maxsize=4096)
-def concerned(plan: Plan, edits: frozenset[Pattern]) -> Plan:
+def concerned(index: RuleIndex, edits: frozenset[Pattern]) -> RuleIndex:
     """Less the rules whose `changed` fields an update leaves alone."""
 
     def is_edited(path: str) -> bool:
         return any(meet(pattern_of(path), edit) for edit in edits)
 
-    watching = [rule for rule in plan.rules if rule.changed]
-    return plan.without({rule.id for rule in watching if not any(map(is_edited, rule.changed))})
+    watching = [rule for rule in index.rules if rule.changed]
+    return index.without({rule.id for rule in watching if not any(map(is_edited, rule.changed))})
 
 
 class _Walk:
     """One pass of a plan over an object."""
 
-    def __init__(self, scope: Scope, gaps: set[Gap]) -> None:
+    def __init__(self, scope: Scope, not_checked: set[NotChecked]) -> None:
         self.scope = scope
         self.guards: dict[str, bool] = {}
-        self.gaps = gaps
+        self.not_checked = not_checked
         self.suspects: list[Suspect] = []
 
-    def visit(self, node: Node, value: Any, path: FieldPath) -> None:
+    def visit(self, node: FieldNode, value: Any, path: FieldPath) -> None:
         scope = self.scope
         node.was_reached = True
         if node.rules:
@@ -137,7 +141,7 @@ class _Walk:
                     if (run(fetch(scope)) if is_single else run(*fetch(scope))) is False:
                         continue
                 except Unknown as unknown:
-                    self.gaps.add(Gap(*unknown.args))
+                    self.not_checked.add(NotChecked(*unknown.args))
                     continue
                 except cel.EvaluationError:
                     pass  # reported when the suspect is examined
@@ -165,7 +169,7 @@ class _Walk:
                 run(fetch(self.scope)) if is_single else run(*fetch(self.scope))
             ) is not False
         except Unknown as unknown:
-            self.gaps.add(Gap(*unknown.args))
+            self.not_checked.add(NotChecked(*unknown.args))
             is_open = False
         except cel.EvaluationError:
             is_open = True  # reported if a rule behind it finds a suspect

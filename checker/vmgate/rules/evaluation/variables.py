@@ -44,7 +44,7 @@ def request_scope(request: Request) -> Scope:
         "oldAnnotations": old_metadata.get("annotations") or _NOTHING,
         "previous": stored and stored.applied,
         "user": user,
-        "applyMode": "replace" if unit.replace else scene.world.mode,
+        "applyMode": "replace" if unit.replace else scene.assumptions.mode,
         "target": scene.target,
         "targetIsSet": scene.settings.target is not None,
         "features": _feature_states(scene.features),

@@ -31,10 +31,10 @@ def with_team_rules(paths: Sequence[str]) -> Mapping[str, Rule]:
 def _entries(path: str) -> list[Object]:
     data = read_bytes(path)
     name = f"team-rules/{zlib.crc32(path.encode(errors='replace')) % 256:02x}"
-    entries: list[Object] | None = storage.recall(name, (path, data))
+    entries: list[Object] | None = storage.cache_get(name, (path, data))
     if entries is None:
         entries = _verified(RuleFile(path, data))
-        storage.remember(name, (path, data), entries)
+        storage.cache_put(name, (path, data), entries)
     return entries
 
 

@@ -65,7 +65,7 @@ def _is_applied_once(vm: VMFacts) -> bool:
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **neighbours.FUNCTIONS,
     **zone_policy.FUNCTIONS,
-    "assumesBootDisk": lambda vm: UNKNOWN_DISKS in vm.request.scene.gaps,
+    "assumesBootDisk": lambda vm: UNKNOWN_DISKS in vm.request.scene.not_checked,
     "ignoredEdits": _ignored_edits,
     "isAppliedOnce": _is_applied_once,
     "isDeprecated": lambda vm: vm.request.scene.version.deprecated,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from vmgate import spelling
-from vmgate.inventory.stored_form import address_mark, mac_mark, stored_form
+from vmgate.inventory.stored_form import address_key, mac_key, stored_form
 from vmgate.inventory.view import View
 from vmgate.kinds import identify
 from vmgate.rules.evaluation.vm_facts import VMFacts
@@ -32,7 +32,7 @@ def _generated_secrets(cluster: View) -> set[str]:
 
 def _generates_secret(cluster: View, name: str) -> bool:
     """Whether a controller makes the Secret from another object."""
-    return name in cluster.remember("generated secrets", lambda: _generated_secrets(cluster))
+    return name in cluster.memoize("generated secrets", lambda: _generated_secrets(cluster))
 
 
 def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
@@ -47,47 +47,47 @@ def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
     )
 
 
-def _other_user(cluster: View, mark: str, name: str) -> Object | None:
+def _other_user(cluster: View, unique_key: str, name: str) -> Object | None:
     """A VM that has the mark, other than the named one."""
-    users = cluster.remember(mark, lambda: cluster.marked(mark))
+    users = cluster.memoize(unique_key, lambda: cluster.marked(unique_key))
     return next((vm for vm in users if _name(vm) != name), None)
 
 
-def _former_user(cluster: View, mark: str) -> Object | None:
+def _former_user(cluster: View, unique_key: str) -> Object | None:
     """A VM that had the mark in the base, and that the change keeps."""
-    users = cluster.before().marked(mark)
+    users = cluster.before().marked(unique_key)
     return next((vm for vm in users if not cluster.was_removed("VirtualMachine", _name(vm))), None)
 
 
-def _interface_marks(interface: Object) -> Iterator[tuple[str, str]]:
+def _interface_keys(interface: Object) -> Iterator[tuple[str, str]]:
     """Each mark with where it must be unique: an address on its network, a MAC anywhere."""
     if "macAddr" in interface:
-        yield mac_mark(interface["macAddr"]), ""
+        yield mac_key(interface["macAddr"]), ""
     for address in interface.get("addresses", ()):
         network = dig(interface, "network", "name", default="")
-        yield address_mark(address), network
+        yield address_key(address), network
 
 
-def _holders(machines: list[Object], mark: str) -> dict[str, list[Object]]:
+def _holders(machines: list[Object], unique_key: str) -> dict[str, list[Object]]:
     holders = defaultdict(list)
     for vm in machines:
         for index, interface in enumerate(dig(vm, "spec", "network", "interfaces", default=())):
-            for found, scope in _interface_marks(interface):
-                if found == mark:
+            for found, scope in _interface_keys(interface):
+                if found == unique_key:
                     holders[scope].append({"vm": vm, "index": index, "name": interface["name"]})
     return holders
 
 
-def _rival_interface(vm: VMFacts, index: int, mark: str) -> Object | None:
+def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
     """An earlier interface of this VM, or one of another, with this one's address or MAC."""
     cluster, own = vm.request.scene.cluster, vm.request.object
-    scope = dict(_interface_marks(own["spec"]["network"]["interfaces"][index]))[mark]
-    first = _holders([own], mark)[scope][0]
+    scope = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))[unique_key]
+    first = _holders([own], unique_key)[scope][0]
     if first["index"] < index:
         return first
-    if not cluster.is_shared(mark):
+    if not cluster.is_shared(unique_key):
         return None
-    holders = cluster.remember(mark, lambda: _holders(cluster.marked(mark), mark))
+    holders = cluster.memoize(unique_key, lambda: _holders(cluster.marked(unique_key), unique_key))
     return next((h for h in holders.get(scope, ()) if _name(h["vm"]) != _name(own)), None)
 
 
@@ -113,7 +113,7 @@ def _successor(vm: VMFacts) -> str:
                 names[repr(found.get("spec"))].append(_name(found))
         return names
 
-    names = scene.cluster.remember(("likeness", kind), by_likeness)
+    names = scene.cluster.memoize(("likeness", kind), by_likeness)
     removed = stored_form(scene.written, scene.identity)
     twins = names.get(repr(removed.get("spec"))) or names.get(_likeness(removed), [])
     return twins[0] if len(twins) == 1 else ""
@@ -160,7 +160,7 @@ def _is_slip(written: str, meant: str) -> bool:
 
 def _near_match(cluster: View, selector: dict[str, str]) -> Object | None:
     """If the selector matches nothing known: an `owner` that it would, but for a slip in `key`."""
-    labels = cluster.remember("labels", lambda: _index_labels(cluster))
+    labels = cluster.memoize("labels", lambda: _index_labels(cluster))
     wanted = list(selector.items())
     if _first_carrier(labels, wanted):
         return None
@@ -179,12 +179,12 @@ def _near_match(cluster: View, selector: dict[str, str]) -> Object | None:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "addressMark": address_mark,
+    "addressMark": address_key,
     "formerUser": _former_user,
     "generatesSecret": _generates_secret,
     "isInTree": lambda cluster, obj: bool(cluster.definitions(tuple(identify(obj)))),
     "lacksClaim": _lacks_claim,
-    "macMark": mac_mark,
+    "macMark": mac_key,
     "nearMatch": _near_match,
     "otherUser": _other_user,
     "rivalInterface": _rival_interface,

@@ -13,17 +13,17 @@ Label = Callable[[VMFacts, Object], str]
 def explained(vm: VMFacts, troubled: list[int], label: Label) -> list[Object]:
     """For each of these volumes: its `index`, `unit`, `bus` and row of the table as `slot`.
 
-    `mover` is the device to blame and `keeper` the one that it collides with. The server always
+    `device` is the device to blame and `holder` the one that it collides with. The server always
     names the later of the two, even if that is the boot disk. No two get the same `spare` unit.
     """
     scene, obj, old, _ = vm.request
     now, written = _lists(obj), _lists(scene.written)
     before = _lists(old.object if old and vm.wasUpgraded else {})
     stated = {(kind, dig(each, "name")): each for kind in written for each in written[kind]}
-    settled = {(kind, each["name"]): slot_of(each) for kind in before for each in before[kind]}
+    existing = {(kind, each["name"]): slot_of(each) for kind in before for each in before[kind]}
     taken = _taken_units([*now.values(), *before.values()])
 
-    def device(kind: str, index: int, slot: Slot) -> Object:
+    def described(kind: str, index: int, slot: Slot) -> Object:
         found = now[kind][index]
         entry = stated.get((kind, found["name"]))
         return {
@@ -32,7 +32,7 @@ def explained(vm: VMFacts, troubled: list[int], label: Label) -> list[Object]:
             "label": label(vm, found) if kind == "volume" else f'CD-ROM "{found["name"]}"',
             "isWritten": entry is not None,
             "isPinned": dig(entry, "unitNumber") is not None,
-            "isSettled": entry is None or settled.get((kind, found["name"])) == slot,
+            "isExisting": entry is None or existing.get((kind, found["name"])) == slot,
             # An assigned bus can depend on the image's disks, which a message must not.
             "place": str(slot)
             if entry is None or "controllerBusNumber" in entry or "unitNumber" not in entry
@@ -43,16 +43,18 @@ def explained(vm: VMFacts, troubled: list[int], label: Label) -> list[Object]:
     for index in troubled:
         row, slot = vm.slots[index], slot_of(now["volume"][index])
         assert row and slot
-        mover, keeper = device("volume", index, slot), None
-        if holder := row["holder"]:
-            earlier = device(holder["kind"], holder["index"], slot)
-            mover, keeper = sorted((mover, earlier), key=lambda d: (d["isSettled"], d["isPinned"]))
+        device, holder = described("volume", index, slot), None
+        if first := row["holder"]:
+            earlier = described(first["kind"], first["index"], slot)
+            device, holder = sorted(
+                (device, earlier), key=lambda d: (d["isExisting"], d["isPinned"])
+            )
         units = taken[slot.type, slot.bus]
         spare = free_unit(slot.type, row["controller"], units) if row["units"] else None
         if spare is not None:
             units.add(spare)
         where = {"index": index, "type": slot.type, "bus": slot.bus, "unit": slot.unit}
-        troubles.append({**where, "slot": row, "mover": mover, "keeper": keeper, "spare": spare})
+        troubles.append({**where, "slot": row, "device": device, "holder": holder, "spare": spare})
     return troubles
 
 

@@ -87,7 +87,7 @@ def _apply_name(vm: VMFacts) -> str:
     scene = vm.request.scene
     if scene.unit.replace:
         return "replacing the VM"
-    if scene.world.mode == "client":
+    if scene.assumptions.mode == "client":
         return "client-side apply"
     is_atomic = scene.written["apiVersion"].endswith("/v1alpha1")
     return "an apply in v1alpha1" if is_atomic else "this change"
@@ -99,7 +99,7 @@ def _apply_remedy(vm: VMFacts) -> str:
         return "move the manifest to a later API version and apply it server-side"
     if scene.unit.replace:
         return "set ServerSideApply=true in place of Replace=true"
-    if scene.world.mode == "client":
+    if scene.assumptions.mode == "client":
         return "set ServerSideApply=true"
     return "keep `volumes` in the manifest"
 
@@ -124,7 +124,7 @@ def _shared_volumes(spec: Object, old: Object) -> list[Object]:
     same_hardware = devices == old.get("hardware", {})
     if not volumes or (same_hardware and volumes == old.get("volumes")):
         return []
-    settled = {volume["name"]: volume for volume in old.get("volumes", ()) if same_hardware}
+    existing = {volume["name"]: volume for volume in old.get("volumes", ()) if same_hardware}
     modes = {c["busNumber"]: c.get("sharingMode") for c in devices.get("scsiControllers", ())}
     found = []
     for index, volume in enumerate(volumes):
@@ -133,7 +133,7 @@ def _shared_volumes(spec: Object, old: Object) -> list[Object]:
             volume.get("controllerBusNumber"), hardware.wanted_sharing(volume)
         ) in ("Physical", "Virtual")
         takes_part = multi_writer or shared_bus or "applicationType" in volume
-        if takes_part and settled.get(volume["name"]) != volume:
+        if takes_part and existing.get(volume["name"]) != volume:
             found.append(
                 {
                     "index": index,

@@ -3,12 +3,12 @@
 import os
 
 from vmgate import fields
-from vmgate.findings import Fault, Gap, Location
+from vmgate.findings import Fault, Location, NotChecked
 from vmgate.sources.builds import helm, kustomize
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading.finishing import finish
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.tree.files import Tree
 
 
@@ -21,10 +21,10 @@ def build(source: Source, tree: Tree) -> Loaded:
 
 def _build(source: Source, tree: Tree) -> Loaded:
     recipe = source.recipe or {}
-    shelf, tool = Shelf(tree), recipe["tool"]
+    parsed, tool = ParsedFiles(tree), recipe["tool"]
     what = f"the {'chart' if tool == 'helm' else 'overlay'} {source.path or '.'}"
     try:
-        loaded, text = (helm if tool == "helm" else kustomize).render(source, shelf)
+        loaded, text = (helm if tool == "helm" else kustomize).render(source, parsed)
         return finish(loaded._replace(inputs=source.inputs), source, text)
     except NotBuilt as obstacle:
         why, fault, place = str(obstacle), None, None
@@ -40,14 +40,14 @@ def _build(source: Source, tree: Tree) -> Loaded:
     unbuilt = Loaded(inputs=source.inputs, incomplete=True)
     # A file that a deployer cannot parse is an error whatever it holds.
     if fault is None or (recipe.get("context_only") and not (place and source.unit.deployer)):
-        return unbuilt._replace(gaps=(Gap(what, why),))
+        return unbuilt._replace(not_checked=(NotChecked(what, why),))
     fault = fault._replace(stage="read")
-    return unbuilt._replace(faults=(FileFault(fault, place or _top_of(source, shelf)),))
+    return unbuilt._replace(faults=(FileFault(fault, place or _top_of(source, parsed)),))
 
 
-def _top_of(source: Source, shelf: Shelf) -> Location:
+def _top_of(source: Source, parsed: ParsedFiles) -> Location:
     recipe = source.recipe or {}
     chart = fields.joined(source.path, "Chart.yaml") if recipe["tool"] == "helm" else None
-    if file := chart or shelf.kustomization_in(source.path):
-        return shelf.origin(file).locate(())
-    return (shelf.declaration(recipe) or shelf.origin(source.inputs[0])).locate(())
+    if file := chart or parsed.kustomization_in(source.path):
+        return parsed.origin(file).locate(())
+    return (parsed.declaration(recipe) or parsed.origin(source.inputs[0])).locate(())

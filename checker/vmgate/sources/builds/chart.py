@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from vmgate import fields
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.tree.files import under
 from vmgate.sources.tree.walk import walk
 
@@ -17,21 +17,21 @@ class Chart(NamedTuple):
     obstacles: list[str]  # why it cannot be rendered offline
 
 
-def chart_in(shelf: Shelf, folder: str, depth: int = 0) -> Chart:
-    tree, start = shelf.tree, len(folder) + bool(folder)
+def chart_in(parsed: ParsedFiles, folder: str, depth: int = 0) -> Chart:
+    tree, start = parsed.tree, len(folder) + bool(folder)
     paths = list(under(tree.paths, folder))
     fetched = fields.joined(folder, "charts")  # by `helm dependency build`, and usually ignored
     if not os.path.islink(f"{tree.root}/{fetched}"):
         paths += filter(tree.is_file, sorted(walk(tree.root, fetched, deep=False)))
     chart = Chart({path[start:]: path for path in paths}, [])
-    metadata = shelf.value(fields.joined(folder, "Chart.yaml"))
+    metadata = parsed.value(fields.joined(folder, "Chart.yaml"))
     for dependency in fields.items(metadata, "dependencies"):
         name, where = fields.text(dependency, "name"), fields.text(dependency, "repository")
         local = fields.joined(folder, where.removeprefix("file://"))
         if any(path.startswith((f"charts/{name}/", f"charts/{name}-")) for path in chart.files):
             continue
-        if where.startswith("file://") and _is_safe(name, local, shelf) and depth < _MAX_DEPTH:
-            inner = chart_in(shelf, local, depth + 1) if local != folder else Chart({}, [])
+        if where.startswith("file://") and _is_safe(name, local, parsed) and depth < _MAX_DEPTH:
+            inner = chart_in(parsed, local, depth + 1) if local != folder else Chart({}, [])
             chart.files.update({f"charts/{name}/{at}": path for at, path in inner.files.items()})
             chart.obstacles.extend(inner.obstacles)
         elif where:
@@ -48,12 +48,12 @@ def is_part_of_chart(within: str) -> bool:
     )
 
 
-def looks_up_objects(shelf: Shelf, folder: str) -> bool:
+def looks_up_objects(parsed: ParsedFiles, folder: str) -> bool:
     """Under Flux, Helm's `lookup` reads the cluster. Offline and under Argo CD it finds nothing."""
-    templates = under(shelf.tree.paths, fields.joined(folder, "templates"))
-    return any(re.search(rb"\{\{[^}]{0,500}\blookup\s", shelf.tree.read(p)) for p in templates)
+    templates = under(parsed.tree.paths, fields.joined(folder, "templates"))
+    return any(re.search(rb"\{\{[^}]{0,500}\blookup\s", parsed.tree.read(p)) for p in templates)
 
 
-def _is_safe(name: str, folder: str, shelf: Shelf) -> bool:
+def _is_safe(name: str, folder: str, parsed: ParsedFiles) -> bool:
     is_one_step = name.replace("-", "").replace("_", "").isalnum()
-    return is_one_step and shelf.tree.is_folder(folder)
+    return is_one_step and parsed.tree.is_folder(folder)

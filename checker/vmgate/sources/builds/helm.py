@@ -10,10 +10,10 @@ from vmgate import documents, fields
 from vmgate.findings import Location
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in
-from vmgate.sources.builds.programs import BuildFailed, NotBuilt, Workspace
+from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
 from vmgate.sources.model import Loaded, Manifest, Origin, Source
 from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, Object
 
 _SOURCE_COMMENT = re.compile(r"# Source: [^/\n]+/(.+)")
@@ -43,18 +43,18 @@ class Rendered(NamedTuple):
         return False
 
 
-def render(source: Source, shelf: Shelf) -> tuple[Loaded, str]:
+def render(source: Source, parsed: ParsedFiles) -> tuple[Loaded, str]:
     """The rendered objects, and the text that they were read from."""
-    chart = chart_in(shelf, source.path)
+    chart = chart_in(parsed, source.path)
     if obstacle := fields.text(source.recipe, "obstacle") or next(iter(chart.obstacles), ""):
         raise NotBuilt(obstacle)
     recipe = source.recipe or {}
     command = programs.find(("helm", "template")) + _capabilities(source.settings.target)
-    with programs.workspace(shelf.tree) as space:
+    with programs.scratch_folder(parsed.tree) as scratch:
         try:
-            output = space.run(command + _arguments(space, chart, recipe))
+            output = scratch.run(command + _arguments(scratch, chart, recipe))
         except BuildFailed as failure:
-            raise _unparsed(chart, recipe, shelf) or _placed(failure, chart, shelf) from failure
+            raise _unparsed(chart, recipe, parsed) or _placed(failure, chart, parsed) from failure
     stream = documents.read(output, "")
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
@@ -64,7 +64,7 @@ def render(source: Source, shelf: Shelf) -> tuple[Loaded, str]:
             continue
         # A template in a packed dependency has no file of its own.
         file = chart.files.get(_template_of(manifest)) or fields.joined(source.path, "Chart.yaml")
-        manifests.append(_traced(manifest._replace(file=file), shelf.stream(file).text))
+        manifests.append(_traced(manifest._replace(file=file), parsed.stream(file).text))
     return Loaded(tuple(manifests)), stream.text
 
 
@@ -83,27 +83,32 @@ def _capabilities(target: str | None) -> list[str]:
     return [f"--api-versions={version}{kind}" for version in versions for kind in kinds]
 
 
-def _arguments(space: Workspace, chart: Chart, recipe: Object) -> list[str]:
+def _arguments(scratch: ScratchFolder, chart: Chart, recipe: Object) -> list[str]:
     for within, path in chart.files.items():
-        content = space.tree.read(path)
+        content = scratch.tree.read(path)
         if within == "Chart.yaml":
             # Helm would hold this against its own version, not the cluster's.
             content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
         is_schema = within.endswith("values.schema.json")
         if not (is_schema and (recipe.get("skips_schema") or _has_remote_parts(content))):
-            space.write(f"chart/{within}", content)
+            scratch.write(f"chart/{within}", content)
     arguments = ["--include-crds", f"--namespace={recipe.get('release_namespace') or 'default'}"]
     for number, values in enumerate(recipe.get("values", ())):
         if "file" in values:
             try:
-                content = space.tree.content(values["file"])
+                content = scratch.tree.content(values["file"])
             except OSError as error:
                 raise BuildFailed(f"cannot read {values['file']}: {error.strerror}") from error
         else:
             content = (values.get("text") or json.dumps(values.get("object", {}))).encode()
-        arguments += ["--values", space.write(f"values/{number}.yaml", content)]
+        arguments += ["--values", scratch.write(f"values/{number}.yaml", content)]
     arguments += [f"--{flag}={setting}" for flag, setting in recipe.get("settings", ())]
-    return [*arguments, "--", recipe.get("release") or "release", os.path.join(space.root, "chart")]
+    return [
+        *arguments,
+        "--",
+        recipe.get("release") or "release",
+        os.path.join(scratch.root, "chart"),
+    ]
 
 
 def _has_remote_parts(schema: bytes) -> bool:
@@ -113,24 +118,24 @@ def _has_remote_parts(schema: bytes) -> bool:
     )
 
 
-def _unparsed(chart: Chart, recipe: Object, shelf: Shelf) -> BuildFailed | None:
+def _unparsed(chart: Chart, recipe: Object, parsed: ParsedFiles) -> BuildFailed | None:
     """The first mistake in the YAML that Helm reads before it renders."""
     own = (p for at, p in chart.files.items() if at in ("Chart.yaml", "values.yaml"))
     given = (values["file"] for values in recipe.get("values", ()) if "file" in values)
     for path in (*own, *given):
-        stream = shelf.stream(path)
+        stream = parsed.stream(path)
         for fault, line, column in stream.problems:
             return BuildFailed(fault.message, documents.line_location(stream, path, line, column))
     return None
 
 
-def _placed(failure: BuildFailed, chart: Chart, shelf: Shelf) -> BuildFailed:
+def _placed(failure: BuildFailed, chart: Chart, parsed: ParsedFiles) -> BuildFailed:
     message = str(failure)[:400]
     named = re.search(r"[\w.-]+/((?:charts/[^\s:]+/)?templates/[^\s:)\"]+)(?::(\d+))?", message)
     file = named and chart.files.get(named[1])
     if not named or not file:
         return BuildFailed(message)
-    stream = shelf.stream(file)
+    stream = parsed.stream(file)
     rendered = re.search(r"yaml: line (\d+)", message)  # close to the template's line, at best
     line = min(int(named[2] or (rendered[1] if rendered else 1)), stream.text.count("\n") + 1)
     return BuildFailed(message, documents.line_location(stream, file, max(line, 1), 1))

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from vmgate import fields
 from vmgate.documents import Document
 from vmgate.sources.reading.manifests import Written
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, Object
 
 GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
@@ -36,7 +36,7 @@ class Layer(NamedTuple):
 class Closure:
     """Everything that one build depends on."""
 
-    def __init__(self, shelf: Shelf, top: list[Layer]) -> None:
+    def __init__(self, parsed: ParsedFiles, top: list[Layer]) -> None:
         self.files: dict[str, None] = {}  # in order; a missing file is one too, for it may appear
         self.resources: list[str] = []
         self.embedded: set[str] = set()  # by generators
@@ -45,7 +45,7 @@ class Closure:
         self.obstacles: list[str] = []  # why it cannot be built offline
         self.is_damaged = False  # a kustomization is broken, empty, or misspells `resources`
         self.transforms = False  # the objects come out changed
-        self._shelf = shelf
+        self._parsed = parsed
         for layer in top:
             self._add_layer(layer, False, 0)
 
@@ -54,7 +54,7 @@ class Closure:
         value = layer.value
         self.transforms |= not _INERT_FIELDS.issuperset(value)
         if not layer.origin.at:  # else it is a part of a deployer's object
-            is_broken = bool(self._shelf.stream(layer.origin.file).problems)
+            is_broken = bool(self._parsed.stream(layer.origin.file).problems)
             is_misspelt = "resources" not in value and not _FIELDS.issuperset(value)
             self.is_damaged |= is_broken or is_misspelt or not value
         if value.get("helmCharts") or value.get("helmChartInflationGenerator"):
@@ -65,7 +65,7 @@ class Closure:
                     continue
                 is_plugin = of_plugins or key in _PLUGIN_FIELDS
                 if is_plugin and is_inline(entry):
-                    self._add_plugins(self._shelf.inline(entry).documents, layer.folder)
+                    self._add_plugins(self._parsed.inline(entry).documents, layer.folder)
                 elif (path := self._reach(layer.folder, entry)) is not None:
                     self._add_entry(layer, (key, index), path, is_plugin, depth)
         self._add_data(layer.folder, _data_files(value))
@@ -76,18 +76,18 @@ class Closure:
                 self.secrets += paths if kind == "Secret" else ()
 
     def _add_entry(self, by: Layer, at: FieldPath, path: str, is_plugin: bool, depth: int) -> None:
-        shelf = self._shelf
-        if inner := layer_in(shelf, path):
+        parsed = self._parsed
+        if inner := layer_in(parsed, path):
             if inner.origin.file not in self.files and depth < _MAX_DEPTH:
                 self._add_layer(inner, is_plugin, depth + 1)
             return
         self.files[path] = None
-        if not shelf.tree.is_file(path):
+        if not parsed.tree.is_file(path):
             if self._is_behind_an_entry(path):
                 self.obstacles.append(f"{path} is in a submodule or behind a link")
             self.missing.append((by.origin._replace(at=by.origin.at + at), path))
         elif is_plugin:
-            self._add_plugins(shelf.stream(path).documents, by.folder)
+            self._add_plugins(parsed.stream(path).documents, by.folder)
         else:
             self.resources.append(path)
 
@@ -115,7 +115,7 @@ class Closure:
             self.obstacles.append(f"it needs the remote {fields.without_credentials(entry)}")
         elif "${" in entry or "{{" in entry:
             self.obstacles.append(f"the path {entry} has a placeholder")
-        elif self._shelf.is_outside(path):
+        elif self._parsed.is_outside(path):
             self.obstacles.append(f"{entry} lies outside the repo")
         else:
             return path
@@ -123,31 +123,31 @@ class Closure:
 
     def _is_behind_an_entry(self, path: str) -> bool:
         while path := fields.folder_of(path):
-            if self._shelf.tree.lists(path):
+            if self._parsed.tree.lists(path):
                 return True
         return False
 
 
-def layer_in(shelf: Shelf, folder: str) -> Layer | None:
-    is_listed_file = folder.endswith((".yaml", ".yml", ".json")) and shelf.tree.lists(folder)
-    file = None if is_listed_file else shelf.kustomization_in(folder)
+def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
+    is_listed_file = folder.endswith((".yaml", ".yml", ".json")) and parsed.tree.lists(folder)
+    file = None if is_listed_file else parsed.kustomization_in(folder)
     if file is None:
         return None
-    value = fields.mapping(shelf.value(file))
-    if (stream := shelf.stream(file)).problems:
+    value = fields.mapping(parsed.value(file))
+    if (stream := parsed.stream(file)).problems:
         # It will not build, but its bases and patches must still not be judged on their own.
         entries = re.findall(r"(?m)^\s*-\s+(?:path: +)?([\w./-]+)\s*$", stream.text)
         value = {"resources": entries}
-    return Layer(folder, value, shelf.origin(file))
+    return Layer(folder, value, parsed.origin(file))
 
 
-def top_layers(shelf: Shelf, folder: str, recipe: Object) -> list[Layer]:
+def top_layers(parsed: ParsedFiles, folder: str, recipe: Object) -> list[Layer]:
     """What a deployer adds, if anything, and then the folder's own kustomization, if it has one."""
     edits: Object = recipe.get("edits", {})
     layers = []
-    if declaration := shelf.declaration(recipe):
+    if declaration := parsed.declaration(recipe):
         layers.append(Layer(folder, edits, declaration))
-    if own := layer_in(shelf, folder):
+    if own := layer_in(parsed, folder):
         kept = {key: v for key, v in own.value.items() if not isinstance(edits.get(key), str)}
         layers.append(own._replace(value=kept))
     return layers

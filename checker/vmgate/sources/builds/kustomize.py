@@ -12,7 +12,7 @@ from vmgate.sources.builds.references import with_dangling_references
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading import templates
 from vmgate.sources.reading.manifests import manifests_of, tolerated
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.tree.files import Tree
 from vmgate.values import Object, merge
 
@@ -20,31 +20,31 @@ _COMMANDS = (("kustomize", "build"), ("kubectl", "kustomize"))
 _YAML = (".yaml", ".yml", ".json", "Kustomization")
 
 
-def render(source: Source, shelf: Shelf) -> tuple[Loaded, str]:
+def render(source: Source, parsed: ParsedFiles) -> tuple[Loaded, str]:
     """The built objects, and the text that they were read from."""
     recipe = source.recipe or {}
-    top = top_layers(shelf, source.path, recipe)
-    closure = Closure(shelf, top)
+    top = top_layers(parsed, source.path, recipe)
+    closure = Closure(parsed, top)
     if obstacle := recipe.get("obstacle") or next(iter(closure.obstacles), ""):
         raise NotBuilt(obstacle)
     if "failure" in recipe:
         raise BuildFailed(recipe["failure"])
     for path in closure.secrets:
         # Whoever applies it by hand has the file. A deployer has only what is in Git.
-        if not source.unit.deployer and not shelf.tree.is_file(path):
+        if not source.unit.deployer and not parsed.tree.is_file(path):
             raise NotBuilt(f"it makes a Secret of {path}, which is not in the repo")
     for path in closure.resources:
-        if language := templates.language_of(shelf.stream(path)):
+        if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
     try:
-        output = _run(source.path, recipe.get("edits"), closure, shelf)
+        output = _run(source.path, recipe.get("edits"), closure, parsed)
     except BuildFailed as failure:
-        raise _explained(failure, closure, shelf) from failure
+        raise _explained(failure, closure, parsed) from failure
     stream = documents.read(output, "")
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
-    faults = _duplicate_keys(closure, shelf)
-    traced = with_origins(manifests_of(stream, source.path, source.unit), top, shelf)
+    faults = _duplicate_keys(closure, parsed)
+    traced = with_origins(manifests_of(stream, source.path, source.unit), top, parsed)
     loaded = Loaded(tuple(with_dangling_references(traced)), faults)
     return loaded, stream.text
 
@@ -53,23 +53,23 @@ def version(tree: Tree) -> bytes:
     """What the program that builds says of itself; nothing if there is none that works."""
     try:
         program, verb = programs.find(*_COMMANDS)
-        with programs.workspace(tree) as space:
-            return space.run([program, "version", *["--client"] * (verb == "kustomize")])
+        with programs.scratch_folder(tree) as scratch:
+            return scratch.run([program, "version", *["--client"] * (verb == "kustomize")])
     except (MissingProgram, BuildFailed):
         return b""
 
 
-def _run(folder: str, edits: Object | None, closure: Closure, shelf: Shelf) -> bytes:
+def _run(folder: str, edits: Object | None, closure: Closure, parsed: ParsedFiles) -> bytes:
     command = programs.find(*_COMMANDS)
-    with programs.workspace(shelf.tree) as space:
-        space.copy(closure.files)
-        own = layer_in(shelf, folder)
-        if edits and not (own and shelf.stream(own.origin.file).problems):
+    with programs.scratch_folder(parsed.tree) as scratch:
+        scratch.copy(closure.files)
+        own = layer_in(parsed, folder)
+        if edits and not (own and parsed.stream(own.origin.file).problems):
             file = own.origin.file if own else fields.joined(folder, "kustomization.yaml")
-            space.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
+            scratch.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
         # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.
         unrestricted = "--load-restrictor=LoadRestrictionsNone"
-        return space.run([*command, unrestricted, f"{space.root}/{folder}"])
+        return scratch.run([*command, unrestricted, f"{scratch.root}/{folder}"])
 
 
 def _edited(own: Layer | None, edits: Object) -> Object:
@@ -81,21 +81,21 @@ def _edited(own: Layer | None, edits: Object) -> Object:
     return value
 
 
-def _explained(failure: BuildFailed, closure: Closure, shelf: Shelf) -> Exception:
+def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> Exception:
     """With the cause and its place, where that can be told; Kustomize names neither well."""
     for path in _parsed_files(closure):
-        stream = shelf.stream(path)
+        stream = parsed.stream(path)
         if language := templates.language_of(stream):
             return NotBuilt(f"{path} is a {language} template")
         repeats = [problem for document in stream.documents for problem in document.problems]
         for fault, line, column in (*stream.problems, *repeats * ("already" in str(failure))):
             return BuildFailed(fault.message, documents.line_location(stream, path, line, column))
     for entry, path in closure.missing:
-        is_folder = shelf.tree.is_folder(path)
+        is_folder = parsed.tree.is_folder(path)
         problem = "has no kustomization file" if is_folder else "does not exist"
         return BuildFailed(f"{path} {problem}", entry.locate(()))
     for path in closure.files:
-        if not shelf.tree.is_file(path):
+        if not parsed.tree.is_file(path):
             return BuildFailed(f"{path} does not exist")
     if "PatchTransformer with config" in str(failure):
         return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch")
@@ -116,10 +116,10 @@ def _parsed_files(closure: Closure) -> list[str]:
     ]
 
 
-def _duplicate_keys(closure: Closure, shelf: Shelf) -> tuple[FileFault, ...]:
+def _duplicate_keys(closure: Closure, parsed: ParsedFiles) -> tuple[FileFault, ...]:
     faults = []
     for path in _parsed_files(closure):
-        stream = shelf.stream(path)
+        stream = parsed.stream(path)
         for document in stream.documents:
             for fault, line, column in document.problems:
                 place = documents.line_location(stream, path, line, column)

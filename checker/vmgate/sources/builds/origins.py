@@ -9,7 +9,7 @@ from vmgate.sources.builds.kustomization import GENERATORS, Layer, layer_in
 from vmgate.sources.builds.patches import Patch, follow, patches_of, replacement_sources
 from vmgate.sources.model import Manifest, Origin
 from vmgate.sources.reading.manifests import Written
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, Object, dig, leaves
 
 Chain = tuple[Layer, ...]  # the layers that an object passes through, the last one first
@@ -46,7 +46,7 @@ class Built(NamedTuple):
     value: Object
     ancestor: Ancestor
     kin: list[Ancestor]  # all of the build's
-    shelf: Shelf
+    parsed: ParsedFiles
 
     def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
         ancestor = self.ancestor
@@ -58,7 +58,7 @@ class Built(NamedTuple):
                 return patch.locate(inner, on_key)
         final = dig(self.value, *present)
         if is_new or dig(ancestor.value, *written) != final:
-            for kind, name, field in replacement_sources(ancestor.chain, self.shelf):
+            for kind, name, field in replacement_sources(ancestor.chain, self.parsed):
                 for other in self.kin:
                     is_source = other.value.get("kind") == kind and name in ("", *other.names())
                     if is_source and fields.as_text(dig(other.value, *field)) == str(final):
@@ -72,16 +72,16 @@ class Built(NamedTuple):
     def patches(self) -> Iterator[Patch]:
         kind, names = fields.text(self.value, "kind"), self.ancestor.names()
         for layer in self.ancestor.chain:
-            yield from patches_of(layer, kind, names, self.shelf)
+            yield from patches_of(layer, kind, names, self.parsed)
 
 
-def with_origins(built: list[Manifest], top: list[Layer], shelf: Shelf) -> list[Manifest]:
-    ancestors = list(_ancestors(top, (), shelf))
+def with_origins(built: list[Manifest], top: list[Layer], parsed: ParsedFiles) -> list[Manifest]:
+    ancestors = list(_ancestors(top, (), parsed))
     by_name: dict[tuple[str, str], list[Ancestor]] = {}
     for ancestor in ancestors:
         key = fields.text(ancestor.value, "kind"), ancestor.names()[-1]
         by_name.setdefault(key, []).append(ancestor)
-    has_marks = shelf.mentions("vmgate:")
+    has_marks = parsed.mentions("vmgate:")
     manifests = []
     for manifest in built:
         value = manifest.value
@@ -93,7 +93,7 @@ def with_origins(built: list[Manifest], top: list[Layer], shelf: Shelf) -> list[
             or [Ancestor({}, top[-1].origin, top[-1].origin.file, 1, False, tuple(top))]
         )
         ancestor = _likeliest(value, candidates)
-        origin = Built(value, ancestor, ancestors, shelf)
+        origin = Built(value, ancestor, ancestors, parsed)
         recreate = ancestor.recreate or (has_marks and any(p.recreate for p in origin.patches()))
         manifests.append(
             manifest._replace(
@@ -113,9 +113,9 @@ def _likeliest(value: Object, candidates: list[Ancestor]) -> Ancestor:
     return max(candidates, key=lambda c: sum(dig(c.value, *at) == leaf for at, leaf in wanted))
 
 
-def _ancestors(layers: list[Layer], outer: Chain, shelf: Shelf) -> Iterator[Ancestor]:
+def _ancestors(layers: list[Layer], outer: Chain, parsed: ParsedFiles) -> Iterator[Ancestor]:
     """`layers` act on one set of resources, the last to act first. The build found no cycle."""
-    acting = [each for layer in layers for each in _with_components(layer, shelf)]
+    acting = [each for layer in layers for each in _with_components(layer, parsed)]
     chain = (*outer, *acting)
     for position, layer in enumerate(acting):
         # A component's own resources join after the earlier components have run.
@@ -123,19 +123,19 @@ def _ancestors(layers: list[Layer], outer: Chain, shelf: Shelf) -> Iterator[Ance
         own_chain = chain[: len(outer) + position + 1] if is_component else chain
         for entry in fields.texts(layer.value, "resources") + fields.texts(layer.value, "bases"):
             path = fields.joined(layer.folder, entry)
-            if inner := layer_in(shelf, path):
-                yield from _ancestors([inner], own_chain, shelf)
+            if inner := layer_in(parsed, path):
+                yield from _ancestors([inner], own_chain, parsed)
             else:
-                for m in shelf.manifests(path):
+                for m in parsed.manifests(path):
                     yield Ancestor(m.value, m.origin, m.file, m.line, m.recreate, own_chain)
         yield from _generated(layer, own_chain)
 
 
-def _with_components(layer: Layer, shelf: Shelf) -> Iterator[Layer]:
+def _with_components(layer: Layer, parsed: ParsedFiles) -> Iterator[Layer]:
     yield layer
     for entry in reversed(fields.texts(layer.value, "components")):
-        if component := layer_in(shelf, fields.joined(layer.folder, entry)):
-            yield from _with_components(component, shelf)
+        if component := layer_in(parsed, fields.joined(layer.folder, entry)):
+            yield from _with_components(component, parsed)
 
 
 def _generated(layer: Layer, chain: Chain) -> Iterator[Ancestor]:

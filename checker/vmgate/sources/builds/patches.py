@@ -7,7 +7,7 @@ from vmgate import documents, fields
 from vmgate.findings import Location
 from vmgate.sources.builds.kustomization import Layer, is_inline
 from vmgate.sources.reading.manifests import Written, is_marked, recreate_marks
-from vmgate.sources.reading.parsed_files import Shelf
+from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, Object, dig
 
 # A strategic-merge patch repeats these only to say what it is for.
@@ -86,22 +86,22 @@ def follow(path: FieldPath, built: Any, written: Any) -> FieldPath:
     return tuple(found)
 
 
-def patches_of(layer: Layer, kind: str, names: list[str], shelf: Shelf) -> Iterator[Patch]:
+def patches_of(layer: Layer, kind: str, names: list[str], parsed: ParsedFiles) -> Iterator[Patch]:
     """What the layer may do to an object of that kind and with those names, the last first."""
-    yield from _patches_in(layer, "patchesJson6902", kind, names, shelf)
+    yield from _patches_in(layer, "patchesJson6902", kind, names, parsed)
     yield from _common_fields(layer)
-    yield from _patches_in(layer, "patches", kind, names, shelf)
-    yield from _patches_in(layer, "patchesStrategicMerge", kind, names, shelf)
+    yield from _patches_in(layer, "patches", kind, names, parsed)
+    yield from _patches_in(layer, "patchesStrategicMerge", kind, names, parsed)
 
 
 def replacement_sources(
-    layers: Iterable[Layer], shelf: Shelf
+    layers: Iterable[Layer], parsed: ParsedFiles
 ) -> Iterator[tuple[str, str, FieldPath]]:
     """The kind, name and field that each of the layers' replacements copies from."""
     for layer in layers:
         for entry in fields.items(layer.value, "replacements"):
             if path := fields.text(entry, "path"):
-                entry = shelf.value(fields.joined(layer.folder, path))
+                entry = parsed.value(fields.joined(layer.folder, path))
             for replacement in entry if isinstance(entry, list) else [entry]:
                 source = fields.mapping(replacement, "source")
                 steps = (fields.text(source, "fieldPath") or "metadata.name").split(".")
@@ -135,7 +135,7 @@ def _common_fields(layer: Layer) -> Iterator[Patch]:
 
 
 def _patches_in(
-    layer: Layer, key: str, kind: str, names: list[str], shelf: Shelf
+    layer: Layer, key: str, kind: str, names: list[str], parsed: ParsedFiles
 ) -> Iterator[Patch]:
     for index, entry in reversed(list(enumerate(fields.items(layer.value, key)))):
         target = fields.mapping(entry, "target")
@@ -143,12 +143,12 @@ def _patches_in(
             continue
         host: Written | None = _at(layer.origin, key, index)
         if text := fields.text(entry, "patch"):
-            stream, host = shelf.inline(text), _at(layer.origin, key, index, "patch")
+            stream, host = parsed.inline(text), _at(layer.origin, key, index, "patch")
         elif is_inline(text := fields.text(entry) or fields.text(entry, "path")):
-            stream = shelf.inline(text)
+            stream = parsed.inline(text)
         else:
             text, host = fields.joined(layer.folder, text), None
-            stream = shelf.stream(text)
+            stream = parsed.stream(text)
         marks = recreate_marks(stream)
         for document in reversed(stream.documents):
             value, origin = document.value, Written(stream, document, "" if host else text)

@@ -33,7 +33,7 @@ class BuildFailed(Exception):
         self.location = location
 
 
-class Workspace:
+class ScratchFolder:
     """A temporary folder; `root` stands for the root of the tree."""
 
     def __init__(self, folder: str, tree: Tree) -> None:
@@ -96,11 +96,11 @@ class Workspace:
 
 
 @contextlib.contextmanager
-def workspace(tree: Tree) -> Iterator[Workspace]:
+def scratch_folder(tree: Tree) -> Iterator[ScratchFolder]:
     with tempfile.TemporaryDirectory(prefix="vmgate-", ignore_cleanup_errors=True) as folder:
-        space = Workspace(os.path.realpath(folder), tree)
-        os.makedirs(space.root)
-        yield space
+        scratch = ScratchFolder(os.path.realpath(folder), tree)
+        os.makedirs(scratch.root)
+        yield scratch
 
 
 def find(*choices: Sequence[str]) -> list[str]:

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from vmgate import fields
-from vmgate.findings import Gap
-from vmgate.sources.deployers.argocd import plan_application
-from vmgate.sources.factory import Catalog, Declared, Plan, is_settled
+from vmgate.findings import NotChecked
+from vmgate.sources.deployers.argocd import application_sources
+from vmgate.sources.factory import Applied, Declared, SourceFactory, is_resolved
 from vmgate.sources.tree.files import under
 from vmgate.values import Object, dig, merge
 
@@ -23,43 +23,45 @@ _FILTERS: dict[str, Callable[[str], str]] = {
 }
 
 
-def plan_set(catalog: Catalog, declared: Declared) -> list[Plan]:
-    value, unknown = declared.manifest.value, Plan()
+def application_set_sources(factory: SourceFactory, declared: Declared) -> list[Applied]:
+    value, unknown = declared.manifest.value, Applied()
     what = f'the ApplicationSet "{fields.text(value, "metadata", "name")}"'
-    plans, roots = [unknown], catalog.roots(declared)
+    all_applied, roots = [unknown], factory.roots(declared)
     for generator in fields.items(value, "spec", "generators"):
         template = fields.mapping(value, "spec", "template")
         for settings in fields.mapping(generator).values():
             template = merge(template, _without_blanks(fields.mapping(settings, "template")))
         reasons: list[str] = []
-        for parameters in _parameters(catalog, roots, generator, reasons):
+        for parameters in _parameters(factory, roots, generator, reasons):
             application = _rendered(template, parameters)
             patch = _rendered(fields.text(value, "spec", "templatePatch"), parameters)
-            if not is_settled(patch):
+            if not is_resolved(patch):
                 reasons.append("its templatePatch has logic that vmgate does not evaluate")
                 continue
-            for document in catalog.inline(patch).documents:
+            for document in factory.inline(patch).documents:
                 application = merge(application, fields.mapping(document.value))
-            plans.append(plan_application(catalog, declared, application, ("spec", "template")))
-        unknown.gaps += [Gap(what, why) for why in reasons]
-    return plans
+            all_applied.append(
+                application_sources(factory, declared, application, ("spec", "template"))
+            )
+        unknown.not_checked += [NotChecked(what, why) for why in reasons]
+    return all_applied
 
 
 def _parameters(
-    catalog: Catalog, roots: list[str], generator: Any, reasons: list[str]
+    factory: SourceFactory, roots: list[str], generator: Any, reasons: list[str]
 ) -> list[Object]:
     """One mapping for each Application. What cannot be known is left out, with the reason."""
     if elements := fields.items(generator, "list", "elements"):
         found = [fields.mapping(element) for element in elements]
     elif git := fields.mapping(generator, "git"):
-        found = next(filter(None, (list(_from_git(catalog, root, git)) for root in roots)), [])
+        found = next(filter(None, (list(_from_git(factory, root, git)) for root in roots)), [])
         if not found:
             reasons.append("its Git generator matches nothing in this repo")
     elif len(pair := fields.items(generator, "matrix", "generators")) == 2:
         found = [
             merge(second, first)
-            for first in _parameters(catalog, roots, pair[0], reasons)
-            for second in _parameters(catalog, roots, _rendered(pair[1], first), reasons)
+            for first in _parameters(factory, roots, pair[0], reasons)
+            for second in _parameters(factory, roots, _rendered(pair[1], first), reasons)
         ]
     elif "list" in fields.mapping(generator) and not dig(generator, "list", "elementsYaml"):
         return []
@@ -71,11 +73,11 @@ def _parameters(
     return [each for each in found if all(_lookup(each, key) == wanted[key] for key in wanted)]
 
 
-def _from_git(catalog: Catalog, root: str, git: Object) -> Iterator[Object]:
-    if not catalog.is_this_repo(fields.text(git, "repoURL")):
+def _from_git(factory: SourceFactory, root: str, git: Object) -> Iterator[Object]:
+    if not factory.is_this_repo(fields.text(git, "repoURL")):
         return
     found: list[tuple[Object, Object]] = []
-    paths = [path[len(root) + bool(root) :] for path in under(catalog.tree.paths, root)]
+    paths = [path[len(root) + bool(root) :] for path in under(factory.tree.paths, root)]
     if entries := fields.items(git, "directories"):
         for folder in _folders(paths):
             if _is_chosen(folder, entries, one_level=True):
@@ -85,7 +87,7 @@ def _from_git(catalog: Catalog, root: str, git: Object) -> Iterator[Object]:
             if _is_chosen(path, entries, one_level=False):
                 folder, _, name = path.rpartition("/")
                 place = {**_describe(folder), "filename": name, "filenameNormalized": _normal(name)}
-                content = catalog.value(fields.joined(root, path))
+                content = factory.value(fields.joined(root, path))
                 each = content if isinstance(content, list) else [content]
                 found += [(fields.mapping(item), place) for item in each]
     prefix = fields.text(git, "pathParamPrefix")

@@ -5,9 +5,9 @@ from fnmatch import fnmatchcase
 from typing import Any
 
 from vmgate import fields
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.sources.deployers.options import with_argocd_options
-from vmgate.sources.factory import Catalog, Declared, Plan, is_settled, settled
+from vmgate.sources.factory import Applied, Declared, SourceFactory, is_resolved, resolved
 from vmgate.sources.model import Unit
 from vmgate.sources.tree.files import under
 from vmgate.values import FieldPath, Object, dig, merge
@@ -19,11 +19,11 @@ _KUSTOMIZE_EDITS = (
 )
 
 
-def plan_application(
-    catalog: Catalog, declared: Declared, application: Object, at: FieldPath = ()
-) -> Plan:
+def application_sources(
+    factory: SourceFactory, declared: Declared, application: Object, at: FieldPath = ()
+) -> Applied:
     """`at` leads to the application within the declared object, which may be an ApplicationSet."""
-    plan, spec = Plan(), fields.mapping(application, "spec")
+    applied, spec = Applied(), fields.mapping(application, "spec")
     options = fields.texts(spec, "syncPolicy", "syncOptions")
     unit = with_argocd_options(_unit(application), options, None)
     what = f'the Application "{unit.name}"'
@@ -33,36 +33,36 @@ def plan_application(
         url, path = fields.text(source, "repoURL"), fields.text(source, "path")
         if not path and not source.get("chart") and (source.get("ref") or not url):
             continue
-        folder = catalog.folder(declared, path)
-        is_here = catalog.is_this_repo(url, at_root=not folder) and not source.get("chart")
+        folder = factory.folder(declared, path)
+        is_here = factory.is_this_repo(url, at_root=not folder) and not source.get("chart")
         if folder is None or not is_here:
             name = fields.text(source, "chart") or path
             why = f'its source "{name}" at {fields.without_credentials(url)} is not in this repo'
-            plan.gaps.append(
-                Gap(what, why if is_settled(path) else f"its path {path} is not known")
+            applied.not_checked.append(
+                NotChecked(what, why if is_resolved(path) else f"its path {path} is not known")
             )
             continue
         for name in (".argocd-source.yaml", f".argocd-source-{unit.name}.yaml"):
-            if catalog.tree.lists(file := fields.joined(folder, name)):
-                source = merge(source, fields.mapping(catalog.value(file)))
-        tool = _tool(catalog, folder, source)
+            if factory.tree.lists(file := fields.joined(folder, name)):
+                source = merge(source, fields.mapping(factory.value(file)))
+        tool = _tool(factory, folder, source)
         recipe = {"options": options, **declared.recipe(*at, "spec", *place, tool)}
         if tool == "plugin":
-            plan.gaps.append(Gap(what, "a plugin makes its manifests"))
-            files = under(catalog.tree.files, folder)
-            plan.passed_over |= dict.fromkeys(files, f"input of a plugin of {what}")
+            applied.not_checked.append(NotChecked(what, "a plugin makes its manifests"))
+            files = under(factory.tree.files, folder)
+            applied.passed_over |= dict.fromkeys(files, f"input of a plugin of {what}")
         elif tool == "helm":
             helm = fields.mapping(source, "helm")
-            recipe |= _helm_recipe(catalog, declared, folder, helm, unit, plan)
-            plan.sources.append(catalog.chart(folder, unit, recipe))
+            recipe |= _helm_recipe(factory, declared, folder, helm, unit, applied)
+            applied.sources.append(factory.chart(folder, unit, recipe))
         elif tool == "kustomize":
             edits = {k: v for k in _KUSTOMIZE_EDITS if (v := dig(source, "kustomize", k))}
             if dig(source, "kustomize", "ignoreMissingComponents"):
-                edits = catalog.without_missing_components(folder, edits)
-            plan.sources.append(catalog.overlay(folder, unit, {**recipe, "edits": edits}))
+                edits = factory.without_missing_components(folder, edits)
+            applied.sources.append(factory.overlay(folder, unit, {**recipe, "edits": edits}))
         else:
-            _add_directory(catalog, folder, source.get("directory"), unit, options, plan)
-    return plan
+            _add_directory(factory, folder, source.get("directory"), unit, options, applied)
+    return applied
 
 
 def _unit(application: Object) -> Unit:
@@ -73,15 +73,15 @@ def _unit(application: Object) -> Unit:
         name=fields.text(application, "metadata", "name") or "application",
         deployer="argocd",
         cluster="" if cluster in _IN_CLUSTER else cluster,
-        namespace=settled(fields.text(destination, "namespace")),
+        namespace=resolved(fields.text(destination, "namespace")),
         prunes=automated.get("prune") is True and automated.get("enabled") is not False,
     )
 
 
-def _tool(catalog: Catalog, folder: str, source: Object) -> str:
+def _tool(factory: SourceFactory, folder: str, source: Object) -> str:
     present = {
-        "helm": catalog.tree.lists(fields.joined(folder, "Chart.yaml")),
-        "kustomize": catalog.kustomization_in(folder) is not None,
+        "helm": factory.tree.lists(fields.joined(folder, "Chart.yaml")),
+        "kustomize": factory.kustomization_in(folder) is not None,
         "directory": any(fields.mapping(source, "directory").values()),  # an empty one is dropped
     }
     for tool in ("plugin", "helm", "kustomize", "directory"):
@@ -91,29 +91,34 @@ def _tool(catalog: Catalog, folder: str, source: Object) -> str:
 
 
 def _helm_recipe(
-    catalog: Catalog, declared: Declared, folder: str, helm: Object, unit: Unit, plan: Plan
+    factory: SourceFactory,
+    declared: Declared,
+    folder: str,
+    helm: Object,
+    unit: Unit,
+    applied: Applied,
 ) -> Object:
     values: list[Object] = []
     partial = False
     for name in (_with_build_variables(name, unit) for name in fields.texts(helm, "valueFiles")):
         # `$name/` stands for the root of another source, which is usually this repo again.
         rooted = re.sub(r"^(?:\$[\w-]+)?/", "", name)
-        path = fields.joined(folder, name) if rooted == name else catalog.path(declared, rooted)
-        if not catalog.is_outside(path) and catalog.tree.is_file(path):
+        path = fields.joined(folder, name) if rooted == name else factory.path(declared, rooted)
+        if not factory.is_outside(path) and factory.tree.is_file(path):
             values.append({"file": path})
-        elif name.startswith("$") or "://" in name or not is_settled(name) or "*" in name:
+        elif name.startswith("$") or "://" in name or not is_resolved(name) or "*" in name:
             why = f"its values file {fields.without_credentials(name)} is not in this repo"
-            plan.gaps.append(Gap(f'values of the Application "{unit.name}"', why))
+            applied.not_checked.append(NotChecked(f'values of the Application "{unit.name}"', why))
             partial = True
-        elif not helm.get("ignoreMissingValueFiles") and not catalog.is_outside(path):
+        elif not helm.get("ignoreMissingValueFiles") and not factory.is_outside(path):
             values.append({"file": path})
     if inline := fields.mapping(helm, "valuesObject"):
         values.append({"object": inline})
     elif text := fields.text(helm, "values"):
         values.append({"text": text})
     return {
-        "release": settled(fields.text(helm, "releaseName") or unit.name),
-        "release_namespace": settled(fields.text(helm, "namespace")) or unit.namespace,
+        "release": resolved(fields.text(helm, "releaseName") or unit.name),
+        "release_namespace": resolved(fields.text(helm, "namespace")) or unit.namespace,
         "values": values,
         "settings": [_setting(parameter, unit) for parameter in fields.items(helm, "parameters")],
         "skips_schema": helm.get("skipSchemaValidation") is True,
@@ -133,33 +138,38 @@ def _with_build_variables(text: str, unit: Unit) -> str:
 
 def _setting(parameter: Any, unit: Unit) -> list[str]:
     value = _with_build_variables(fields.as_text(dig(parameter, "value")), unit)
-    is_list = value.startswith("{") and value.endswith("}") and is_settled(value)
+    is_list = value.startswith("{") and value.endswith("}") and is_resolved(value)
     escaped = value if is_list else re.sub(r"(?<!\\),|^\{", r"\\\g<0>", value)
     flag = "set-string" if dig(parameter, "forceString") else "set"
     return [flag, f"{fields.text(parameter, 'name')}={escaped}"]
 
 
 def _add_directory(
-    catalog: Catalog, folder: str, settings: Any, unit: Unit, options: list[str], plan: Plan
+    factory: SourceFactory,
+    folder: str,
+    settings: Any,
+    unit: Unit,
+    options: list[str],
+    applied: Applied,
 ) -> None:
     what = f'the Application "{unit.name}"'
     include, exclude = (_alternatives(fields.text(settings, key)) for key in ("include", "exclude"))
     recipe, start = {"options": options}, len(folder) + bool(folder)
     recurse = dig(settings, "recurse")
-    for path in under(catalog.tree.paths, folder):
+    for path in under(factory.tree.paths, folder):
         name = path[start:]
         if not name.endswith((".yaml", ".yml", ".json", ".jsonnet")) or (
             "/" in name and not recurse
         ):
             continue
         if (exclude and _matches(exclude, name)) or (include and not _matches(include, name)):
-            plan.passed_over[path] = f"filtered out by {what}"
+            applied.passed_over[path] = f"filtered out by {what}"
         elif name.endswith(".jsonnet"):
-            plan.gaps.append(Gap(path, "vmgate does not evaluate Jsonnet"))
-        elif catalog.is_included(path):
-            plan.sources.append(catalog.source(path, unit, recipe))
-        elif catalog.tree.sieve.is_own(path) and _looks_like_a_manifest(catalog.tree.read(path)):
-            plan.faults += catalog.picked_up(path, what)
+            applied.not_checked.append(NotChecked(path, "vmgate does not evaluate Jsonnet"))
+        elif factory.is_included(path):
+            applied.sources.append(factory.source(path, unit, recipe))
+        elif factory.tree.filter.is_own(path) and _looks_like_a_manifest(factory.tree.read(path)):
+            applied.faults += factory.picked_up(path, what)
 
 
 def _looks_like_a_manifest(data: bytes) -> bool:

@@ -5,10 +5,18 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate import fields
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.sources.builds.chart import looks_up_objects
 from vmgate.sources.deployers.artifact import artifact_of
-from vmgate.sources.factory import Catalog, Declared, Plan, claims, is_settled, recipe_of, settled
+from vmgate.sources.factory import (
+    Applied,
+    Declared,
+    SourceFactory,
+    claims,
+    is_resolved,
+    recipe_of,
+    resolved,
+)
 from vmgate.sources.model import Unit
 from vmgate.sources.tree.files import under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
@@ -17,16 +25,18 @@ from vmgate.values import Object, dig
 _KUSTOMIZE_EDITS = ("patches", "components", "namePrefix", "nameSuffix")
 
 
-def plan_kustomization(catalog: Catalog, declared: Declared) -> Plan:
-    plan, spec = Plan(), fields.mapping(declared.manifest.value, "spec")
+def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied:
+    applied, spec = Applied(), fields.mapping(declared.manifest.value, "spec")
     name = _qualified(declared, fields.text(declared.manifest.value, "metadata", "name"))
     what = f'the Flux Kustomization "{name}"'
     path = fields.text(spec, "path")
-    folder = catalog.folder(declared, path)
-    repository = _repository(catalog, declared, spec.get("sourceRef"), at_root=not folder)
+    folder = factory.folder(declared, path)
+    repository = _repository(factory, declared, spec.get("sourceRef"), at_root=not folder)
     if folder is None or repository is None:
-        plan.gaps.append(Gap(what, f'its source "{path or "."}" is not in this repo'))
-        return plan
+        applied.not_checked.append(
+            NotChecked(what, f'its source "{path or "."}" is not in this repo')
+        )
+        return applied
     after = (fields.text(other, "name") for other in fields.items(spec, "dependsOn"))
     unit = Unit(
         name=name,
@@ -37,38 +47,43 @@ def plan_kustomization(catalog: Catalog, declared: Declared) -> Plan:
         force=spec.get("force") is True,
         depends_on=tuple(_qualified(declared, other) for other in after),
     )
-    _add_sources(catalog, declared, folder, unit, repository, plan)
-    return plan
+    _add_sources(factory, declared, folder, unit, repository, applied)
+    return applied
 
 
 def _add_sources(
-    catalog: Catalog, declared: Declared, folder: str, unit: Unit, repository: Object, plan: Plan
+    factory: SourceFactory,
+    declared: Declared,
+    folder: str,
+    unit: Unit,
+    repository: Object,
+    applied: Applied,
 ) -> None:
     spec = fields.mapping(declared.manifest.value, "spec")
-    recipe = _post_build(catalog, declared)
+    recipe = _post_build(factory, declared)
     edits = {key: spec[key] for key in _KUSTOMIZE_EDITS if spec.get(key)}
     if spec.get("ignoreMissingComponents"):
-        edits = catalog.without_missing_components(folder, edits)
+        edits = factory.without_missing_components(folder, edits)
     by_file = not any(edits.values())
     if namespace := fields.text(spec, "targetNamespace"):
         edits["namespace"] = namespace
     built = {**recipe, **declared.recipe("spec"), "edits": edits}
     root = folder.removesuffix(fields.joined("", fields.text(spec, "path").lstrip("/")))
-    artifact = artifact_of(repository, root.rstrip("/"), catalog.source_ignores)
+    artifact = artifact_of(repository, root.rstrip("/"), factory.source_ignores)
 
     def add_overlay(path: str) -> None:
-        source = catalog.overlay(path, unit, built)
-        trouble = artifact.trouble_with(claims(source), catalog.tree)
-        plan.sources.append(source._replace(recipe=recipe_of(source) | trouble))
+        source = factory.overlay(path, unit, built)
+        trouble = artifact.trouble_with(claims(source), factory.tree)
+        applied.sources.append(source._replace(recipe=recipe_of(source) | trouble))
 
-    if (own := catalog.kustomization_in(folder)) and not artifact.ignores(own):
+    if (own := factory.kustomization_in(folder)) and not artifact.ignores(own):
         add_overlay(folder)
         return
     what = f'the Flux Kustomization "{unit.name}"'
-    files, overlays = _contents(catalog, folder, artifact.ignores, what, plan)
+    files, overlays = _contents(factory, folder, artifact.ignores, what, applied)
     if by_file:  # nothing for Kustomize to do, so each file can be read, cached and fixed alone
-        recipe |= {"namespace": settled(namespace)}
-        plan.sources += [catalog.source(file, unit, recipe) for file in files]
+        recipe |= {"namespace": resolved(namespace)}
+        applied.sources += [factory.source(file, unit, recipe) for file in files]
         for overlay in overlays:
             add_overlay(overlay)
     elif files or overlays:
@@ -76,24 +91,24 @@ def _add_sources(
         add_overlay(folder)
 
 
-def plan_release(catalog: Catalog, declared: Declared) -> Plan:
-    plan, manifest = Plan(), declared.manifest
+def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
+    applied, manifest = Applied(), declared.manifest
     spec, name = (
         fields.mapping(manifest.value, "spec"),
         fields.text(manifest.value, "metadata", "name"),
     )
     what, chart = f'the HelmRelease "{name}"', fields.mapping(spec, "chart", "spec")
-    folder = catalog.folder(declared, fields.text(chart, "chart"))
+    folder = factory.folder(declared, fields.text(chart, "chart"))
     if (
         folder is None
         or not is_from_git(manifest.value)
-        or not catalog.tree.lists(fields.joined(folder, "Chart.yaml"))
-        or _repository(catalog, declared, chart["sourceRef"]) is None
+        or not factory.tree.lists(fields.joined(folder, "Chart.yaml"))
+        or _repository(factory, declared, chart["sourceRef"]) is None
     ):
-        plan.gaps.append(Gap(what, "its chart is not in this repo"))
-        return plan
+        applied.not_checked.append(NotChecked(what, "its chart is not in this repo"))
+        return applied
     target = fields.text(spec, "targetNamespace")
-    namespace = settled(target or fields.text(manifest.value, "metadata", "namespace"))
+    namespace = resolved(target or fields.text(manifest.value, "metadata", "namespace"))
     client_side = dig(spec, "install", "serverSideApply") is False
     client_side |= dig(spec, "upgrade", "serverSideApply") == "disabled"
     unit = Unit(
@@ -107,15 +122,15 @@ def plan_release(catalog: Catalog, declared: Declared) -> Plan:
         replace=client_side and dig(spec, "upgrade", "force") is True,
     )
     release = fields.text(spec, "releaseName") or (f"{target}-{name}" if target else name)
-    recipe = {**declared.recipe("spec"), "release": settled(release[:53].rstrip("-"))}
-    recipe |= {"release_namespace": namespace, **_values(catalog, declared, what, plan)}
+    recipe = {**declared.recipe("spec"), "release": resolved(release[:53].rstrip("-"))}
+    recipe |= {"release_namespace": namespace, **_values(factory, declared, what, applied)}
     steps = ("install", "upgrade")
     recipe["skips_schema"] = any(dig(spec, step, "disableSchemaValidation") for step in steps)
-    recipe["partial"] |= looks_up_objects(catalog, folder)
+    recipe["partial"] |= looks_up_objects(factory, folder)
     if spec.get("postRenderers"):
         recipe["obstacle"] = f"vmgate does not run the postRenderers of {what}"
-    plan.sources.append(catalog.chart(folder, unit, recipe))
-    return plan
+    applied.sources.append(factory.chart(folder, unit, recipe))
+    return applied
 
 
 def is_from_git(release: Object) -> bool:
@@ -133,23 +148,23 @@ def _cluster(declared: Declared) -> str:
 
 
 def _repository(
-    catalog: Catalog, declared: Declared, reference: Any, *, at_root: bool = False
+    factory: SourceFactory, declared: Declared, reference: Any, *, at_root: bool = False
 ) -> Object | None:
     """The spec of the source, as far as the repo has it. None if it is another repo."""
     kind, name = fields.text(reference, "kind"), fields.text(reference, "name")
     if at_root and kind != "GitRepository":
         return None  # the root of an OCI artifact or a bucket could be any folder
-    spec = fields.mapping(_find(catalog, declared, kind, name), "spec")
-    return spec if catalog.is_this_repo(fields.text(spec, "url"), at_root=at_root) else None
+    spec = fields.mapping(_find(factory, declared, kind, name), "spec")
+    return spec if factory.is_this_repo(fields.text(spec, "url"), at_root=at_root) else None
 
 
-def _find(catalog: Catalog, declared: Declared, kind: str, name: str) -> Object | None:
+def _find(factory: SourceFactory, declared: Declared, kind: str, name: str) -> Object | None:
     """An object that a Flux object refers to. Of several, the nearest; None if that is a tie."""
     for value in (sibling.value for sibling in declared.siblings):
         if value.get("kind") == kind and dig(value, "metadata", "name") == name:
             return value
     ranked: dict[tuple[bool, int], list[Object]] = {}
-    for manifest in catalog.named(kind, name):
+    for manifest in factory.named(kind, name):
         shared = posixpath.commonpath([declared.manifest.file, manifest.file])
         rank = declared.home in manifest.file.split("/"), len(shared)
         ranked.setdefault(rank, []).append(manifest.value)
@@ -157,13 +172,13 @@ def _find(catalog: Catalog, declared: Declared, kind: str, name: str) -> Object 
     return nearest[0] if nearest and all(other == nearest[0] for other in nearest) else None
 
 
-def _post_build(catalog: Catalog, declared: Declared) -> Object:
+def _post_build(factory: SourceFactory, declared: Declared) -> Object:
     spec = fields.mapping(declared.manifest.value, "spec")
     variables: dict[str, str | None] = {}
     more = False
     for reference in fields.items(spec, "postBuild", "substituteFrom"):
         kind = fields.text(reference, "kind")
-        found = _find(catalog, declared, kind, fields.text(reference, "name"))
+        found = _find(factory, declared, kind, fields.text(reference, "name"))
         more |= found is None
         for key, value in (
             fields.mapping(found, "data") | fields.mapping(found, "stringData")
@@ -182,24 +197,26 @@ def _post_build(catalog: Catalog, declared: Declared) -> Object:
 
 def _variable(value: Any) -> str | None:
     text = fields.as_text(value).replace("\n", "")
-    return text if is_settled(text) and not text.startswith("ENC[") else None
+    return text if is_resolved(text) and not text.startswith("ENC[") else None
 
 
-def _values(catalog: Catalog, declared: Declared, what: str, plan: Plan) -> Object:
+def _values(factory: SourceFactory, declared: Declared, what: str, applied: Applied) -> Object:
     spec = fields.mapping(declared.manifest.value, "spec")
-    files = (catalog.path(declared, p) for p in fields.texts(spec, "chart", "spec", "valuesFiles"))
+    files = (factory.path(declared, p) for p in fields.texts(spec, "chart", "spec", "valuesFiles"))
     may_lack = dig(spec, "chart", "spec", "ignoreMissingValuesFiles")
     values: list[Object] = [
-        {"file": path} for path in files if not may_lack or catalog.tree.lists(path)
+        {"file": path} for path in files if not may_lack or factory.tree.lists(path)
     ]
     settings, partial = [], False
     for reference in fields.items(spec, "valuesFrom"):
         kind, name = fields.text(reference, "kind"), fields.text(reference, "name")
-        found = _find(catalog, declared, kind, name) if kind == "ConfigMap" else None
+        found = _find(factory, declared, kind, name) if kind == "ConfigMap" else None
         text = dig(found, "data", fields.text(reference, "valuesKey") or "values.yaml")
         target = fields.text(reference, "targetPath")
         if not isinstance(text, str):
-            plan.gaps.append(Gap(f"values of {what}", f'they come from the {kind} "{name}"'))
+            applied.not_checked.append(
+                NotChecked(f"values of {what}", f'they come from the {kind} "{name}"')
+            )
             partial |= not target
             text = "${unknown}" if target else ""
         if target:
@@ -211,14 +228,14 @@ def _values(catalog: Catalog, declared: Declared, what: str, plan: Plan) -> Obje
 
 
 def _contents(
-    catalog: Catalog, folder: str, ignores: Callable[[str], bool], what: str, plan: Plan
+    factory: SourceFactory, folder: str, ignores: Callable[[str], bool], what: str, applied: Applied
 ) -> tuple[list[str], list[str]]:
     """The files and the overlays that Flux lists for a folder that has no kustomization file."""
-    paths = under(catalog.tree.paths, folder)
+    paths = under(factory.tree.paths, folder)
     marked = (
         fields.folder_of(p) for p in paths if p.endswith(KUSTOMIZATION_NAMES) and not ignores(p)
     )
-    roots = {parent for parent in marked if catalog.kustomization_in(parent)}
+    roots = {parent for parent in marked if factory.kustomization_in(parent)}
     inside = tuple(f"{root}/" for root in roots)
     outermost = sorted(root for root in roots if not root.startswith(inside))
     files = []
@@ -226,9 +243,9 @@ def _contents(
         if not path.endswith((".yaml", ".yml")) or path.startswith(inside):
             continue
         if ignores(path):
-            plan.passed_over[path] = "ignored by Flux"
-        elif catalog.is_included(path):
+            applied.passed_over[path] = "ignored by Flux"
+        elif factory.is_included(path):
             files.append(path)
         else:
-            plan.faults += catalog.picked_up(path, what)
+            applied.faults += factory.picked_up(path, what)
     return files, outermost

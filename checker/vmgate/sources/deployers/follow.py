@@ -4,11 +4,11 @@ import re
 from collections import deque
 
 from vmgate import fields
-from vmgate.findings import Gap
-from vmgate.sources.deployers.applicationset import plan_set
-from vmgate.sources.deployers.argocd import plan_application
-from vmgate.sources.deployers.flux import is_from_git, plan_kustomization, plan_release
-from vmgate.sources.factory import Catalog, Declared, Plan, claims, top_file
+from vmgate.findings import NotChecked
+from vmgate.sources.deployers.applicationset import application_set_sources
+from vmgate.sources.deployers.argocd import application_sources
+from vmgate.sources.deployers.flux import is_from_git, kustomization_sources, release_sources
+from vmgate.sources.factory import Applied, Declared, SourceFactory, claims, top_file
 from vmgate.sources.loading import load
 from vmgate.sources.model import Loaded, Manifest, Source, Unit
 from vmgate.sources.reading.finishing import finish
@@ -24,27 +24,27 @@ _GROUP_OF = {
 Key = tuple[str, str, str]  # a deployer object's file, kind and name
 
 
-def plans_from(catalog: Catalog, standalone: list[Source]) -> list[Plan]:
+def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[Applied]:
     """`standalone` is how the tree would be read if it had no deployer.
 
     An object that another deployer applies is taken as that one would apply it: patched, and with
     its variables. So the walk starts from those that nothing else applies.
     """
-    holders = [source for source in standalone if _may_declare(catalog, source)]
-    applied = _applied_by_others(catalog, holders)
+    holders = [source for source in standalone if _may_declare(factory, source)]
+    applied = _applied_by_others(factory, holders)
     homes = {_home(path) for source in holders for path in claims(source)} - {""}
-    walk = _Walk(catalog, several_clusters=len(homes) > 1)
+    walk = _Traversal(factory, several_clusters=len(homes) > 1)
     for source in sorted(holders, key=lambda source: top_file(source) in applied):
         if top_file(source) not in walk.reached:
             walk.start(source)
-    return _with_all_dependencies(_with_distinct_names(walk.plans))
+    return _with_all_dependencies(_with_distinct_names(walk.all_applied))
 
 
-class _Walk:
-    def __init__(self, catalog: Catalog, *, several_clusters: bool) -> None:
-        self.catalog = catalog
+class _Traversal:
+    def __init__(self, factory: SourceFactory, *, several_clusters: bool) -> None:
+        self.factory = factory
         self.several_clusters = several_clusters
-        self.plans: list[tuple[Declared, Plan]] = []
+        self.all_applied: list[tuple[Declared, Applied]] = []
         self.reached: set[str] = set()
         self._seen: set[tuple[Key, str, str]] = set()
 
@@ -53,7 +53,7 @@ class _Walk:
         while waiting:
             source, home, parents = waiting.popleft()
             self.reached.update(claims(source))
-            manifests = _objects(self.catalog, source, build=self.catalog.has_ours)
+            manifests = _objects(self.factory, source, build=self.factory.has_ours)
             for manifest in filter(_is_deployer, manifests):
                 declared = self._declared(manifest, manifests, home)
                 value = manifest.value
@@ -62,11 +62,11 @@ class _Walk:
                 if key in parents or sighting in self._seen:
                     continue
                 self._seen.add(sighting)
-                for plan in _plans(self.catalog, declared):
-                    if not self.catalog.tree.selected(manifest.file):
-                        plan.gaps.clear()  # nobody asked about this object
-                    self.plans.append((declared, plan))
-                    holders = (s for s in plan.sources if _may_declare(self.catalog, s))
+                for applied in _applied_by(self.factory, declared):
+                    if not self.factory.tree.selected(manifest.file):
+                        applied.not_checked.clear()  # nobody asked about this object
+                    self.all_applied.append((declared, applied))
+                    holders = (s for s in applied.sources if _may_declare(self.factory, s))
                     waiting += [(holder, declared.home, (*parents, key)) for holder in holders]
 
     def _declared(self, manifest: Manifest, siblings: tuple[Manifest, ...], home: str) -> Declared:
@@ -76,16 +76,16 @@ class _Walk:
         return Declared(manifest, siblings, home)
 
 
-def _plans(catalog: Catalog, declared: Declared) -> list[Plan]:
+def _applied_by(factory: SourceFactory, declared: Declared) -> list[Applied]:
     match declared.manifest.value["kind"]:
         case "Application":
-            return [plan_application(catalog, declared, declared.manifest.value)]
+            return [application_sources(factory, declared, declared.manifest.value)]
         case "ApplicationSet":
-            return plan_set(catalog, declared)
+            return application_set_sources(factory, declared)
         case "HelmRelease":
-            return [plan_release(catalog, declared)]
+            return [release_sources(factory, declared)]
         case _:
-            return [plan_kustomization(catalog, declared)]
+            return [kustomization_sources(factory, declared)]
 
 
 def _is_deployer(manifest: Manifest) -> bool:
@@ -93,8 +93,8 @@ def _is_deployer(manifest: Manifest) -> bool:
     return group is not None and fields.text(manifest.value, "apiVersion").startswith(group)
 
 
-def _may_declare(catalog: Catalog, source: Source) -> bool:
-    return any(catalog.surveys.get(path, 0) & DEPLOYER for path in claims(source))
+def _may_declare(factory: SourceFactory, source: Source) -> bool:
+    return any(factory.sniffs.get(path, 0) & DEPLOYER for path in claims(source))
 
 
 def _home(path: str) -> str:
@@ -103,41 +103,45 @@ def _home(path: str) -> str:
     return found[1] if found else ""
 
 
-def _applied_by_others(catalog: Catalog, holders: list[Source]) -> set[str]:
-    applied: set[str] = set()
+def _applied_by_others(factory: SourceFactory, holders: list[Source]) -> set[str]:
+    files: set[str] = set()
     for holder in holders:
-        manifests = _objects(catalog, holder, build=False)
+        manifests = _objects(factory, holder, build=False)
         own = set(claims(holder))
         for manifest in filter(_is_deployer, manifests):
-            for plan in _plans(catalog, Declared(manifest, manifests, _home(manifest.file))):
-                applied.update(p for s in plan.sources for p in claims(s) if p not in own)
-    return applied
+            for applied in _applied_by(
+                factory, Declared(manifest, manifests, _home(manifest.file))
+            ):
+                files.update(p for s in applied.sources for p in claims(s) if p not in own)
+    return files
 
 
-def _objects(catalog: Catalog, source: Source, *, build: bool) -> tuple[Manifest, ...]:
+def _objects(factory: SourceFactory, source: Source, *, build: bool) -> tuple[Manifest, ...]:
     """The source's objects. An overlay is built only if that could change what gets deployed."""
     recipe = source.recipe or {}
     if recipe.get("tool") == "helm" and not build:
         return ()
     if recipe.get("tool") != "kustomize":
-        loaded = load(source, catalog.tree)
-        catalog.incomplete |= loaded.incomplete
+        loaded = load(source, factory.tree)
+        factory.incomplete |= loaded.incomplete
         return loaded.manifests
-    closure = catalog.closure(source.path, recipe)
-    files = [path for path in closure.resources if catalog.surveys.get(path, 0) & DEPLOYER]
-    written = tuple(manifest for path in files for manifest in catalog.manifests(path))
+    closure = factory.closure(source.path, recipe)
+    files = [path for path in closure.resources if factory.sniffs.get(path, 0) & DEPLOYER]
+    written = tuple(manifest for path in files for manifest in factory.manifests(path))
     if build and closure.transforms and any(_is_worth_building(m) for m in written):
-        built = load(source, catalog.tree)
+        built = load(source, factory.tree)
         if not built.incomplete:
             return built.manifests
-        catalog.incomplete = True
+        factory.incomplete = True
         why = "it cannot be built here, so its patches are not applied to them"
-        if any(catalog.tree.selected(path) for path in source.inputs):
-            catalog.gaps.append(Gap(f"the deployer objects in {source.path or '.'}", why))
+        if any(factory.tree.selected(path) for path in source.inputs):
+            factory.not_checked.append(
+                NotChecked(f"the deployer objects in {source.path or '.'}", why)
+            )
         # A release's values are mostly in those patches.
         written = tuple(m for m in written if m.value.get("kind") != "HelmRelease")
-    catalog.incomplete |= any(catalog.stream(path).problems for path in files)
-    text = "".join(catalog.stream(path).text for path in files)
+    factory.incomplete |= any(factory.stream(path).problems for path in files)
+    text = "".join(factory.stream(path).text for path in files)
     return finish(Loaded(written), source, text).manifests
 
 
@@ -148,31 +152,37 @@ def _is_worth_building(manifest: Manifest) -> bool:
     return _is_deployer(manifest) and fields.text(value, "metadata", "name") != "flux-system"
 
 
-def _with_all_dependencies(plans: list[Plan]) -> list[Plan]:
+def _with_all_dependencies(all_applied: list[Applied]) -> list[Applied]:
     """A unit also waits for whatever its dependencies wait for."""
-    units = {plan.sources[0].unit.name: plan.sources[0].unit for plan in plans if plan.sources}
-    for plan in (plan for plan in plans if plan.sources and plan.sources[0].unit.depends_on):
-        names = list(plan.sources[0].unit.depends_on)
+    units = {
+        applied.sources[0].unit.name: applied.sources[0].unit
+        for applied in all_applied
+        if applied.sources
+    }
+    for applied in (
+        applied for applied in all_applied if applied.sources and applied.sources[0].unit.depends_on
+    ):
+        names = list(applied.sources[0].unit.depends_on)
         for name in names:  # grows on the way
             names += [n for n in units.get(name, Unit()).depends_on if n not in names]
-        plan.sources = [
-            s._replace(unit=s.unit._replace(depends_on=(*names,))) for s in plan.sources
+        applied.sources = [
+            s._replace(unit=s.unit._replace(depends_on=(*names,))) for s in applied.sources
         ]
-    return plans
+    return all_applied
 
 
-def _with_distinct_names(plans: list[tuple[Declared, Plan]]) -> list[Plan]:
+def _with_distinct_names(all_applied: list[tuple[Declared, Applied]]) -> list[Applied]:
     """Two objects of one name, in other namespaces or clusters, are still two units."""
     taken: set[str] = set()
-    for declared, plan in plans:
-        if not plan.sources:
+    for declared, applied in all_applied:
+        if not applied.sources:
             continue
-        name = wanted = plan.sources[0].unit.name
+        name = wanted = applied.sources[0].unit.name
         where = declared.manifest.unit.name or declared.manifest.file
         count = 1
         while name in taken:
             name, count = f"{wanted} ({where}{f', {count}' * (count > 1)})", count + 1
         taken.add(name)
         if name != wanted:
-            plan.sources = [s._replace(unit=s.unit._replace(name=name)) for s in plan.sources]
-    return [plan for _, plan in plans]
+            applied.sources = [s._replace(unit=s.unit._replace(name=name)) for s in applied.sources]
+    return [applied for _, applied in all_applied]

@@ -2,14 +2,14 @@
 
 from vmgate import documents, fields
 from vmgate.documents import Problem, Stream
-from vmgate.findings import Fault, Gap, Skipped
+from vmgate.findings import Fault, NotChecked, Skipped
 from vmgate.kinds import GROUPS, identify, is_namespaced
 from vmgate.sources.deployers import options
 from vmgate.sources.model import FileFault, Loaded, Manifest, Source
 from vmgate.sources.reading import placeholders, templates
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.objects import objects_in
-from vmgate.sources.sniffing import DEPLOYER, survey
+from vmgate.sources.sniffing import DEPLOYER, sniff
 from vmgate.values import Object, drop, put
 
 _NOT_FOR_ARGOCD = "+argocd:skip-file-rendering"
@@ -33,9 +33,11 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
                 path, f"cannot be parsed at line {first.line}, and names none of our API groups"
             )
         )
-        if survey(path, stream.text.encode(errors="replace")) & DEPLOYER:
+        if sniff(path, stream.text.encode(errors="replace")) & DEPLOYER:
             why = f"line {first.line} cannot be parsed: {first.fault.message}"
-            loaded = loaded._replace(gaps=(Gap(f"the deployer objects in {path}", why),))
+            loaded = loaded._replace(
+                not_checked=(NotChecked(f"the deployer objects in {path}", why),)
+            )
         if first.fault.rule == "limit-exceeded":
             warning = first._replace(fault=first.fault._replace(severity="warning"))
             faults.append(located(stream, path, warning))

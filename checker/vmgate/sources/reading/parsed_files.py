@@ -12,7 +12,7 @@ from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.values import Object
 
 
-class Shelf:
+class ParsedFiles:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self._streams: dict[str, Stream] = {}

@@ -78,7 +78,7 @@ def _why_not_git(root: str) -> str:
 
 
 def _from_folder(folder: str, tree: Tree, paths: Sequence[str]) -> dict[str, bytes | None]:
-    copy = Tree(folder, sorted(walk(folder, "")), (), tree.sieve)
+    copy = Tree(folder, sorted(walk(folder, "")), (), tree.filter)
     prefix = ""
     if len(paths) == 1 and os.path.isdir(paths[0]):
         checked = from_root(tree.root, os.path.realpath(paths[0]))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vmgate.documents import MAX_FILE_BYTES
 from vmgate.sources.model import Loaded
-from vmgate.sources.tree.filter import Sieve
+from vmgate.sources.tree.filter import FileFilter
 
 STDIN = "<stdin>"
 
@@ -39,7 +39,7 @@ class Tree:
         root: str,
         paths: Sequence[str],
         files: Sequence[str],
-        sieve: Sieve,
+        filter: FileFilter,
         *,
         selected: Selected = EVERYTHING,
         piped: Mapping[str, bytes] | None = None,
@@ -50,7 +50,7 @@ class Tree:
         self.root = root
         self.paths = paths  # sorted: every file that is not ignored, whatever it holds
         self.files = files  # sorted: those that may hold manifests
-        self.sieve = sieve
+        self.filter = filter
         self.selected = selected
         self.piped = piped or {}  # what can be read only once, such as standard input
         self.reach = reach or root  # no link and no build leads out of this folder
@@ -109,8 +109,8 @@ class BaseTree(Tree):
         super().__init__(
             tree.root,
             _revised(tree.paths, added, removed),
-            _revised(tree.files, added, tree.sieve.keep(removed)),
-            tree.sieve,
+            _revised(tree.files, added, tree.filter.keep(removed)),
+            tree.filter,
             selected=tree.selected,
             reach=tree.reach,
         )

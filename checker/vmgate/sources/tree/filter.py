@@ -11,7 +11,7 @@ KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization
 _EXTENSIONS = (".yaml", ".yml", ".json")
 
 
-class Sieve(NamedTuple):
+class FileFilter(NamedTuple):
     exclude: tuple[str, ...] = ()
     # Patterns start at the config's folder, which may lie below the tree's root or above it.
     config_below: str = ""  # the way down to it, ending in "/"

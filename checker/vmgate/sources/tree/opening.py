@@ -12,7 +12,7 @@ from vmgate.errors import UsageError
 from vmgate.sources.tree import git
 from vmgate.sources.tree.base import is_folder_base
 from vmgate.sources.tree.files import STDIN, Selected, Tree, encloses, from_root, under
-from vmgate.sources.tree.filter import Sieve
+from vmgate.sources.tree.filter import FileFilter
 from vmgate.sources.tree.walk import walk
 
 
@@ -24,7 +24,7 @@ def open_tree(
     here = os.path.realpath(".")
     if not folders and not files:
         selected = Selected(frozenset(piped), ())
-        return Tree(here, (), sorted(piped), Sieve(), selected=selected, piped=piped), selected
+        return Tree(here, (), sorted(piped), FileFilter(), selected=selected, piped=piped), selected
 
     common = _common_folder([*folders, *map(os.path.dirname, files)])
     work_tree = git.work_tree(common)
@@ -60,17 +60,17 @@ def open_tree(
         if not any(f"{path}/".startswith(old) for path in (*chosen, *named)):
             ordered = [path for path in ordered if not path.startswith(old)]
 
-    sieve = _sieve(root, home, config)
-    kept = sieve.keep(ordered)
-    wanted = [path for path in named if not sieve.is_own(path)] + list(piped)
+    filter = _file_filter(root, home, config)
+    kept = filter.keep(ordered)
+    wanted = [path for path in named if not filter.is_own(path)] + list(piped)
     for folder in chosen:
-        if folder and sieve.exclude and not under(kept, folder):
-            wanted += sieve._replace(exclude=()).keep(under(ordered, folder))
+        if folder and filter.exclude and not under(kept, folder):
+            wanted += filter._replace(exclude=()).keep(under(ordered, folder))
     tree = Tree(
         root,
         ordered,
         sorted({*kept, *wanted}) if wanted else kept,
-        sieve,
+        filter,
         selected=Selected(named.union(piped), tuple(f and f"{f}/" for f in chosen)),
         piped=piped,
         reach=here if not work_tree and encloses(here, root) else root,
@@ -121,14 +121,14 @@ def _common_folder(folders: list[str]) -> str:
         raise UsageError("the paths are on different drives; check them one by one") from error
 
 
-def _sieve(root: str, home: str, config: Config) -> Sieve:
+def _file_filter(root: str, home: str, config: Config) -> FileFilter:
     own = [config.file, config.baseline, *config.rule_files]
     own += [*setting_paths(config, "cluster_files"), *setting_paths(config, "crds")]
     resolved = [os.path.realpath(path) for path in own if path]
     inside = [path for path in resolved if path != root and encloses(root, path)]
-    sieve = Sieve(config.exclude, own=tuple(f"{from_root(root, path)}/" for path in inside))
+    filter = FileFilter(config.exclude, own=tuple(f"{from_root(root, path)}/" for path in inside))
     if home != root and encloses(root, home):
-        return sieve._replace(config_below=f"{from_root(root, home)}/")
+        return filter._replace(config_below=f"{from_root(root, home)}/")
     if home != root and encloses(home, root):
-        return sieve._replace(config_above=f"{from_root(home, root)}/")
-    return sieve
+        return filter._replace(config_above=f"{from_root(home, root)}/")
+    return filter

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from vmgate import quantity
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.supervisor.operator.hardware import BUS_COUNT, Slot, slot_of
 from vmgate.supervisor.request import Request, Scene, Stored
 from vmgate.supervisor.webhooks.lookups import image_of
@@ -11,7 +11,7 @@ from vmgate.values import Object, dig
 
 MEBIBYTE = 2**20
 ASSUMED_BOOT_DISK = Slot("SCSI", 0, 0)
-UNKNOWN_DISKS = Gap(
+UNKNOWN_DISKS = NotChecked(
     "the disks of an image",
     f"one at {ASSUMED_BOOT_DISK} is assumed; an image in cluster.files tells by its status.disks",
 )
@@ -23,8 +23,8 @@ def image_disks(scene: Scene, spec: Object) -> list[Slot]:
         return []
     if image and (slots := _stated_disks(image.get("status"))) is not None:
         return slots
-    scene.gaps.add(UNKNOWN_DISKS)
-    return [ASSUMED_BOOT_DISK] if scene.world.boot_disk else []
+    scene.not_checked.add(UNKNOWN_DISKS)
+    return [ASSUMED_BOOT_DISK] if scene.assumptions.boot_disk else []
 
 
 def _stated_disks(status: object) -> list[Slot] | None:

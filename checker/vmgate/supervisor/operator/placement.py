@@ -21,7 +21,7 @@ from vmgate.values import Object
 _CDROM_TYPES = ("IDE", "SATA")
 
 
-class _Board:
+class _Controllers:
     """The controllers and their taken units, while devices are being placed."""
 
     def __init__(self, hardware: Object) -> None:
@@ -61,19 +61,19 @@ def place_volumes(spec: Object) -> Object:
     if not volumes:
         return spec
     hardware = spec.get("hardware", {})
-    board = _Board(hardware)
-    if all(map(board.has_placed, volumes)):
+    controllers = _Controllers(hardware)
+    if all(map(controllers.has_placed, volumes)):
         return spec
     for cdrom in hardware.get("cdrom", ()):
         if (slot := slot_of(cdrom)) and slot.unit >= 0:
-            board.take(slot)
+            controllers.take(slot)
     placed = list(volumes)
     later = [bus_of(v) is None or v.get("unitNumber", -1) < 0 for v in volumes]
     for index in sorted(range(len(volumes)), key=later.__getitem__):
-        placed[index] = _place_volume(volumes[index], board)
+        placed[index] = _place_volume(volumes[index], controllers)
     if placed != volumes:
         spec = {**spec, "volumes": placed}
-    return _with_hardware(spec, with_controllers(hardware, board.controllers))
+    return _with_hardware(spec, with_controllers(hardware, controllers.controllers))
 
 
 def place_cdroms(spec: Object, attached_disks: Iterable[Slot]) -> Object:
@@ -82,19 +82,19 @@ def place_cdroms(spec: Object, attached_disks: Iterable[Slot]) -> Object:
     cdroms = hardware.get("cdrom")
     if not cdroms:
         return spec
-    board = _Board(hardware)
+    controllers = _Controllers(hardware)
     for slot in attached_disks:
-        if (slot.type, slot.bus) in board.controllers:
-            board.take(slot)
+        if (slot.type, slot.bus) in controllers.controllers:
+            controllers.take(slot)
     placed = list(cdroms)
     for index in sorted(range(len(cdroms)), key=lambda i: slot_of(cdroms[i]) is None):
-        placed[index] = _place_cdrom(cdroms[index], board)
+        placed[index] = _place_cdrom(cdroms[index], controllers)
     if placed != cdroms:
         hardware = {**hardware, "cdrom": placed}
-    return _with_hardware(spec, with_controllers(hardware, board.controllers))
+    return _with_hardware(spec, with_controllers(hardware, controllers.controllers))
 
 
-def _place_volume(volume: Object, board: _Board) -> Object:
+def _place_volume(volume: Object, controllers: _Controllers) -> Object:
     type_, sharing = volume.get("controllerType", "SCSI"), wanted_sharing(volume)
     if type_ not in BUS_COUNT:  # the schema has its say only after the mutation
         return volume
@@ -102,35 +102,35 @@ def _place_volume(volume: Object, board: _Board) -> Object:
     if "controllerBusNumber" in volume:
         bus = type_, volume["controllerBusNumber"]
     else:
-        bus = board.bus_with_room(type_, sharing)
-    if bus is None or (bus not in board.controllers and not board.can_add(bus)):
+        bus = controllers.bus_with_room(type_, sharing)
+    if bus is None or (bus not in controllers.controllers and not controllers.can_add(bus)):
         return volume
-    if bus not in board.controllers:
-        board.controllers[bus] = new_controller(bus, sharing)
-    unit = volume["unitNumber"] if "unitNumber" in volume else board.free_unit(bus)
+    if bus not in controllers.controllers:
+        controllers.controllers[bus] = new_controller(bus, sharing)
+    unit = volume["unitNumber"] if "unitNumber" in volume else controllers.free_unit(bus)
     fields: Object = {"controllerType": type_, "controllerBusNumber": bus[1]}
     if unit is not None:
-        board.taken[bus].add(unit)
+        controllers.taken[bus].add(unit)
         fields["unitNumber"] = unit
     return volume if fields.keys() <= volume.keys() else volume | fields
 
 
-def _place_cdrom(cdrom: Object, board: _Board) -> Object:
+def _place_cdrom(cdrom: Object, controllers: _Controllers) -> Object:
     bus: Bus | None = None
     if cdrom.get("controllerType") in _CDROM_TYPES and "controllerBusNumber" in cdrom:
         bus = cdrom["controllerType"], cdrom["controllerBusNumber"]
     elif cdrom.keys().isdisjoint(SLOT_FIELDS):
-        bus = board.bus_with_room("IDE") or board.bus_with_room("SATA")
+        bus = controllers.bus_with_room("IDE") or controllers.bus_with_room("SATA")
     if bus is None:
         return cdrom
-    board.controllers.setdefault(bus, new_controller(bus))
+    controllers.controllers.setdefault(bus, new_controller(bus))
     if "unitNumber" in cdrom:
-        board.taken[bus].add(cdrom["unitNumber"])
+        controllers.taken[bus].add(cdrom["unitNumber"])
         return cdrom
-    unit = board.free_unit(bus)
+    unit = controllers.free_unit(bus)
     if unit is None:
         return cdrom
-    board.taken[bus].add(unit)
+    controllers.taken[bus].add(unit)
     return cdrom | Slot(*bus, unit).as_fields()
 
 

@@ -54,7 +54,7 @@ def _bits(text: str | None) -> int:
 
 def is_upgraded(scene: Scene, vm: Object) -> bool:
     annotations = vm["metadata"].get("annotations") or {}
-    if annotations.get(keys.UPGRADED_BUILD) != scene.world.build:
+    if annotations.get(keys.UPGRADED_BUILD) != scene.assumptions.build:
         return scene.target == "8.0.3"  # which has no upgrade
     schema, bits = annotations.get(keys.UPGRADED_SCHEMA), annotations.get(keys.UPGRADED_FEATURES)
     return _is_current(schema, bits, scene.target, scene.features)
@@ -72,7 +72,7 @@ def _is_current(
 def stamp_versions(scene: Scene, vm: Object) -> Object:
     """The first patch."""
     versions = {
-        keys.UPGRADED_BUILD: scene.world.build,
+        keys.UPGRADED_BUILD: scene.assumptions.build,
         keys.UPGRADED_SCHEMA: schema_version(scene.target),
     }
     return annotated(vm, versions)

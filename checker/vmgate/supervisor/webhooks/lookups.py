@@ -41,7 +41,7 @@ def images_named(cluster: View, name: str) -> list[Object]:
         found = cluster.find(IMAGE_KINDS[0], name) or cluster.find(IMAGE_KINDS[1], name)
         images = [found] if found else []
     else:
-        images = cluster.remember("images", lambda: _by_display_name(cluster)).get(name, [])
+        images = cluster.memoize("images", lambda: _by_display_name(cluster)).get(name, [])
     if not images:
         for kind in IMAGE_KINDS:
             cluster.every(kind)

@@ -45,7 +45,7 @@ def _on_create(scene: Scene, vm: Object) -> Object:
     if not dig(spec, "hardware", "ideControllers"):
         spec = put(spec, ("hardware", "ideControllers"), [{"busNumber": 0}, {"busNumber": 1}])
     created_at = {
-        keys.CREATED_AT_BUILD: scene.world.build,
+        keys.CREATED_AT_BUILD: scene.assumptions.build,
         keys.CREATED_AT_SCHEMA: upgrade.schema_version(scene.target),
     }
     return upgrade.annotated({**vm, "spec": spec}, created_at)

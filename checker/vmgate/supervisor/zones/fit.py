@@ -17,7 +17,7 @@ def zone_fit(request: Request) -> list[Object]:
     `request.object` is the VM as it ends up. A zone label that it has is disregarded.
     """
     cluster = request.scene.cluster
-    governed, names = cluster.remember("zones", lambda: _zone_names(cluster))
+    governed, names = cluster.memoize("zones", lambda: _zone_names(cluster))
     return [
         {"name": name, "refusals": _refusals(request, name) if name in governed else []}
         for name in names
@@ -60,7 +60,7 @@ def _admission(request: Request) -> list[Fault]:
     skips = dig(request.object, "metadata", "annotations", SKIP_VALIDATION) is not None
     if skips or not binding or not policy.denying_modes(request, binding):
         return []
-    aside = request._replace(scene=request.scene._replace(gaps=set()))
+    aside = request._replace(scene=request.scene._replace(not_checked=set()))
     return [f for f in request.scene.judge("validation", aside) if f.denial and f.denial.text]
 
 

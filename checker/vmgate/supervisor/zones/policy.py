@@ -109,7 +109,7 @@ def as_patched(written: Any, before: Any, after: Any) -> Any:
 
 def in_force(cluster: View, name: str) -> Object | None:
     """The policy of that name with the limits that will hold, as far as they can be known."""
-    return cluster.remember((KIND, name), lambda: _synced(cluster, name))
+    return cluster.memoize((KIND, name), lambda: _synced(cluster, name))
 
 
 def _synced(cluster: View, name: str) -> Object | None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from vmgate import cel, quantity
 from vmgate.errors import Unknown
-from vmgate.findings import Gap
+from vmgate.findings import NotChecked
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.supervisor.operator.machine import MEBIBYTE, class_of, class_size
 from vmgate.supervisor.request import Request, Scene
@@ -118,7 +118,7 @@ def _required_class(scene: Scene, spec: Object) -> Object | None:
     try:
         return scene.cluster.get("VirtualMachineClass", spec["className"])
     except Unknown as unknown:
-        scene.gaps.add(Gap(unknown.what, unknown.why))
+        scene.not_checked.add(NotChecked(unknown.what, unknown.why))
         return None
 
 

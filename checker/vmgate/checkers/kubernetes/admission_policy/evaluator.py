@@ -15,9 +15,9 @@ from vmgate.checkers.kubernetes.admission_policy.model import (
     BINDING,
     POLICY,
     REASONS,
+    AdmissionPolicy,
     Binding,
     Expression,
-    Policy,
     read_binding,
     read_policy,
 )
@@ -29,7 +29,7 @@ from vmgate.checkers.kubernetes.admission_policy.request import (
 )
 from vmgate.conversion import from_hub
 from vmgate.errors import Unknown
-from vmgate.findings import Denial, Fault, Gap, Pointer
+from vmgate.findings import Denial, Fault, NotChecked, Pointer
 from vmgate.inventory.cluster_files.typed import Malformed
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, version_of
@@ -48,12 +48,12 @@ class _Failure(NamedTuple):
     assumes: tuple[str, ...] = ()
 
 
-class Referee:
-    def __init__(self, setting: Setting, gaps: set[Gap]) -> None:
+class PolicyEvaluator:
+    def __init__(self, setting: Setting, not_checked: set[NotChecked]) -> None:
         self._setting = setting
-        self._gaps = gaps
-        self._bound, unread = setting.cluster.remember(POLICY, lambda: _bound(setting.cluster))
-        gaps.update(unread)
+        self._not_checked = not_checked
+        self._bound, unread = setting.cluster.memoize(POLICY, lambda: _bound(setting.cluster))
+        not_checked.update(unread)
         self._remarks: dict[object, Fault] = {}
         self.has_matched = False
 
@@ -120,7 +120,7 @@ class Referee:
                     for failure in self._failures(activation):
                         yield _fault(policy, binding, failure, params), new
             except Unknown as unknown:
-                self._not_checked(policy, unknown)
+                self._note_unknown(policy, unknown)
             except Misbound as error:
                 if policy.fails_closed:
                     failure = _Failure(str(error), ("spec", "paramKind"))
@@ -142,7 +142,7 @@ class Referee:
             expression = validation.expression
             outcome = _outcome(expression, activation)
             if isinstance(outcome, Unknown):
-                self._not_checked(policy, outcome)
+                self._note_unknown(policy, outcome)
             elif isinstance(outcome, cel.EvaluationError):
                 yield from self._breakdown(expression, activation)
             elif outcome is not True:
@@ -162,18 +162,18 @@ class Referee:
         policy = activation.policy
         if self._setting.kind is None:
             why = "an expression fails, maybe for want of a default that only the server knows"
-            self._not_checked(policy, Unknown(f"a {self._setting.identity.kind}", why))
+            self._note_unknown(policy, Unknown(f"a {self._setting.identity.kind}", why))
         elif policy.fails_closed:
             # The cause is left out because it may quote a value.
             text = f"`{' '.join(expression.source.split())}` cannot be evaluated"
             yield _Failure(text, expression.at, wording.field_of(expression, activation))
 
-    def _not_checked(self, policy: Policy, unknown: Unknown) -> None:
+    def _note_unknown(self, policy: AdmissionPolicy, unknown: Unknown) -> None:
         what = f'the admission policy "{policy.identity.name}", which needs {unknown.what}'
-        self._gaps.add(Gap(what, unknown.why))
+        self._not_checked.add(NotChecked(what, unknown.why))
 
 
-def _bound(cluster: View) -> tuple[list[tuple[Policy, Binding]], set[Gap]]:
+def _bound(cluster: View) -> tuple[list[tuple[AdmissionPolicy, Binding]], set[NotChecked]]:
     """The policies with each of their bindings, and what cannot be used."""
     bound, unread = [], set()
     for obj in cluster.known(BINDING):
@@ -184,9 +184,9 @@ def _bound(cluster: View) -> tuple[list[tuple[Policy, Binding]], set[Gap]]:
             if found := cluster.get(POLICY, binding.policy):
                 bound.append((read_policy(found), binding))
         except Malformed as error:
-            unread.add(Gap(what, str(error)))
+            unread.add(NotChecked(what, str(error)))
         except Unknown as unknown:
-            unread.add(Gap(what, unknown.why))
+            unread.add(NotChecked(what, unknown.why))
     return sorted(bound, key=lambda pair: pair[0].identity), unread
 
 
@@ -201,7 +201,9 @@ def _outcome(expression: Expression, activation: Activation) -> object:
         return error
 
 
-def _fault(policy: Policy, binding: Binding, failure: _Failure, params: Object | None) -> Fault:
+def _fault(
+    policy: AdmissionPolicy, binding: Binding, failure: _Failure, params: Object | None
+) -> Fault:
     name = policy.identity.name
     given = f' with the parameters "{dig(params, "metadata", "name")}"' if params else ""
     fault = Fault(

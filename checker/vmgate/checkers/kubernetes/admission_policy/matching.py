@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from vmgate.checkers.kubernetes.admission_policy.model import (
+    AdmissionPolicy,
     Binding,
     Match,
     ParamRef,
-    Policy,
     ResourceRule,
     Term,
 )
@@ -24,7 +24,7 @@ class Misbound(Exception):
     """The binding cannot supply parameters: a failure of the policy, whatever its actions."""
 
 
-def matched_version(policy: Policy, binding: Binding, attempt: Attempt) -> str | None:
+def matched_version(policy: AdmissionPolicy, binding: Binding, attempt: Attempt) -> str | None:
     """The version in which the policy sees the object; None if it does not see it."""
     both = policy.match, binding.match
     version = _version(policy.match, attempt)
@@ -37,7 +37,7 @@ def matched_version(policy: Policy, binding: Binding, attempt: Attempt) -> str |
     return version if _in_namespaces([t for m in both for t in m.namespaces], attempt) else None
 
 
-def parameters(policy: Policy, binding: Binding, attempt: Attempt) -> list[Object | None]:
+def parameters(policy: AdmissionPolicy, binding: Binding, attempt: Attempt) -> list[Object | None]:
     """The policy runs once with each. Raises Misbound or Unknown."""
     if policy.param_kind is None or binding.params is None:
         return [None]

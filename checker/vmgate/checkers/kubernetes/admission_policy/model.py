@@ -69,7 +69,7 @@ class Validation(NamedTuple):
     reason: str
 
 
-class Policy(NamedTuple):
+class AdmissionPolicy(NamedTuple):
     identity: Identity
     match: Match
     param_kind: tuple[str, str] | None  # its apiVersion and kind
@@ -105,7 +105,7 @@ def defects(obj: Object) -> list[Fault]:
     return []
 
 
-def read_policy(obj: Object) -> Policy:
+def read_policy(obj: Object) -> AdmissionPolicy:
     param_kind = None
     if optional(obj, ("spec", "paramKind"), dict) is not None:
         version, kind = (
@@ -136,7 +136,7 @@ def read_policy(obj: Object) -> Policy:
     annotations = items(obj, ("spec", "auditAnnotations"))
     if not annotations:
         _some(obj, ("spec", "validations"))
-    return Policy(
+    return AdmissionPolicy(
         identity=_identity(obj),
         match=_match(obj, ("spec", "matchConstraints")),
         param_kind=param_kind,

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple, NoReturn
 from vmgate import cel
 from vmgate.apiserver.crds.catalog import Catalog, Kind
 from vmgate.checkers.kubernetes.admission_policy.model import (
+    AdmissionPolicy,
     Expression,
-    Policy,
     Read,
     ask_authorizer,
 )
@@ -25,7 +25,7 @@ NAME_LABEL = "kubernetes.io/metadata.name"
 _SET_BY_THE_SERVER = ("uid", "creationTimestamp", "generation", "managedFields", "resourceVersion")
 
 
-class Resource(NamedTuple):
+class RequestResource(NamedTuple):
     plural: str
     namespaced: bool
 
@@ -42,11 +42,11 @@ class Setting(NamedTuple):
     is_snapshot: bool  # which keeps few annotations
     placeholders: frozenset[str]
 
-    def resource(self, group: str, version: str, kind: str) -> Resource:
+    def resource(self, group: str, version: str, kind: str) -> RequestResource:
         found = self.catalog.kind(group, kind) or self.discovery.resource(group, version, kind)
         if found:
-            return Resource(found.plural, found.namespaced)
-        return Resource(_usual_plural(kind.lower()), is_namespaced(group, kind))
+            return RequestResource(found.plural, found.namespaced)
+        return RequestResource(_usual_plural(kind.lower()), is_namespaced(group, kind))
 
     def namespace(self) -> Object:
         """The object's Namespace, or Unknown."""
@@ -76,7 +76,7 @@ class Attempt(NamedTuple):
         return "CREATE" if self.old is None else "UPDATE"
 
     @property
-    def resource(self) -> Resource:
+    def resource(self) -> RequestResource:
         group, kind, _, _ = self.setting.identity
         return self.setting.resource(group, self.version, kind)
 
@@ -99,7 +99,12 @@ class Activation:
     """Runs a policy's expressions on an attempt, in the version that the policy matched."""
 
     def __init__(
-        self, policy: Policy, attempt: Attempt, version: str, forms: tuple[Any, Any], params: Any
+        self,
+        policy: AdmissionPolicy,
+        attempt: Attempt,
+        version: str,
+        forms: tuple[Any, Any],
+        params: Any,
     ) -> None:
         self.policy, self.attempt, self.version = policy, attempt, version
         self.object, self.old = forms
