@@ -10,6 +10,9 @@ from vmgate.inventory.index import IndexEntry
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
 from vmgate.sources.model import Loaded, Manifest, Source
+from vmgate.sources.recipes import (
+    HelmRecipe,
+)
 from vmgate.values import FieldPath, Object, dig
 
 
@@ -37,11 +40,11 @@ class LoadedSource:
 
     @property
     def is_built(self) -> bool:
-        return "tool" in (self.source.recipe or ())
+        return self.source.recipe is not None
 
     @property
     def is_chart(self) -> bool:
-        return (self.source.recipe or {}).get("tool") == "helm"
+        return isinstance(self.source.recipe, HelmRecipe)
 
     @property
     def inputs(self) -> tuple[str, ...]:

@@ -27,12 +27,12 @@ def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovere
 
 def with_former_builds(discovered: Discovered, base: Iterable[Source]) -> Discovered:
     """A build that held our kinds in the base is run again: it may be broken, not emptied."""
-    if not discovered.needless:
+    if not discovered.unneeded:
         return discovered
     from vmgate.sources.factory import top_file
 
     before = {(source.path, source.unit.name) for source in base if source.inputs}
-    again = [source for source in discovered.needless if (source.path, source.unit.name) in before]
+    again = [source for source in discovered.unneeded if (source.path, source.unit.name) in before]
     tops = set(map(top_file, again))
     return discovered._replace(
         sources=(*discovered.sources, *again),

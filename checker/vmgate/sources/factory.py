@@ -15,6 +15,13 @@ from vmgate.sources.deployers import artifact
 from vmgate.sources.deployers.repos import address, urls_with_a_folder_here
 from vmgate.sources.model import FileFault, Manifest, Source, Unit
 from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.recipes import (
+    Declaration,
+    DeployerOptions,
+    HelmRecipe,
+    KustomizeRecipe,
+    Recipe,
+)
 from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, sniff, sniff_content
 from vmgate.sources.tree.files import Tree, encloses, under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
@@ -29,10 +36,10 @@ class Declared(NamedTuple):
     siblings: tuple[Manifest, ...] = ()
     home: str = ""  # `prod` for all that is reached from the folder `clusters/prod`
 
-    def recipe(self, *at: str | int) -> Object:
-        """Lets a build find this object's text again."""
+    def declaration(self, *at: str | int) -> Declaration:
+        """Lets a build find this part of the object again."""
         prefix: FieldPath = getattr(self.manifest.origin, "at", ())
-        return {"declared": [self.manifest.file, self.manifest.line, *prefix, *at]}
+        return Declaration(self.manifest.file, self.manifest.line, (*prefix, *at))
 
 
 class Applied:
@@ -55,47 +62,40 @@ class SourceFactory(ParsedFiles):
         self.incomplete = False
         self.has_ours = any(flags & OURS for flags in sniffs.values())
 
-    def source(self, path: str, unit: Unit, recipe: Object | None = None) -> Source:
+    def source(self, path: str, unit: Unit, options: DeployerOptions | None = None) -> Source:
         settings = settings_for(self.config, f"{self.tree.root}/{path}")
         if settings.apply and unit.deployer and unit.apply != settings.apply:
             unit = unit._replace(apply=settings.apply)
-        return Source(path, unit, settings, recipe)
+        return Source(path, unit, settings, options)
 
-    def overlay(self, folder: str, unit: Unit, recipe: Object) -> Source:
-        closure = self.closure(folder, recipe)
-        flags = self.flags(closure.files, recipe)
+    def overlay(self, folder: Source, recipe: KustomizeRecipe) -> Source:
+        """The build of a folder, which `source` has given its unit and options."""
+        closure = self.closure(folder.path, recipe)
+        flags = self._sniff_files(closure.files, recipe.declaration)
+        flags |= sniff_content(ascii(recipe.edits).encode())
         is_broken = closure.missing or closure.is_damaged
-        # There is no telling what it would hold, but a repo without our kinds is left in peace.
-        if closure.obstacles or (is_broken and (self.has_ours or unit.deployer)):
+        # There is no telling what it would hold, but a repo without our kinds is left alone.
+        if closure.obstacles or (is_broken and (self.has_ours or folder.unit.deployer)):
             flags |= OURS
         elif not closure.resources:
-            flags |= self.flags(under(self.tree.files, folder), {}) & OURS
-        return self._build(folder, unit, {**recipe, "tool": "kustomize"}, closure.files, flags)
+            flags |= self._sniff_files(under(self.tree.files, folder.path), None) & OURS
+        return self._build(folder, recipe, closure.files, flags)
+
+    def chart(self, folder: Source, recipe: HelmRecipe) -> Source:
+        files = list(chart_in(self, folder.path).files.values())
+        files += [values.file for values in recipe.values if values.file]
+        flags = self._sniff_files(files, recipe.declaration)
+        flags |= sniff_content(ascii(recipe.values).encode())
+        return self._build(folder, recipe, files, flags)
+
+    def closure(self, folder: str, recipe: KustomizeRecipe) -> Closure:
+        return Closure(self, top_layers(self, folder, recipe))
 
     def without_missing_components(self, folder: str, edits: Object) -> Object:
         """What `ignoreMissingComponents` means, to both deployers."""
         listed = fields.texts(edits, "components")
         kept = [c for c in listed if "://" in c or self.tree.is_folder(fields.joined(folder, c))]
         return {**edits, "components": kept}
-
-    def chart(self, folder: str, unit: Unit, recipe: Object) -> Source:
-        files = list(chart_in(self, folder).files.values())
-        files += [values["file"] for values in recipe.get("values", ()) if "file" in values]
-        flags = self.flags(files, recipe)
-        return self._build(folder, unit, {**recipe, "tool": "helm"}, files, flags)
-
-    def closure(self, folder: str, recipe: Object) -> Closure:
-        return Closure(self, top_layers(self, folder, recipe))
-
-    def flags(self, paths: Iterable[str], recipe: Object) -> int:
-        """The survey of a build. A deployer's file counts only by what the recipe took from it."""
-        declaring = recipe.get("declared", [None])[0]
-        flags = sniff_content(ascii([recipe.get("edits"), recipe.get("values")]).encode())
-        for path in paths:
-            if path != declaring:
-                known = self.sniffs.get(path)
-                flags |= sniff(path, self.tree.read(path)) if known is None else known
-        return flags
 
     def named(self, kind: str, name: str) -> list[Manifest]:
         """The Flux sources, ConfigMaps or Secrets of that name, as they are written."""
@@ -174,36 +174,41 @@ class SourceFactory(ParsedFiles):
             fault = Fault("own-file-deployed", (), message, stage="read")
         return [FileFault(fault, Location(path))]
 
-    def _build(
-        self, folder: str, unit: Unit, recipe: Object, files: Iterable[str], flags: int
-    ) -> Source:
-        if not flags & OURS:
-            recipe["context_only" if flags & CONTEXT and self.has_ours else "needless"] = True
-        inputs = dict.fromkeys([*files, *recipe.get("declared", ())[:1]])
-        return self.source(folder, unit, recipe)._replace(inputs=tuple(inputs))
+    def _sniff_files(self, paths: Iterable[str], declaration: Declaration | None) -> int:
+        """A deployer's own file is left out. It counts only by what the recipe took from it."""
+        flags = 0
+        for path in paths:
+            if not declaration or path != declaration.file:
+                known = self.sniffs.get(path)
+                flags |= sniff(path, self.tree.read(path)) if known is None else known
+        return flags
 
-
-def recipe_of(source: Source) -> Object:
-    return source.recipe or {}
+    def _build(self, folder: Source, recipe: Recipe, files: Iterable[str], flags: int) -> Source:
+        declaring = [recipe.declaration.file] if recipe.declaration else []
+        build = folder._replace(recipe=recipe, inputs=tuple(dict.fromkeys([*files, *declaring])))
+        if flags & OURS:
+            return build
+        return build._replace(holds="context" if flags & CONTEXT and self.has_ours else "neither")
 
 
 def top_file(build: Source) -> str:
-    """The file that makes a folder an overlay or a chart; for a plain file, itself."""
+    """The file that makes a folder an overlay or a chart. For a plain file, it is that file."""
     if not build.inputs:
         return build.path
-    if recipe_of(build)["tool"] == "helm":
+    if isinstance(build.recipe, HelmRecipe):
         return fields.joined(build.path, "Chart.yaml")
     names = [fields.joined(build.path, name) for name in KUSTOMIZATION_NAMES]
     return next((name for name in names if name in build.inputs), build.inputs[0])
 
 
-def claims(source: Source) -> list[str]:
-    """The files that are not to be read on their own as well."""
-    if not source.inputs:
+def consumed_files(source: Source) -> list[str]:
+    """The files that the source stands for, so that they are not read on their own as well."""
+    recipe = source.recipe
+    if recipe is None:
         return [source.path]
-    declaring = fields.text(source.recipe, "declared", 0)
+    declaring = recipe.declaration and recipe.declaration.file
     paths = [path for path in source.inputs if path != declaring]
-    if recipe_of(source)["tool"] != "helm":
+    if isinstance(recipe, KustomizeRecipe):
         return paths
     prefix = f"{source.path}/" if source.path else ""
     return [p for p in paths if not p.startswith(prefix) or is_part_of_chart(p[len(prefix) :])]

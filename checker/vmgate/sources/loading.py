@@ -14,7 +14,7 @@ from vmgate.sources.tree.files import Tree
 
 def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
     """`data` spares a second read to a caller who already has the content of a plain file."""
-    if source.recipe and "tool" in source.recipe:
+    if source.recipe is not None:
         from vmgate.sources.builds.building import build
 
         return build(source, tree)

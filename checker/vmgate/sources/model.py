@@ -1,9 +1,10 @@
 """What `sources` hands to the engine: units, the sources in them, and their manifests."""
 
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from vmgate.config.model import ApplyMode, Settings
 from vmgate.findings import Fault, Identity, Location, NotChecked, Skipped
+from vmgate.sources.recipes import DeployerOptions, Recipe
 from vmgate.values import FieldPath, Object
 
 
@@ -32,8 +33,11 @@ class Source(NamedTuple):
     path: str  # the file, or the built folder, from the root of the tree
     unit: Unit
     settings: Settings
-    recipe: Object | None = None  # how to build or substitute it; plain data
-    inputs: tuple[str, ...] = ()  # of a build: `Loaded.inputs`, known without building
+    options: DeployerOptions | None = None
+    recipe: Recipe | None = None  # None for a file
+    inputs: tuple[str, ...] = ()  # the files that a build reads
+    # What the files of a build seem to hold: our kinds, what those refer to, or neither.
+    holds: Literal["ours", "context", "neither"] = "ours"
 
 
 class Origin(Protocol):
@@ -84,4 +88,4 @@ class Discovered(NamedTuple):
     not_checked: tuple[NotChecked, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     incomplete: bool = False  # a deployer's objects could not be read, so sources may be missing
-    needless: tuple[Source, ...] = ()  # builds that show no sign of our kinds, and are left out
+    unneeded: tuple[Source, ...] = ()  # builds that show no sign of our kinds, and are left out

@@ -2,9 +2,13 @@
 
 from vmgate import fields
 from vmgate.findings import Skipped
-from vmgate.sources.factory import Applied, SourceFactory, claims, recipe_of, top_file
+from vmgate.sources.factory import Applied, SourceFactory, consumed_files, top_file
 from vmgate.sources.model import Discovered, FileFault, Source, Unit
 from vmgate.sources.packs.recognise import pack_for
+from vmgate.sources.recipes import (
+    HelmRecipe,
+    KustomizeRecipe,
+)
 from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, PACK
 
 
@@ -23,16 +27,16 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         for source in applied.sources
         if _is_wanted(factory, source)
     ]
-    claimed = {path for source in sources for path in claims(source)}
+    consumed = {path for source in sources for path in consumed_files(source)}
     left_out = {path: why for applied in all_applied for path, why in applied.passed_over.items()}
-    sources += [b for b in builds if top_file(b) not in claimed and top_file(b) not in left_out]
-    claimed.update(path for source in sources for path in claims(source))
+    sources += [b for b in builds if top_file(b) not in consumed and top_file(b) not in left_out]
+    consumed.update(path for source in sources for path in consumed_files(source))
 
     skipped = []
     overlays = {fields.folder_of(p) for p in parts if factory.sniffs.get(p, 0) & KUSTOMIZATION}
     for source in loose:
         path = source.path
-        if path in claimed:
+        if path in consumed:
             continue
         why = left_out.get(path)
         if not why and overlays and _is_leftover(path, overlays):
@@ -43,21 +47,21 @@ def sort_tree(factory: SourceFactory) -> Discovered:
             sources.append(source)
     unused = "part of a component or chart that nothing uses"
     skipped += [
-        Skipped(p, left_out.get(p, unused)) for p in parts - claimed if factory.is_included(p)
+        Skipped(p, left_out.get(p, unused)) for p in parts - consumed if factory.is_included(p)
     ]
 
     unread = _pack_files(factory) - {source.path for source in sources}
     sources += [factory.source(path, Unit()) for path in sorted(unread)]
     skipped = [entry for entry in skipped if entry.file not in unread]
 
-    needless = [source for source in sources if source.inputs and recipe_of(source).get("needless")]
-    skipped += [Skipped(top_file(source), "builds none of our kinds") for source in needless]
+    unneeded = [source for source in sources if source.holds == "neither"]
+    skipped += [Skipped(top_file(source), "builds none of our kinds") for source in unneeded]
     faults = [fault for applied in all_applied for fault in applied.faults]
     faults += [
         fault for source in sources if source.inputs for fault in _own_files(factory, source)
     ]
     return Discovered(
-        tuple(s for s in sources if not (s.inputs and recipe_of(s).get("needless"))),
+        tuple(s for s in sources if s.holds != "neither"),
         tuple(dict.fromkeys(faults)),
         tuple(
             dict.fromkeys(
@@ -69,7 +73,7 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         ),
         tuple(sorted(set(skipped))),
         factory.incomplete,
-        tuple(needless),
+        tuple(unneeded),
     )
 
 
@@ -85,20 +89,22 @@ def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
         unit = Unit(name=folder or ".")
         if flags & CHART:
             # Nothing says which values it is meant for, so what it leaves blank is unknown.
-            source = factory.chart(folder, unit, {"partial": True})
+            source = factory.chart(factory.source(folder, unit), HelmRecipe(partial=True))
             if fields.text(factory.value(path), "type") != "library":
                 charts.append(source)
         elif path == factory.kustomization_in(folder):
-            source = factory.overlay(folder, unit, {})
+            source = factory.overlay(factory.source(folder, unit), KustomizeRecipe())
             if fields.text(factory.value(path), "kind") != "Component":
                 overlays.append(source)
         else:
             continue
-        parts.update(claims(source))
+        parts.update(consumed_files(source))
     candidates = [*charts, *overlays]
-    inner = {path for source in candidates for path in claims(source) if path != top_file(source)}
+    inner = {
+        path for source in candidates for path in consumed_files(source) if path != top_file(source)
+    }
     builds = [source for source in candidates if top_file(source) not in inner]
-    covered = {path for source in builds for path in claims(source)}
+    covered = {path for source in builds for path in consumed_files(source)}
     for source in overlays:  # what is left lists itself in a cycle, which the build will report
         if top_file(source) not in covered:
             builds.append(source)
@@ -127,11 +133,11 @@ def _is_leftover(path: str, overlays: set[str]) -> bool:
 
 
 def _own_files(factory: SourceFactory, build: Source) -> list[FileFault]:
-    if recipe_of(build)["tool"] == "helm":
+    if isinstance(build.recipe, HelmRecipe):
         templates = fields.joined(build.path, "templates/")
         read = [path for path in build.inputs if path.startswith(f"{templates}/")]
-    elif any(factory.tree.filter.is_own(path) for path in build.inputs):
-        read = factory.closure(build.path, recipe_of(build)).resources
+    elif build.recipe and any(factory.tree.filter.is_own(path) for path in build.inputs):
+        read = factory.closure(build.path, build.recipe).resources
     else:
         return []
     by = f"the build of {build.path or '.'}"

@@ -79,7 +79,7 @@ class ResultCache:
         digests, named = workspace.digests, workspace.tree.selected.files
         for shelf in workspace.shelves:
             source, file, is_outdated = shelf.source, shelf.file, shelf in outdated
-            how = repr(source) if source.recipe or source.unit != _LOOSE else None
+            how = repr(source) if source.inputs or source.unit != _LOOSE else None
             is_a_file_of_the_tree = shelf.content and not (is_outdated or source.inputs)
             digest = (is_a_file_of_the_tree and digests.get(file)) or self._digest(shelf)
             signature = digest, how, shelf in changed, file in named

@@ -9,6 +9,7 @@ from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading.finishing import finish
 from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.recipes import HelmRecipe, Recipe
 from vmgate.sources.tree.files import Tree
 
 
@@ -20,11 +21,15 @@ def build(source: Source, tree: Tree) -> Loaded:
 
 
 def _build(source: Source, tree: Tree) -> Loaded:
-    recipe = source.recipe or {}
-    parsed, tool = ParsedFiles(tree), recipe["tool"]
-    what = f"the {'chart' if tool == 'helm' else 'overlay'} {source.path or '.'}"
+    recipe, parsed = source.recipe, ParsedFiles(tree)
+    assert recipe is not None
+    tool, noun = ("helm", "chart") if isinstance(recipe, HelmRecipe) else ("kustomize", "overlay")
+    what = f"the {noun} {source.path or '.'}"
     try:
-        loaded, text = (helm if tool == "helm" else kustomize).render(source, parsed)
+        if isinstance(recipe, HelmRecipe):
+            loaded, text = helm.render(source, recipe, parsed)
+        else:
+            loaded, text = kustomize.render(source, recipe, parsed)
         return finish(loaded._replace(inputs=source.inputs), source, text)
     except NotBuilt as obstacle:
         why, fault, place = str(obstacle), None, None
@@ -35,19 +40,24 @@ def _build(source: Source, tree: Tree) -> Loaded:
     except BuildFailed as failure:
         why, place = f"`{tool}` cannot build it: {failure}", failure.location
         fault = Fault("build-failed", (), f"`{tool}` cannot build {what}: {failure}")
-        if recipe.get("partial"):  # the values that are not in the repo may well mend it
+        # The values that are not in the repo may well mend it.
+        if isinstance(recipe, HelmRecipe) and recipe.partial:
             fault = None
     unbuilt = Loaded(inputs=source.inputs, incomplete=True)
     # A file that a deployer cannot parse is an error whatever it holds.
-    if fault is None or (recipe.get("context_only") and not (place and source.unit.deployer)):
+    if fault is None or (source.holds == "context" and not (place and source.unit.deployer)):
         return unbuilt._replace(not_checked=(NotChecked(what, why),))
     fault = fault._replace(stage="read")
-    return unbuilt._replace(faults=(FileFault(fault, place or _top_of(source, parsed)),))
+    return unbuilt._replace(faults=(FileFault(fault, place or _top_of(source, recipe, parsed)),))
 
 
-def _top_of(source: Source, parsed: ParsedFiles) -> Location:
-    recipe = source.recipe or {}
-    chart = fields.joined(source.path, "Chart.yaml") if recipe["tool"] == "helm" else None
-    if file := chart or parsed.kustomization_in(source.path):
-        return parsed.origin(file).locate(())
-    return (parsed.declaration(recipe) or parsed.origin(source.inputs[0])).locate(())
+def _top_of(source: Source, recipe: Recipe, parsed: ParsedFiles) -> Location:
+    if isinstance(recipe, HelmRecipe):
+        origin = parsed.origin(fields.joined(source.path, "Chart.yaml"))
+    elif file := parsed.kustomization_in(source.path):
+        origin = parsed.origin(file)
+    elif recipe.declaration:
+        origin = parsed.origin_of(recipe.declaration)
+    else:
+        origin = parsed.origin(source.inputs[0])
+    return origin.locate(())

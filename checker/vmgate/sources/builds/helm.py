@@ -14,7 +14,8 @@ from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
 from vmgate.sources.model import Loaded, Manifest, Origin, Source
 from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
-from vmgate.values import FieldPath, Object
+from vmgate.sources.recipes import HelmRecipe
+from vmgate.values import FieldPath
 
 _SOURCE_COMMENT = re.compile(r"# Source: [^/\n]+/(.+)")
 _KEY = re.compile(r"""([ -]*)["']?([\w./-]+)["']?:(?: |$)""")
@@ -43,12 +44,11 @@ class Rendered(NamedTuple):
         return False
 
 
-def render(source: Source, parsed: ParsedFiles) -> tuple[Loaded, str]:
+def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loaded, str]:
     """The rendered objects, and the text that they were read from."""
     chart = chart_in(parsed, source.path)
-    if obstacle := fields.text(source.recipe, "obstacle") or next(iter(chart.obstacles), ""):
+    if obstacle := recipe.obstacle or next(iter(chart.obstacles), ""):
         raise NotBuilt(obstacle)
-    recipe = source.recipe or {}
     command = programs.find(("helm", "template")) + _capabilities(source.settings.target)
     with programs.scratch_folder(parsed.tree) as scratch:
         try:
@@ -83,30 +83,31 @@ def _capabilities(target: str | None) -> list[str]:
     return [f"--api-versions={version}{kind}" for version in versions for kind in kinds]
 
 
-def _arguments(scratch: ScratchFolder, chart: Chart, recipe: Object) -> list[str]:
+def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list[str]:
     for within, path in chart.files.items():
         content = scratch.tree.read(path)
         if within == "Chart.yaml":
             # Helm would hold this against its own version, not the cluster's.
             content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
         is_schema = within.endswith("values.schema.json")
-        if not (is_schema and (recipe.get("skips_schema") or _has_remote_parts(content))):
+        if not (is_schema and (recipe.skips_schema or _has_remote_parts(content))):
             scratch.write(f"chart/{within}", content)
-    arguments = ["--include-crds", f"--namespace={recipe.get('release_namespace') or 'default'}"]
-    for number, values in enumerate(recipe.get("values", ())):
-        if "file" in values:
+    arguments = ["--include-crds", f"--namespace={recipe.namespace or 'default'}"]
+    for number, values in enumerate(recipe.values):
+        if values.file:
             try:
-                content = scratch.tree.content(values["file"])
+                content = scratch.tree.content(values.file)
             except OSError as error:
-                raise BuildFailed(f"cannot read {values['file']}: {error.strerror}") from error
+                raise BuildFailed(f"cannot read {values.file}: {error.strerror}") from error
         else:
-            content = (values.get("text") or json.dumps(values.get("object", {}))).encode()
+            inline = values.inline
+            content = (inline if isinstance(inline, str) else json.dumps(inline)).encode()
         arguments += ["--values", scratch.write(f"values/{number}.yaml", content)]
-    arguments += [f"--{flag}={setting}" for flag, setting in recipe.get("settings", ())]
+    arguments += [f"--{flag}={setting}" for flag, setting in recipe.settings]
     return [
         *arguments,
         "--",
-        recipe.get("release") or "release",
+        recipe.release or "release",
         os.path.join(scratch.root, "chart"),
     ]
 
@@ -118,10 +119,10 @@ def _has_remote_parts(schema: bytes) -> bool:
     )
 
 
-def _unparsed(chart: Chart, recipe: Object, parsed: ParsedFiles) -> BuildFailed | None:
+def _unparsed(chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles) -> BuildFailed | None:
     """The first mistake in the YAML that Helm reads before it renders."""
     own = (p for at, p in chart.files.items() if at in ("Chart.yaml", "values.yaml"))
-    given = (values["file"] for values in recipe.get("values", ()) if "file" in values)
+    given = (values.file for values in recipe.values if values.file)
     for path in (*own, *given):
         stream = parsed.stream(path)
         for fault, line, column in stream.problems:

@@ -8,6 +8,7 @@ from vmgate import fields
 from vmgate.documents import Document
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.values import FieldPath, Object
 
 GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
@@ -141,12 +142,12 @@ def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
     return Layer(folder, value, parsed.origin(file))
 
 
-def top_layers(parsed: ParsedFiles, folder: str, recipe: Object) -> list[Layer]:
+def top_layers(parsed: ParsedFiles, folder: str, recipe: KustomizeRecipe) -> list[Layer]:
     """What a deployer adds, if anything, and then the folder's own kustomization, if it has one."""
-    edits: Object = recipe.get("edits", {})
+    edits = recipe.edits or {}
     layers = []
-    if declaration := parsed.declaration(recipe):
-        layers.append(Layer(folder, edits, declaration))
+    if recipe.declaration:
+        layers.append(Layer(folder, edits, parsed.origin_of(recipe.declaration)))
     if own := layer_in(parsed, folder):
         kept = {key: v for key, v in own.value.items() if not isinstance(edits.get(key), str)}
         layers.append(own._replace(value=kept))

@@ -13,6 +13,7 @@ from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading import templates
 from vmgate.sources.reading.manifests import manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.sources.tree.files import Tree
 from vmgate.values import Object, merge
 
@@ -20,15 +21,14 @@ _COMMANDS = (("kustomize", "build"), ("kubectl", "kustomize"))
 _YAML = (".yaml", ".yml", ".json", "Kustomization")
 
 
-def render(source: Source, parsed: ParsedFiles) -> tuple[Loaded, str]:
+def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tuple[Loaded, str]:
     """The built objects, and the text that they were read from."""
-    recipe = source.recipe or {}
     top = top_layers(parsed, source.path, recipe)
     closure = Closure(parsed, top)
-    if obstacle := recipe.get("obstacle") or next(iter(closure.obstacles), ""):
+    if obstacle := recipe.obstacle or next(iter(closure.obstacles), ""):
         raise NotBuilt(obstacle)
-    if "failure" in recipe:
-        raise BuildFailed(recipe["failure"])
+    if recipe.failure:
+        raise BuildFailed(recipe.failure)
     for path in closure.secrets:
         # Whoever applies it by hand has the file. A deployer has only what is in Git.
         if not source.unit.deployer and not parsed.tree.is_file(path):
@@ -37,7 +37,7 @@ def render(source: Source, parsed: ParsedFiles) -> tuple[Loaded, str]:
         if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
     try:
-        output = _run(source.path, recipe.get("edits"), closure, parsed)
+        output = _run(source.path, recipe.edits, closure, parsed)
     except BuildFailed as failure:
         raise _explained(failure, closure, parsed) from failure
     stream = documents.read(output, "")

@@ -9,6 +9,12 @@ from vmgate.findings import NotChecked
 from vmgate.sources.deployers.options import with_argocd_options
 from vmgate.sources.factory import Applied, Declared, SourceFactory, is_resolved, resolved
 from vmgate.sources.model import Unit
+from vmgate.sources.recipes import (
+    DeployerOptions,
+    HelmRecipe,
+    HelmValues,
+    KustomizeRecipe,
+)
 from vmgate.sources.tree.files import under
 from vmgate.values import FieldPath, Object, dig, merge
 
@@ -24,8 +30,8 @@ def application_sources(
 ) -> Applied:
     """`at` leads to the application within the declared object, which may be an ApplicationSet."""
     applied, spec = Applied(), fields.mapping(application, "spec")
-    options = fields.texts(spec, "syncPolicy", "syncOptions")
-    unit = with_argocd_options(_unit(application), options, None)
+    options = DeployerOptions(tuple(fields.texts(spec, "syncPolicy", "syncOptions")))
+    unit = with_argocd_options(_unit(application), options.sync_options, None)
     what = f'the Application "{unit.name}"'
     places: list[FieldPath] = [("sources", i) for i in range(len(fields.items(spec, "sources")))]
     for place in places or [("source",)]:
@@ -46,20 +52,21 @@ def application_sources(
             if factory.tree.lists(file := fields.joined(folder, name)):
                 source = merge(source, fields.mapping(factory.value(file)))
         tool = _tool(factory, folder, source)
-        recipe = {"options": options, **declared.recipe(*at, "spec", *place, tool)}
+        declaration = declared.declaration(*at, "spec", *place, tool)
+        whole = factory.source(folder, unit, options)
         if tool == "plugin":
             applied.not_checked.append(NotChecked(what, "a plugin makes its manifests"))
             files = under(factory.tree.files, folder)
             applied.passed_over |= dict.fromkeys(files, f"input of a plugin of {what}")
         elif tool == "helm":
             helm = fields.mapping(source, "helm")
-            recipe |= _helm_recipe(factory, declared, folder, helm, unit, applied)
-            applied.sources.append(factory.chart(folder, unit, recipe))
+            recipe = _helm_recipe(factory, declared, folder, helm, unit, applied)
+            applied.sources.append(factory.chart(whole, recipe._replace(declaration=declaration)))
         elif tool == "kustomize":
             edits = {k: v for k in _KUSTOMIZE_EDITS if (v := dig(source, "kustomize", k))}
             if dig(source, "kustomize", "ignoreMissingComponents"):
                 edits = factory.without_missing_components(folder, edits)
-            applied.sources.append(factory.overlay(folder, unit, {**recipe, "edits": edits}))
+            applied.sources.append(factory.overlay(whole, KustomizeRecipe(edits, declaration)))
         else:
             _add_directory(factory, folder, source.get("directory"), unit, options, applied)
     return applied
@@ -97,33 +104,33 @@ def _helm_recipe(
     helm: Object,
     unit: Unit,
     applied: Applied,
-) -> Object:
-    values: list[Object] = []
+) -> HelmRecipe:
+    values: list[HelmValues] = []
     partial = False
     for name in (_with_build_variables(name, unit) for name in fields.texts(helm, "valueFiles")):
         # `$name/` stands for the root of another source, which is usually this repo again.
         rooted = re.sub(r"^(?:\$[\w-]+)?/", "", name)
         path = fields.joined(folder, name) if rooted == name else factory.path(declared, rooted)
         if not factory.is_outside(path) and factory.tree.is_file(path):
-            values.append({"file": path})
+            values.append(HelmValues(path))
         elif name.startswith("$") or "://" in name or not is_resolved(name) or "*" in name:
             why = f"its values file {fields.without_credentials(name)} is not in this repo"
             applied.not_checked.append(NotChecked(f'values of the Application "{unit.name}"', why))
             partial = True
         elif not helm.get("ignoreMissingValueFiles") and not factory.is_outside(path):
-            values.append({"file": path})
+            values.append(HelmValues(path))
     if inline := fields.mapping(helm, "valuesObject"):
-        values.append({"object": inline})
+        values.append(HelmValues(inline=inline))
     elif text := fields.text(helm, "values"):
-        values.append({"text": text})
-    return {
-        "release": resolved(fields.text(helm, "releaseName") or unit.name),
-        "release_namespace": resolved(fields.text(helm, "namespace")) or unit.namespace,
-        "values": values,
-        "settings": [_setting(parameter, unit) for parameter in fields.items(helm, "parameters")],
-        "skips_schema": helm.get("skipSchemaValidation") is True,
-        "partial": partial or bool(helm.get("fileParameters")),
-    }
+        values.append(HelmValues(inline=text))
+    return HelmRecipe(
+        release=resolved(fields.text(helm, "releaseName") or unit.name),
+        namespace=resolved(fields.text(helm, "namespace")) or unit.namespace,
+        values=tuple(values),
+        settings=tuple(_setting(parameter, unit) for parameter in fields.items(helm, "parameters")),
+        skips_schema=helm.get("skipSchemaValidation") is True,
+        partial=partial or bool(helm.get("fileParameters")),
+    )
 
 
 def _with_build_variables(text: str, unit: Unit) -> str:
@@ -136,12 +143,12 @@ def _with_build_variables(text: str, unit: Unit) -> str:
     )
 
 
-def _setting(parameter: Any, unit: Unit) -> list[str]:
+def _setting(parameter: Any, unit: Unit) -> tuple[str, str]:
     value = _with_build_variables(fields.as_text(dig(parameter, "value")), unit)
     is_list = value.startswith("{") and value.endswith("}") and is_resolved(value)
     escaped = value if is_list else re.sub(r"(?<!\\),|^\{", r"\\\g<0>", value)
     flag = "set-string" if dig(parameter, "forceString") else "set"
-    return [flag, f"{fields.text(parameter, 'name')}={escaped}"]
+    return flag, f"{fields.text(parameter, 'name')}={escaped}"
 
 
 def _add_directory(
@@ -149,12 +156,12 @@ def _add_directory(
     folder: str,
     settings: Any,
     unit: Unit,
-    options: list[str],
+    options: DeployerOptions,
     applied: Applied,
 ) -> None:
     what = f'the Application "{unit.name}"'
     include, exclude = (_alternatives(fields.text(settings, key)) for key in ("include", "exclude"))
-    recipe, start = {"options": options}, len(folder) + bool(folder)
+    start = len(folder) + bool(folder)
     recurse = dig(settings, "recurse")
     for path in under(factory.tree.paths, folder):
         name = path[start:]
@@ -167,7 +174,7 @@ def _add_directory(
         elif name.endswith(".jsonnet"):
             applied.not_checked.append(NotChecked(path, "vmgate does not evaluate Jsonnet"))
         elif factory.is_included(path):
-            applied.sources.append(factory.source(path, unit, recipe))
+            applied.sources.append(factory.source(path, unit, options))
         elif factory.tree.filter.is_own(path) and _looks_like_a_manifest(factory.tree.read(path)):
             applied.faults += factory.picked_up(path, what)
 

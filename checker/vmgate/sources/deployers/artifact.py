@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from vmgate import fields
 from vmgate.config.patterns import compile_patterns
+from vmgate.sources.recipes import (
+    KustomizeRecipe,
+)
 from vmgate.sources.tree.files import Tree
 from vmgate.sources.tree.walk import rooted
 from vmgate.values import Object
@@ -21,14 +24,17 @@ class Artifact(NamedTuple):
     ignores: Callable[[str], bool]
     included: tuple[str, ...]  # the folders that other repos fill, each ending in "/"
 
-    def trouble_with(self, inputs: Sequence[str], tree: Tree) -> Object:
-        """What to add to the recipe of a build that reads these files."""
+    def restrict(
+        self, recipe: KustomizeRecipe, inputs: Sequence[str], tree: Tree
+    ) -> KustomizeRecipe:
+        """The recipe, with the reason why Flux cannot give the build all of these files."""
         for path in inputs:
             if f"{path}/".startswith(self.included):
-                return {"obstacle": f"Flux takes {path} from another repo"}
+                return recipe._replace(obstacle=f"Flux takes {path} from another repo")
             if self.ignores(path) and tree.lists(path):
-                return {"failure": f"it needs {path}, which an ignore pattern keeps from Flux"}
-        return {}
+                failure = f"it needs {path}, which an ignore pattern keeps from Flux"
+                return recipe._replace(failure=failure)
+        return recipe
 
 
 def artifact_of(repository: Object, root: str, patterns: Iterable[str]) -> Artifact:

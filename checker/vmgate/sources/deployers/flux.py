@@ -12,12 +12,17 @@ from vmgate.sources.factory import (
     Applied,
     Declared,
     SourceFactory,
-    claims,
+    consumed_files,
     is_resolved,
-    recipe_of,
     resolved,
 )
 from vmgate.sources.model import Unit
+from vmgate.sources.recipes import (
+    DeployerOptions,
+    HelmRecipe,
+    HelmValues,
+    KustomizeRecipe,
+)
 from vmgate.sources.tree.files import under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.values import Object, dig
@@ -60,21 +65,21 @@ def _add_sources(
     applied: Applied,
 ) -> None:
     spec = fields.mapping(declared.manifest.value, "spec")
-    recipe = _post_build(factory, declared)
+    options = _post_build(factory, declared)
     edits = {key: spec[key] for key in _KUSTOMIZE_EDITS if spec.get(key)}
     if spec.get("ignoreMissingComponents"):
         edits = factory.without_missing_components(folder, edits)
     by_file = not any(edits.values())
     if namespace := fields.text(spec, "targetNamespace"):
         edits["namespace"] = namespace
-    built = {**recipe, **declared.recipe("spec"), "edits": edits}
+    recipe = KustomizeRecipe(edits, declared.declaration("spec"))
     root = folder.removesuffix(fields.joined("", fields.text(spec, "path").lstrip("/")))
     artifact = artifact_of(repository, root.rstrip("/"), factory.source_ignores)
 
     def add_overlay(path: str) -> None:
-        source = factory.overlay(path, unit, built)
-        trouble = artifact.trouble_with(claims(source), factory.tree)
-        applied.sources.append(source._replace(recipe=recipe_of(source) | trouble))
+        source = factory.overlay(factory.source(path, unit, options), recipe)
+        restricted = artifact.restrict(recipe, consumed_files(source), factory.tree)
+        applied.sources.append(source._replace(recipe=restricted))
 
     if (own := factory.kustomization_in(folder)) and not artifact.ignores(own):
         add_overlay(folder)
@@ -82,8 +87,8 @@ def _add_sources(
     what = f'the Flux Kustomization "{unit.name}"'
     files, overlays = _contents(factory, folder, artifact.ignores, what, applied)
     if by_file:  # nothing for Kustomize to do, so each file can be read, cached and fixed alone
-        recipe |= {"namespace": resolved(namespace)}
-        applied.sources += [factory.source(file, unit, recipe) for file in files]
+        for_files = options._replace(namespace=resolved(namespace))
+        applied.sources += [factory.source(file, unit, for_files) for file in files]
         for overlay in overlays:
             add_overlay(overlay)
     elif files or overlays:
@@ -122,14 +127,17 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
         replace=client_side and dig(spec, "upgrade", "force") is True,
     )
     release = fields.text(spec, "releaseName") or (f"{target}-{name}" if target else name)
-    recipe = {**declared.recipe("spec"), "release": resolved(release[:53].rstrip("-"))}
-    recipe |= {"release_namespace": namespace, **_values(factory, declared, what, applied)}
-    steps = ("install", "upgrade")
-    recipe["skips_schema"] = any(dig(spec, step, "disableSchemaValidation") for step in steps)
-    recipe["partial"] |= looks_up_objects(factory, folder)
+    recipe = _values(factory, declared, what, applied)
+    recipe = recipe._replace(
+        release=resolved(release[:53].rstrip("-")),
+        namespace=namespace,
+        skips_schema=any(dig(spec, s, "disableSchemaValidation") for s in ("install", "upgrade")),
+        partial=recipe.partial or looks_up_objects(factory, folder),
+        declaration=declared.declaration("spec"),
+    )
     if spec.get("postRenderers"):
-        recipe["obstacle"] = f"vmgate does not run the postRenderers of {what}"
-    applied.sources.append(factory.chart(folder, unit, recipe))
+        recipe = recipe._replace(obstacle=f"vmgate does not run the postRenderers of {what}")
+    applied.sources.append(factory.chart(factory.source(folder, unit), recipe))
     return applied
 
 
@@ -172,7 +180,7 @@ def _find(factory: SourceFactory, declared: Declared, kind: str, name: str) -> O
     return nearest[0] if nearest and all(other == nearest[0] for other in nearest) else None
 
 
-def _post_build(factory: SourceFactory, declared: Declared) -> Object:
+def _post_build(factory: SourceFactory, declared: Declared) -> DeployerOptions:
     spec = fields.mapping(declared.manifest.value, "spec")
     variables: dict[str, str | None] = {}
     more = False
@@ -187,12 +195,12 @@ def _post_build(factory: SourceFactory, declared: Declared) -> Object:
             variables[key] = None if kind == "Secret" else _variable(value)
     for key, value in fields.mapping(spec, "postBuild", "substitute").items():
         variables[key] = _variable(value)
-    recipe: Object = {}
-    if variables or more or dig(spec, "postBuild", "substituteStrategy") == "Always":
-        recipe = {"variables": variables, "more_variables": more}
+    substitutes = variables or more or dig(spec, "postBuild", "substituteStrategy") == "Always"
     sections = ("labels", "annotations")
     common = {k: v for k in sections if (v := fields.mapping(spec, "commonMetadata", k))}
-    return {**recipe, "metadata": common}
+    return DeployerOptions(
+        variables=variables if substitutes else None, more_variables=more, metadata=common
+    )
 
 
 def _variable(value: Any) -> str | None:
@@ -200,12 +208,12 @@ def _variable(value: Any) -> str | None:
     return text if is_resolved(text) and not text.startswith("ENC[") else None
 
 
-def _values(factory: SourceFactory, declared: Declared, what: str, applied: Applied) -> Object:
+def _values(factory: SourceFactory, declared: Declared, what: str, applied: Applied) -> HelmRecipe:
     spec = fields.mapping(declared.manifest.value, "spec")
     files = (factory.path(declared, p) for p in fields.texts(spec, "chart", "spec", "valuesFiles"))
     may_lack = dig(spec, "chart", "spec", "ignoreMissingValuesFiles")
-    values: list[Object] = [
-        {"file": path} for path in files if not may_lack or factory.tree.lists(path)
+    values: list[HelmValues] = [
+        HelmValues(path) for path in files if not may_lack or factory.tree.lists(path)
     ]
     settings, partial = [], False
     for reference in fields.items(spec, "valuesFrom"):
@@ -220,11 +228,11 @@ def _values(factory: SourceFactory, declared: Declared, what: str, applied: Appl
             partial |= not target
             text = "${unknown}" if target else ""
         if target:
-            settings.append(["set", f"{target}={text}"])
+            settings.append(("set", f"{target}={text}"))
         elif text:
-            values.append({"text": text})
-    inline: Object = {"object": fields.mapping(spec, "values")}
-    return {"values": [*values, inline], "settings": settings, "partial": partial}
+            values.append(HelmValues(inline=text))
+    values.append(HelmValues(inline=fields.mapping(spec, "values")))
+    return HelmRecipe(values=tuple(values), settings=tuple(settings), partial=partial)
 
 
 def _contents(

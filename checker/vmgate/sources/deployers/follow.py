@@ -8,10 +8,14 @@ from vmgate.findings import NotChecked
 from vmgate.sources.deployers.applicationset import application_set_sources
 from vmgate.sources.deployers.argocd import application_sources
 from vmgate.sources.deployers.flux import is_from_git, kustomization_sources, release_sources
-from vmgate.sources.factory import Applied, Declared, SourceFactory, claims, top_file
+from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_files, top_file
 from vmgate.sources.loading import load
 from vmgate.sources.model import Loaded, Manifest, Source, Unit
 from vmgate.sources.reading.finishing import finish
+from vmgate.sources.recipes import (
+    HelmRecipe,
+    KustomizeRecipe,
+)
 from vmgate.sources.sniffing import DEPLOYER
 
 _GROUP_OF = {
@@ -32,7 +36,7 @@ def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[A
     """
     holders = [source for source in standalone if _may_declare(factory, source)]
     applied = _applied_by_others(factory, holders)
-    homes = {_home(path) for source in holders for path in claims(source)} - {""}
+    homes = {_home(path) for source in holders for path in consumed_files(source)} - {""}
     walk = _Traversal(factory, several_clusters=len(homes) > 1)
     for source in sorted(holders, key=lambda source: top_file(source) in applied):
         if top_file(source) not in walk.reached:
@@ -52,7 +56,7 @@ class _Traversal:
         waiting: deque[tuple[Source, str, tuple[Key, ...]]] = deque([(first, "", ())])
         while waiting:
             source, home, parents = waiting.popleft()
-            self.reached.update(claims(source))
+            self.reached.update(consumed_files(source))
             manifests = _objects(self.factory, source, build=self.factory.has_ours)
             for manifest in filter(_is_deployer, manifests):
                 declared = self._declared(manifest, manifests, home)
@@ -94,7 +98,7 @@ def _is_deployer(manifest: Manifest) -> bool:
 
 
 def _may_declare(factory: SourceFactory, source: Source) -> bool:
-    return any(factory.sniffs.get(path, 0) & DEPLOYER for path in claims(source))
+    return any(factory.sniffs.get(path, 0) & DEPLOYER for path in consumed_files(source))
 
 
 def _home(path: str) -> str:
@@ -107,21 +111,21 @@ def _applied_by_others(factory: SourceFactory, holders: list[Source]) -> set[str
     files: set[str] = set()
     for holder in holders:
         manifests = _objects(factory, holder, build=False)
-        own = set(claims(holder))
+        own = set(consumed_files(holder))
         for manifest in filter(_is_deployer, manifests):
             for applied in _applied_by(
                 factory, Declared(manifest, manifests, _home(manifest.file))
             ):
-                files.update(p for s in applied.sources for p in claims(s) if p not in own)
+                files.update(p for s in applied.sources for p in consumed_files(s) if p not in own)
     return files
 
 
 def _objects(factory: SourceFactory, source: Source, *, build: bool) -> tuple[Manifest, ...]:
     """The source's objects. An overlay is built only if that could change what gets deployed."""
-    recipe = source.recipe or {}
-    if recipe.get("tool") == "helm" and not build:
+    recipe = source.recipe
+    if isinstance(recipe, HelmRecipe) and not build:
         return ()
-    if recipe.get("tool") != "kustomize":
+    if not isinstance(recipe, KustomizeRecipe):
         loaded = load(source, factory.tree)
         factory.incomplete |= loaded.incomplete
         return loaded.manifests

@@ -1,5 +1,7 @@
 """How a deployer treats one object, given its annotations and labels."""
 
+from collections.abc import Sequence
+
 from vmgate import fields
 from vmgate.sources.model import Source, Unit
 from vmgate.values import Object
@@ -28,7 +30,7 @@ def unit_of(value: Object, source: Source) -> Unit | None:
     return unit
 
 
-def with_argocd_options(unit: Unit, options: list[str], source_apply: str | None) -> Unit:
+def with_argocd_options(unit: Unit, options: Sequence[str], source_apply: str | None) -> Unit:
     """Later options win. `source_apply` is the mode that the config insists on, if it does."""
     pairs = (option.strip().partition("=") for option in options)
     chosen = {name: setting for name, _, setting in pairs}
@@ -58,7 +60,7 @@ def _for_argocd(value: Object, source: Source) -> Unit | None:
     hooks = _words(annotations, _ARGO + "hook") or helm_hooks
     if "Skip" in hooks:
         return None
-    options = fields.texts(source.recipe, "options")
+    options = list(source.options.sync_options if source.options else ())
     options += _words(annotations, _ARGO + "sync-options")
     unit = with_argocd_options(source.unit, options, source.settings.apply)
     phases = [_PHASES[hook] for hook in hooks if hook in _PHASES]

@@ -1,10 +1,9 @@
 """`${VAR}` with the operators of Flux's post-build substitution."""
 
 import re
-from collections.abc import Mapping
 from fnmatch import fnmatchcase
 
-Variables = Mapping[str, str | None]  # None: it is set, to something that is not known here
+from vmgate.sources.recipes import Variables
 
 # One level of nesting allows for a default that is itself a variable.
 _REFERENCE = re.compile(r"\$\$(?=\{)|\$\{(#?)([A-Za-z_]\w*+)((?:[^{}\n]|\{[^{}\n]*+\})*+)\}")

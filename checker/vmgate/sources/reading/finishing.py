@@ -9,8 +9,9 @@ from vmgate.sources.model import FileFault, Loaded, Manifest, Source
 from vmgate.sources.reading import placeholders, templates
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.objects import objects_in
+from vmgate.sources.recipes import DeployerOptions
 from vmgate.sources.sniffing import DEPLOYER, sniff
-from vmgate.values import Object, drop, put
+from vmgate.values import drop, put
 
 _NOT_FOR_ARGOCD = "+argocd:skip-file-rendering"
 
@@ -62,8 +63,8 @@ def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
         if ("kind",) in manifest.placeholders or ("apiVersion",) in manifest.placeholders:
             skipped.append(Skipped(manifest.file, "an object's type is a placeholder or encrypted"))
             continue
-        if source.recipe:
-            manifest = _addressed(manifest, source.recipe)
+        if source.recipe or source.options:
+            manifest = _addressed(manifest, source.options or DeployerOptions())
         if unit := options.unit_of(manifest.value, source):
             manifests.append(manifest._replace(unit=unit))
         else:
@@ -78,7 +79,7 @@ def located(stream: Stream, file: str, problem: Problem) -> FileFault:
     return FileFault(problem.fault, place)
 
 
-def _addressed(manifest: Manifest, recipe: Object) -> Manifest:
+def _addressed(manifest: Manifest, added: DeployerOptions) -> Manifest:
     """With the namespace, labels and annotations that the deployer or the build gives it."""
     value, unknown = manifest.value, manifest.placeholders
     if not isinstance(value.get("metadata"), dict):
@@ -86,10 +87,10 @@ def _addressed(manifest: Manifest, recipe: Object) -> Manifest:
     namespace = ("metadata", "namespace")
     if not is_namespaced(*identify(value)[:2]):
         value = drop(value, namespace)
-    elif forced := recipe.get("namespace"):
+    elif forced := added.namespace:
         value = put(value, namespace, forced)
         unknown = tuple(path for path in unknown if path != namespace)
-    for section, common in recipe.get("metadata", {}).items():
+    for section, common in (added.metadata or {}).items():
         own = fields.mapping(value, "metadata", section)
         value = put(value, ("metadata", section), {**own, **common})
         unknown += tuple(("metadata", section, k) for k, v in common.items() if "${" in str(v))

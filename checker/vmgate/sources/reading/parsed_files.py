@@ -7,9 +7,9 @@ from vmgate import documents, fields
 from vmgate.documents import Document, Stream
 from vmgate.sources.model import Manifest, Unit
 from vmgate.sources.reading.manifests import Written, manifests_of
+from vmgate.sources.recipes import Declaration
 from vmgate.sources.tree.files import Tree, encloses
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
-from vmgate.values import Object
 
 
 class ParsedFiles:
@@ -50,12 +50,8 @@ class ParsedFiles:
             stream, document = Stream("{}"), Document({}, 1, 0, 2, 1)
         return Written(stream, document, path)
 
-    def declaration(self, recipe: Object) -> Written | None:
-        """The part of a deployer's object that a recipe was made from."""
-        if "declared" not in recipe:
-            return None
-        file, line, *at = recipe["declared"]
-        return self.origin(file, line)._replace(at=tuple(at))
+    def origin_of(self, declaration: Declaration) -> Written:
+        return self.origin(declaration.file, declaration.line)._replace(at=declaration.path)
 
     def kustomization_in(self, folder: str) -> str | None:
         paths = (fields.joined(folder, name) for name in KUSTOMIZATION_NAMES)

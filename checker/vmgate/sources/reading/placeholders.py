@@ -7,8 +7,9 @@ from vmgate import documents, fields
 from vmgate.findings import Fault
 from vmgate.sources.deployers.options import flux_says
 from vmgate.sources.model import Manifest, Source
-from vmgate.sources.reading.envsubst import Variables, substitute
+from vmgate.sources.reading.envsubst import substitute
 from vmgate.sources.reading.manifests import Written
+from vmgate.sources.recipes import DeployerOptions, HelmRecipe, Variables
 from vmgate.values import FieldPath, dig, drop
 
 # `{{ V1alpha1_FirstIP }}` and the like are VM Operator's own templates, meant as written.
@@ -31,15 +32,15 @@ class Scope(NamedTuple):
 
 
 def scope_of(source: Source, text: str) -> Scope:
-    recipe = source.recipe or {}
+    options, recipe = source.options or DeployerOptions(), source.recipe
     is_ytt = "#@" in text and bool(re.search(r"(?m)[:-] +#@ ", text))
     return Scope(
-        {**dict(source.settings.variables), **_known_first(recipe.get("variables", {}), source)},
+        {**dict(source.settings.variables), **_known_first(options.variables or {}, source)},
         has_marks=any(trigger in text for trigger in _TRIGGERS),
-        by_flux="variables" in recipe,
-        more_variables=recipe.get("more_variables", False),
+        by_flux=options.variables is not None,
+        more_variables=options.more_variables,
         deployed=bool(source.unit.deployer),
-        blank_is_unknown=is_ytt or recipe.get("partial", False),
+        blank_is_unknown=is_ytt or (isinstance(recipe, HelmRecipe) and recipe.partial),
     )
 
 

@@ -1,0 +1,54 @@
+"""How to build a source, and what its deployer then does to each object."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from vmgate.values import FieldPath, Object
+
+Variables = Mapping[str, str | None]  # None means that it is set, to a value that is not known
+
+
+class Declaration(NamedTuple):
+    """The part of an Argo CD or Flux object that asks for a build."""
+
+    file: str
+    line: int
+    path: FieldPath
+
+
+class KustomizeRecipe(NamedTuple):
+    edits: Object | None = None  # the fields that a deployer adds to the kustomization
+    declaration: Declaration | None = None
+    obstacle: str = ""  # why it cannot be built offline
+    failure: str = ""  # why the deployer's own build is sure to fail
+
+
+class HelmValues(NamedTuple):
+    """One `--values` of Helm: a file of the tree, or else what a deployer's object holds."""
+
+    file: str = ""
+    inline: str | Object = ""
+
+
+class HelmRecipe(NamedTuple):
+    release: str | None = None
+    namespace: str | None = None
+    values: tuple[HelmValues, ...] = ()
+    settings: tuple[tuple[str, str], ...] = ()  # each a flag, such as `set`, and its argument
+    skips_schema: bool = False
+    partial: bool = False  # it gets more values than the repo has
+    declaration: Declaration | None = None
+    obstacle: str = ""  # why it cannot be rendered offline
+
+
+Recipe = KustomizeRecipe | HelmRecipe
+
+
+class DeployerOptions(NamedTuple):
+    """What a deployer does to every object of a source, once that is read or built."""
+
+    sync_options: tuple[str, ...] = ()  # of an Argo CD Application
+    variables: Variables | None = None  # None unless Flux substitutes
+    more_variables: bool = False  # Flux has some that are not in the repo
+    metadata: Object | None = None  # the labels and annotations that Flux adds
+    namespace: str | None = None  # replaces the one that an object names
