@@ -37,4 +37,4 @@ def check(
         cache=False,
         jobs=1,
     )
-    return engine.run(options)
+    return engine.run(options).report

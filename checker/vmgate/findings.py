@@ -3,7 +3,7 @@
 import marshal
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol
 
 from vmgate.values import FieldPath, Object, spell
 
@@ -11,6 +11,11 @@ Severity = Literal["error", "warning", "info"]
 Stage = Literal["read", "apply", "first-update", "next-apply", "power-on", "advice"]
 # When a fault in the base revision does not prove that the object was never created.
 History = Literal["always", "unless-mended"]
+
+BROKEN_RULE = "broken-rule"
+INTERNAL_ERROR = "internal-error"
+# The rules that find a field out of place. Its value may be a secret that slipped from its key.
+MALFORMED = ("unknown-field", "wrong-type")
 
 
 class Identity(NamedTuple):
@@ -51,6 +56,32 @@ class Pointer(NamedTuple):
     owner: Identity | None = None
 
 
+class Location(NamedTuple):
+    file: str
+    line: int = 1
+    column: int = 1  # in code points, from 1
+    width: int = 1
+    excerpt: str = ""  # the line, with whatever may be secret masked
+
+
+class Subject(NamedTuple):
+    """The object that a finding is about, as its manifest names it."""
+
+    api_version: str
+    kind: str
+    namespace: str
+    name: str
+
+
+class Origin(Protocol):
+    """Finds the text that supplied a value. It is asked only when there is something to report."""
+
+    def locate(self, path: FieldPath, *, on_key: bool = False) -> Location: ...
+
+    def is_verbatim(self) -> bool:
+        """Whether the manifest is one document of one file, as written, so that it can be fixed."""
+
+
 class Fault(NamedTuple):
     """What a check knows: no file, no line, and no severity unless it departs from its rule's."""
 
@@ -67,28 +98,15 @@ class Fault(NamedTuple):
     fix: Fix | None = None
     history: History | None = None
     cause: str = ""  # the same in those faults of an object that one mistake gives
-
-
-class Location(NamedTuple):
-    file: str
-    line: int = 1
-    column: int = 1  # in code points, from 1
-    width: int = 1
-    excerpt: str = ""  # the line, with whatever may be secret masked
+    # These are set if the path leads into another document than the manifest of the context.
+    origin: Origin | None = None
+    subject: Subject | None = None
+    consequence: str = ""
 
 
 class Related(NamedTuple):
     label: str
     location: Location
-
-
-class Subject(NamedTuple):
-    """The object that a finding is about, as its manifest names it."""
-
-    api_version: str
-    kind: str
-    namespace: str
-    name: str
 
 
 class Finding(NamedTuple):
@@ -137,6 +155,11 @@ class NotChecked(NamedTuple):
 
     what: str
     why: str
+
+
+PLACEHOLDERS = NotChecked(
+    "fields that hold a placeholder", "give its value under `variables` in the config"
+)
 
 
 class CheckedObject(NamedTuple):

@@ -76,7 +76,7 @@ import sys
 from vmgate import storage
 storage.PREBUILT = {str(tmp_path)!r}
 storage.cache_get = None
-from vmgate.apiserver import catalog
+from vmgate.apiserver.crds import catalog
 for target in {TARGETS}:
     for kind in catalog.bundled(target).kinds():
         assert all(version.raw["type"] == "object" for version in kind.versions.values())

@@ -95,7 +95,7 @@ def test_a_second_run_has_nothing_to_do(tmp_path):
 
 
 def test_without_a_source_the_hook_is_the_published_one_run_from_the_path(tmp_path, pytestconfig):
-    proposals, advice = scaffold.propose(str(tmp_path), scaffold.Source(), None, None)
+    proposals, advice = scaffold.propose(str(tmp_path), scaffold.InstallSource(), None, None)
     [repo] = yaml.safe_load(proposals[1].content)["repos"]
     published = yaml.safe_load((pytestconfig.rootpath / ".pre-commit-hooks.yaml").read_text())[0]
     assert repo["repo"] == "local"

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -12,11 +13,13 @@ from hypothesis import strategies as st
 from tests.support.programs import require
 from tests.support.repos import vmgate
 from vmgate import __version__, engine
-from vmgate.cli import COMMANDS, checking, main
-from vmgate.cli.commands import check
+from vmgate.cli import checking, main
+from vmgate.cli.commands import COMMANDS, check
 from vmgate.cli.parameters import read_plainly
 from vmgate.config.model import Selection
 from vmgate.findings import Report
+
+NOTHING_FOUND = SimpleNamespace(report=Report())
 
 
 @pytest.fixture
@@ -24,7 +27,7 @@ def runs(monkeypatch, tmp_path):
     """The options of each run of an engine that finds nothing."""
     seen = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(engine, "run", lambda options: seen.append(options) or Report())
+    monkeypatch.setattr(engine, "run", lambda options: seen.append(options) or NOTHING_FOUND)
     return seen
 
 
@@ -159,7 +162,7 @@ def test_progress_shows_after_a_second(runs, monkeypatch, capsys, seconds, hooke
         monkeypatch.setattr("time.monotonic", lambda: seconds)
         if options.progress:
             options.progress(1500, 2000)
-        return Report()
+        return NOTHING_FOUND
 
     monkeypatch.setattr(engine, "run", run)
     monkeypatch.setattr("time.monotonic", lambda: 0)

@@ -15,7 +15,7 @@ import pytest
 from benchmarks.fleet import write_fleet
 from tests.support import repos
 from vmgate import config, engine, storage
-from vmgate.engine import workers
+from vmgate.engine import pipeline, workers
 
 SERVICE = """\
 apiVersion: vmoperator.vmware.com/v1alpha5
@@ -63,7 +63,7 @@ def own_cache(tmp_path, monkeypatch):
 
 def report(root, *, paths=None, **options):
     loaded = config.load(str(root / ".vmgate.yaml"))
-    return engine.run(engine.Options(paths or (str(root),), loaded, **options)).to_dict()
+    return engine.run(engine.Options(paths or (str(root),), loaded, **options)).report.to_dict()
 
 
 def disturb(rng, root):
@@ -90,7 +90,7 @@ def disturb(rng, root):
 def test_cached_uncached_serial_and_parallel_runs_agree(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 1)
     monkeypatch.setattr(workers, "_RUN", 3)
-    monkeypatch.setattr("vmgate.engine.workspace._SNIFFS_WORTH_CACHING", 1)
+    monkeypatch.setattr("vmgate.engine.discover._SNIFFS_WORTH_CACHING", 1)
     if seed > 1:  # so that some runs leave the cache as it is
         monkeypatch.setattr("vmgate.engine.cache.store._KNOWN_FOR_EACH_UNSAVED", 5)
     rng, root, old = random.Random(seed), tmp_path / "repo", tmp_path / "old"
@@ -112,27 +112,27 @@ def test_cached_uncached_serial_and_parallel_runs_agree(seed, tmp_path, monkeypa
     assert len(seen) > 3
 
 
-def test_a_second_run_judges_only_what_a_change_reaches(tmp_path, monkeypatch):
+def test_a_second_run_checks_only_what_a_change_reaches(tmp_path, monkeypatch):
     root = tmp_path / "repo"
     files = write_fleet(root, 60, per_namespace=20)
     report(root)
-    judged = []
-    judge = workers.judge_source
-    monkeypatch.setattr(workers, "judge_source", lambda *a: judged.append(a[1].file) or judge(*a))
+    checked = []
+    check = pipeline.check
+    monkeypatch.setattr(pipeline, "check", lambda *a: checked.append(a[1].source.file) or check(*a))
     files[0].write_text(files[0].read_text().replace("gold", "silver"))
     report(root)
-    assert judged == [f"team-0000/{files[0].name}"]
+    assert checked == [f"team-0000/{files[0].name}"]
 
-    judged.clear()
+    checked.clear()
     policy = root / "team-0002/shared.yaml"
     policy.write_text(policy.read_text().replace("max: 32", "max: 1"))
     assert report(root)["summary"]["errors"] > 0
-    assert len(judged) == 21
-    assert all(file.startswith("team-0002/") for file in judged)
+    assert len(checked) == 21
+    assert all(file.startswith("team-0002/") for file in checked)
 
 
-def test_a_remembered_survey_goes_with_the_content_and_not_the_name(tmp_path, monkeypatch):
-    monkeypatch.setattr("vmgate.engine.workspace._SNIFFS_WORTH_CACHING", 1)
+def test_a_cached_sniff_goes_with_the_content_and_not_the_name(tmp_path, monkeypatch):
+    monkeypatch.setattr("vmgate.engine.discover._SNIFFS_WORTH_CACHING", 1)
     root = tmp_path / "repo"
     write_fleet(root, 5)
     faulty = SERVICE.replace("port: 80", "port: eighty")

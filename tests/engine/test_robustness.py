@@ -78,7 +78,7 @@ def test_mistakes_break_no_rule_and_skipping_rules_hides_none(seed, tmp_path, mo
             reports.append(report := check(case, root))
             assert "broken-rule" not in {finding["rule"] for finding in report["findings"]}, case
             with monkeypatch.context() as patch:
-                patch.setattr(rulebook, "remaining", lambda plan, *_: (plan, frozenset()))
+                patch.setattr(rulebook, "concerned", lambda index, _: index)
                 assert check(case, root) == report, case
     assert len(reports) > 30
 

@@ -136,9 +136,9 @@ def test_a_run_mends_only_its_lines_moves_no_old_volume_and_settles(tmp_path, se
     changes = {f"vm{n}.yaml": any_change(rng, f"vm{n}") for n in range(30)}
     commit(tmp_path, CONFIG | {name: json.dumps(old) for name, (old, _) in changes.items()})
     write(tmp_path, {name: any_bytes(rng, text) for name, (_, text) in changes.items()})
-    before = engine.run(options(tmp_path, base="HEAD"))
+    before = engine.run(options(tmp_path, base="HEAD")).report
     mended = mend(tmp_path, unsafe=True, base="HEAD")
-    after = engine.run(options(tmp_path, base="HEAD"))
+    after = engine.run(options(tmp_path, base="HEAD")).report
 
     assert len(mended.drafts) > 10
     assert after == mended.report

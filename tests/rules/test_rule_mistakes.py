@@ -6,6 +6,7 @@ import yaml
 
 from tests.support.in_process import CONFIG, machine, run
 from tests.support.repos import write
+from vmgate.checkers import pack_schemas
 from vmgate.config.mistakes import mistakes
 from vmgate.rules import bundled
 from vmgate.rules.files.schema import SCHEMA
@@ -64,7 +65,7 @@ def test_what_no_bundled_schema_rules_out_is_accepted(tmp_path, keys):
 
 
 def test_no_bundled_rule_is_taken_for_misspelt():
-    assert [found for rule in bundled().values() for found in typos(rule)] == []
+    assert [found for rule in bundled().values() for found in typos(rule, pack_schemas)] == []
 
 
 @pytest.mark.parametrize("value", [None, "", "a", "a b", 1, True, [], ["a"], [1], {}, {"a b": "c"}])

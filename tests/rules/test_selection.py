@@ -60,7 +60,7 @@ def test_a_misspelt_name_is_refused_even_without_manifests(tmp_path, config, fla
 
 def test_nothing_hides_an_internal_error(tmp_path, monkeypatch):
     monkeypatch.delenv("VMGATE_DEBUG", raising=False)
-    monkeypatch.setattr(assumptions, "judge", lambda *_: 1 / 0)
+    monkeypatch.setattr(assumptions, "replay", lambda *_: 1 / 0)
     entry = '{"file": "db.yaml", "object": "VirtualMachine team-a/db", "rule": "internal-error"'
     files = {
         ".vmgate.yaml": "rules: {ignore: [internal-error], severity: {engine: info}}\nbaseline: b",

@@ -93,7 +93,7 @@ class Found(NamedTuple):
 def found(root):
     settings = config.load(start=str(root))
     tree, _ = sources.open_tree([str(root)], settings)
-    sniffs = {path: sources.survey(path, tree.read(path)) for path in tree.files}
+    sniffs = {path: sources.sniff(path, tree.read(path)) for path in tree.files}
     layout = sources.discover(tree, settings, sniffs)
     loaded = [sources.load(source, tree) for source in layout.sources]
     manifests = [manifest for each in loaded for manifest in each.manifests]

@@ -1,1 +1,31 @@
-"""What the packs for files other than Kubernetes manifests share."""
+"""The three checkers. Each turns a context into faults, and is imported when a run needs it."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+
+from vmgate.context import Context, Verdict
+from vmgate.values import Object
+
+# It gives None for a manifest that is none of its business, and may raise Unknown.
+Checker = Callable[[Context], Verdict | None]
+
+
+@cache
+def checker_for(pack: str) -> Checker:
+    """`pack` is that of a manifest."""
+    if pack == "omni":
+        from vmgate.checkers.omni.checker import check
+    elif pack == "openshift":
+        from vmgate.checkers.openshift.checker import check
+    else:
+        from vmgate.checkers.kubernetes.checker import check  # type: ignore[assignment]
+    return check
+
+
+def pack_schemas(pack: str) -> Mapping[str, Object]:
+    """The schema of each kind that a rule can name in the pack `omni` or `openshift`."""
+    if pack == "omni":
+        from vmgate.checkers.omni.schema import KINDS
+    else:
+        from vmgate.checkers.openshift.schema import KINDS
+    return KINDS

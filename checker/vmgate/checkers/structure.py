@@ -4,9 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from vmgate.checkers.dossier import Paper
+from vmgate.checkers.pack_files import (
+    is_placeholder_at,
+)
 from vmgate.documents import odd_character
 from vmgate.findings import Edit, Fault, Fix
+from vmgate.sources.model import Manifest
 from vmgate.spelling import is_slip, nearest, series
 from vmgate.values import FieldPath, Object, drop, spell
 
@@ -32,12 +35,14 @@ class RuleIds(NamedTuple):
     wrong_value: str  # a missing field too
 
 
-def structure_faults(paper: Paper, value: Object, schema: Object, ids: RuleIds) -> list[Fault]:
-    """`value` is the paper's, as the pack decodes it. A placeholder is never at fault."""
+def structure_faults(
+    manifest: Manifest, value: Object, schema: Object, ids: RuleIds
+) -> list[Fault]:
+    """`value` is the manifest's, as the pack decodes it. A placeholder is never at fault."""
     faults: dict[FieldPath, Fault] = {}
     for fault in _schema_faults(value, schema, ids):
         is_key_known = fault.on_key and "${" not in str(fault.path[-1])
-        if is_key_known or not paper.is_open(fault.path):
+        if is_key_known or not is_placeholder_at(manifest, fault.path):
             faults.setdefault(fault.path, fault)
     return list(faults.values())
 

@@ -10,23 +10,6 @@ from collections.abc import Sequence
 from vmgate.errors import UsageError
 from vmgate.report.escaping import visible
 
-# Each is a module of `commands` with a click command named `command`, imported only to run it.
-# The command returns its exit code, or None for 0. The help lists them in this order.
-COMMANDS = {
-    "init": "Write a starting config, pre-commit entry and CI job.",
-    "check": "Judge manifests as the Supervisor would.",
-    "explain": "Tell what a rule finds and why, or what a field means.",
-    "fix": "Mend what has one clear remedy, keeping comments and layout.",
-    "plan": "Show each VM as it will be, and what a change does to it.",
-    "baseline": "Record today's findings, so that only new ones are reported.",
-    "snapshot": "Save what a cluster has, through kubectl.",
-    "rules": "List the rules.",
-    "test": "Run the examples of rule files.",
-    "schema": "Print or save JSON Schemas for editors.",
-    "discovery": "Print the discovery document of the known CRDs.",
-    "completion": "Print the script that completes commands in a shell.",
-}
-
 COULD_NOT_RUN = 2
 
 

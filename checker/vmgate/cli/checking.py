@@ -7,10 +7,9 @@ from vmgate.cli.options import ENGINE_OPTIONS, taking_engine_options
 from vmgate.cli.output import Output, options_for, taking_outputs, write
 from vmgate.cli.parameters import Option
 from vmgate.errors import UsageError
-from vmgate.findings import Report, Severity
+from vmgate.findings import INTERNAL_ERROR, Report, Severity
 from vmgate.report import FORMATS, Gate, Style, render, wording
 from vmgate.spelling import count
-from vmgate.supervisor.keys import INTERNAL_ERROR
 
 OPTIONS = (
     *ENGINE_OPTIONS,
@@ -38,7 +37,7 @@ def _check(
     """
     config = options.config
     gate = Gate(fail_on or config.fail_on, fail_on_not_checked or config.fail_on_not_checked)
-    report = engine.run(options)
+    report = engine.run(options).report
     for output in outputs:
         write(render(output.format, report, Style(output.color, quiet, gate)), output.file)
     if all(output.file for output in outputs):

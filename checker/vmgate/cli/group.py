@@ -6,7 +6,7 @@ from importlib import import_module
 
 import click
 
-from vmgate.cli import COMMANDS
+from vmgate.cli.commands import COMMANDS
 from vmgate.errors import UsageError
 from vmgate.spelling import nearest
 from vmgate.version import __version__

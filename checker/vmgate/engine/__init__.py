@@ -1,6 +1,28 @@
-"""Puts the parts together: from paths to a report."""
+"""Runs the stages from paths to a report. Start with `run` in pipeline.py.
 
-from vmgate.engine.options import Options
-from vmgate.engine.pipeline import run
+The commands use only what this module exports.
+"""
 
-__all__ = ["Options", "run"]
+from vmgate.engine.check import check_context
+from vmgate.engine.contexts import context_at, removed_contexts
+from vmgate.engine.options import BASELINE_EXTENSION, Options
+from vmgate.engine.packs import pack_contexts, unseen_declarations
+from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run
+from vmgate.engine.report import display_names
+from vmgate.engine.workspace import Workspace
+
+__all__ = [
+    "BASELINE_EXTENSION",
+    "Options",
+    "Run",
+    "Workspace",
+    "check_context",
+    "context_at",
+    "display_names",
+    "loaded_workspace",
+    "pack_contexts",
+    "record_baseline",
+    "removed_contexts",
+    "run",
+    "unseen_declarations",
+]

@@ -1,7 +1,11 @@
+"""What a run is asked to do."""
+
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from vmgate.config.model import Config
+
+BASELINE_EXTENSION = ".vmgate-baseline"  # no deployer reads such a file
 
 
 class Options(NamedTuple):

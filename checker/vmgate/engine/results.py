@@ -1,7 +1,7 @@
 """What one source adds to the report, and its plain form for the cache and for other processes."""
 
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from operator import attrgetter
@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 
 from vmgate.findings import CheckedObject, Finding, NotChecked, Skipped, Subject
 from vmgate.inventory.index import Key
+from vmgate.inventory.revisions import Revision
+from vmgate.inventory.sources import LoadedSource
 
 Packed = tuple[Any, ...]
 
@@ -23,6 +25,31 @@ class Result(NamedTuple):
     skipped_files: Sequence[Skipped] = ()
     preexisting: Sequence[Finding] = ()  # left out by --new-only
     lookups: bytes = b""  # the `checksums` of all that it depends on besides the source itself
+    files: Sequence[tuple[str, bytes]] = ()  # the other files that were read, with their digests
+
+
+Results = Mapping[LoadedSource | None, Result]  # None for what belongs to no one source
+
+
+class Part(NamedTuple):
+    """Some manifests of a source. What concerns the whole source comes with its first part."""
+
+    revision: Revision
+    source: LoadedSource
+    positions: range
+
+
+class Sourced(NamedTuple):
+    finding: Finding
+    source: LoadedSource | None
+    is_new: bool  # False if --new-only leaves it out
+
+
+class Suppressed(NamedTuple):
+    """The outcome of the suppress stage."""
+
+    kept: list[Sourced]
+    hidden: int = 0  # how many findings a comment or the baseline hides
 
 
 def checksums(lookups: Iterable[Key]) -> bytes:
@@ -54,6 +81,7 @@ def joined(results: Sequence[Result]) -> Result:
         skipped_files=every("skipped_files"),
         preexisting=every("preexisting"),
         lookups=b"".join(result.lookups for result in results),
+        files=every("files"),
     )
 
 
@@ -73,20 +101,27 @@ class Packer:
 
             rare = pickle.dumps((result.findings, result.skipped_files, result.preexisting))
         objects = [(tuple(subject), *rest) for subject, *rest in result.objects]
-        return objects, self._shared[not_checked], result.skipped_objects, rare, result.lookups
+        return (
+            objects,
+            self._shared[not_checked],
+            result.skipped_objects,
+            rare,
+            result.lookups,
+            result.files,
+        )
 
 
 def unpack(packed: Packed) -> Result:
-    objects, not_checked, skipped_objects, rare, lookups = packed
+    objects, not_checked, skipped_objects, rare, lookups, files = packed
     findings = skipped_files = preexisting = ()
     if rare:
         import pickle
 
         findings, skipped_files, preexisting = pickle.loads(rare)
-    judged = [
+    checked = [
         CheckedObject(Subject(*subject), file, line, rest) for subject, file, line, rest in objects
     ]
     # A NotChecked is equal to its plain tuple, and is only made one again for the report.
     return Result(
-        findings, judged, not_checked, skipped_objects, skipped_files, preexisting, lookups
+        findings, checked, not_checked, skipped_objects, skipped_files, preexisting, lookups, files
     )

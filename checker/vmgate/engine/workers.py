@@ -7,12 +7,12 @@ import marshal
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vmgate import cel
-from vmgate.engine.check import judge_source
-from vmgate.engine.results import Packer, Result, joined, unpack
+from vmgate.engine.discover import discover
+from vmgate.engine.options import Options
+from vmgate.engine.results import Packer, Part, Result, joined, unpack
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.inventory.sources import LoadedSource
@@ -28,8 +28,11 @@ _CAN_FORK = sys.platform == "linux"
 _WORTH_A_PROCESS = 150 if _CAN_FORK else 1000
 
 
+Check = Callable[[Workspace, Part], Result]
+
+
 class _Task(NamedTuple):
-    shelf: int  # its number in the workspace
+    source: int  # its number in the workspace
     start: int = 0
     stop: int = 0
 
@@ -37,9 +40,11 @@ class _Task(NamedTuple):
 class WorkerPool:
     """This process and, once there is enough to do, its workers. Leaving it ends them."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, check: Check, most_processes: int = 0) -> None:
         self._workspace = workspace
-        self._numbers = {shelf: number for number, shelf in enumerate(workspace.shelves)}
+        self._check = check
+        self._most_processes = most_processes or workspace.options.jobs or _cores()
+        self._numbers = {source: number for number, source in enumerate(workspace.sources)}
         self._workers: list[tuple[BaseProcess, Connection[Any, Any]]] = []
         self._entries: list[Any] = []  # what has been read since the workers started
 
@@ -52,48 +57,49 @@ class WorkerPool:
             process.join()
             connection.close()
 
-    def read(self, shelves: Sequence[LoadedSource]) -> None:
-        """Gives each shelf its entries."""
-        tasks = [_Task(self._numbers[shelf]) for shelf in shelves]
+    def load(self, sources: Sequence[LoadedSource]) -> None:
+        """Gives each source its entries."""
+        tasks = [_Task(self._numbers[source]) for source in sources]
         self._start_workers(len(tasks))
         mine, *theirs = self._divide(tasks)
-        self._tell("read", theirs)
-        self._entries = _read(self._workspace, mine)
+        self._tell("load", theirs)
+        self._entries = _load(self._workspace, mine)
         for answer in self._answers():
             _learn(self._workspace, answer)
             self._entries += answer
 
-    def judge(self, shelves: Sequence[LoadedSource]) -> dict[LoadedSource, Result]:
-        self._start_workers(sum(len(shelf.entries) for shelf in shelves))
+    def check(self, sources: Sequence[LoadedSource]) -> dict[LoadedSource, Result]:
+        build_all(self._workspace, [s for s in sources if s.is_built and not s.loaded])
+        self._start_workers(sum(len(source.entries) for source in sources))
         tasks = [
-            _Task(self._numbers[shelf], start, min(start + _RUN, len(shelf.entries)))
-            for shelf in shelves
-            for start in range(0, len(shelf.entries) or 1, _RUN)
+            _Task(self._numbers[source], start, min(start + _RUN, len(source.entries)))
+            for source in sources
+            for start in range(0, len(source.entries) or 1, _RUN)
         ]
         mine, *theirs = self._divide(tasks)
-        self._tell("judge", theirs)
+        self._tell("check", theirs)
         progress = self._workspace.options.progress
         results = {}
         for task in mine:
-            results[task] = _judge(self._workspace, task)
+            results[task] = self._check(self._workspace, _part(self._workspace, task))
             if progress:
-                progress(len(results) * len(shelves) // len(mine), len(shelves))
+                progress(len(results) * len(sources) // len(mine), len(sources))
         for share, answer in zip(theirs, self._answers(), strict=True):
             results.update(zip(share, map(unpack, answer), strict=True))
         parts: dict[int, list[Result]] = {}
         for task in tasks:
-            parts.setdefault(task.shelf, []).append(results[task])
-        return {self._workspace.shelves[number]: joined(part) for number, part in parts.items()}
+            parts.setdefault(task.source, []).append(results[task])
+        return {self._workspace.sources[number]: joined(part) for number, part in parts.items()}
 
     def _divide(self, tasks: Sequence[_Task]) -> list[list[_Task]]:
         shares: list[list[_Task]] = [[] for _ in range(len(self._workers) + 1)]
         for task in tasks:
-            shares[(task.shelf // _RUN + task.start // _RUN) % len(shares)].append(task)
+            shares[(task.source // _RUN + task.start // _RUN) % len(shares)].append(task)
         return shares
 
     def _start_workers(self, objects: int) -> None:
         workspace = self._workspace
-        wanted = min(workspace.options.jobs or _cores(), objects // _WORTH_A_PROCESS) - 1
+        wanted = min(self._most_processes, objects // _WORTH_A_PROCESS) - 1
         # A process that is not forked opens the tree again, and standard input is gone by then.
         if self._workers or wanted < 1 or (workspace.tree.piped and not _CAN_FORK):
             return
@@ -103,7 +109,8 @@ class WorkerPool:
         for _ in range(wanted):
             ours, theirs = context.Pipe()
             inherited = [ours, *(c for _, c in self._workers)] if _CAN_FORK else []
-            arguments = (workspace, theirs, inherited)
+            shared = workspace if _CAN_FORK else _picklable(workspace.options)
+            arguments = (shared, self._check, theirs, inherited)
             process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             self._workers.append((process, ours))
@@ -112,8 +119,8 @@ class WorkerPool:
     def _tell(self, command: str, shares: Sequence[Sequence[_Task]]) -> None:
         entries = self._entries
         if self._workers and not _CAN_FORK:
-            shelves = enumerate(self._workspace.shelves)
-            entries = [(number, shelf.entries) for number, shelf in shelves if shelf.has_entries]
+            sources = enumerate(self._workspace.sources)
+            entries = [(number, source.entries) for number, source in sources if source.has_entries]
         for (_, connection), share in zip(self._workers, shares, strict=True):
             message = marshal.dumps((command, list(map(tuple, share)), entries))
             _while_alive(connection.send_bytes, message)
@@ -133,7 +140,7 @@ def build_all(workspace: Workspace, builds: Sequence[LoadedSource]) -> None:
         from concurrent.futures import ThreadPoolExecutor
 
         with ThreadPoolExecutor(threads) as pool:  # each mostly waits for its program
-            list(pool.map(attrgetter("loaded"), builds))
+            list(pool.map(LoadedSource.load, builds))
 
 
 def _while_alive(exchange: Callable[..., Any], *message: bytes) -> Any:
@@ -149,21 +156,29 @@ def _cores() -> int:
     return os.cpu_count() or 1
 
 
-def _read(workspace: Workspace, tasks: Sequence[_Task]) -> list[Any]:
-    return [(task.shelf, workspace.shelves[task.shelf].entries) for task in tasks]
+def _picklable(options: Options) -> Options:
+    config = options.config._replace(packs=dict(options.config.packs))
+    return options._replace(config=config, progress=None)
+
+
+def _load(workspace: Workspace, tasks: Sequence[_Task]) -> list[Any]:
+    for task in tasks:
+        workspace.sources[task.source].load()
+    return [(task.source, workspace.sources[task.source].entries) for task in tasks]
+
+
+def _part(workspace: Workspace, task: _Task) -> Part:
+    return Part(workspace.revision, workspace.sources[task.source], range(task.start, task.stop))
 
 
 def _learn(workspace: Workspace, entries: Sequence[Any]) -> None:
     for number, known in entries:
-        workspace.shelves[number].entries = known
-
-
-def _judge(workspace: Workspace, task: _Task) -> Result:
-    return judge_source(workspace, workspace.shelves[task.shelf], range(task.start, task.stop))
+        workspace.sources[number].entries = known
 
 
 def _serve(
-    workspace: Workspace,
+    shared: Workspace | Options,
+    check: Check,
     connection: "Connection[Any, Any]",
     inherited: Sequence["Connection[Any, Any]"],
 ) -> None:
@@ -173,17 +188,24 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     for other in inherited:
         other.close()
+    workspace = discover(shared) if isinstance(shared, Options) else shared
     try:
         while True:
             command, share, entries = marshal.loads(connection.recv_bytes())
             _learn(workspace, entries)
-            connection.send_bytes(marshal.dumps(_answer(workspace, command, share, connection)))
+            connection.send_bytes(
+                marshal.dumps(_answer(workspace, check, command, share, connection))
+            )
     except (EOFError, OSError):
         return
 
 
 def _answer(
-    workspace: Workspace, command: str, share: Sequence[Any], connection: "Connection[Any, Any]"
+    workspace: Workspace,
+    check: Check,
+    command: str,
+    share: Sequence[Any],
+    connection: "Connection[Any, Any]",
 ) -> tuple[str, list[Any]]:
     tasks = [_Task(*task) for task in share]
     packer = Packer()
@@ -193,10 +215,10 @@ def _answer(
             if connection.poll():  # the parent says nothing while it waits, so it is gone
                 raise EOFError
             some = tasks[start : start + _RUN]
-            if command == "read":
-                answer += _read(workspace, some)
+            if command == "load":
+                answer += _load(workspace, some)
             else:
-                answer += [packer.pack(_judge(workspace, task)) for task in some]
+                answer += [packer.pack(check(workspace, _part(workspace, task))) for task in some]
     except UsageError as error:
         return str(error), []
     cel.save()

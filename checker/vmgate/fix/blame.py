@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, get_args
 
-from vmgate.engine.check import judge_case
+from vmgate.engine import check_context
 from vmgate.findings import Finding, Fix, Stage
 from vmgate.fix.proposals import OpenFiles, Proposal, touched
 from vmgate.fix.recheck import FindingKey, Owner, Recheck
@@ -68,12 +68,12 @@ def _moves_elsewhere(
     for file, suspects in by_file.items():
         if len(before.readers[file]) == 1 and not before.readers[file][0].is_built:
             continue
-        fixed = {(shelf.unit, shelf.file): shelf for shelf in after.readers.get(file, ())}
-        for shelf in before.readers[file]:
-            twin = fixed.get((shelf.unit, shelf.file))
-            for position, manifest in enumerate(twin.loaded.manifests if twin else ()):
-                if position < len(shelf.entries) and moves_a_volume(
-                    before.case_at(shelf, position), manifest.value
+        fixed = {(source.unit, source.file): source for source in after.readers.get(file, ())}
+        for source in before.readers[file]:
+            twin = fixed.get((source.unit, source.file))
+            for position, manifest in enumerate(twin.load().manifests if twin else ()):
+                if position < len(source.entries) and moves_a_volume(
+                    before.context_at(source, position), manifest.value
                 ):
                     yield Trouble(None, suspects)
 
@@ -106,8 +106,8 @@ def _hid(proposal: Proposal, error: Finding, before: Recheck) -> bool:
     if _STAGES.index(fixed.stage) < _STAGES.index(error.stage) and error.stage != "advice":
         return True
     for known in before.errors.get(proposal.finding_key, ())[:1]:
-        case = before.case(known)
-        verdict = judge_case(case) if case else None
+        context = before.context(known)
+        verdict = check_context(context) if context else None
         return verdict is not None and verdict.replay is None  # it could not even be decoded
     return False
 

@@ -65,14 +65,14 @@ class OpenFiles:
 def propose(recheck: Recheck, open_files: OpenFiles, *, unsafe: bool) -> Iterator[Proposal]:
     for finding in recheck.report.findings:
         fix = finding.fix
-        case = recheck.case(finding) if fix and (fix.safe or unsafe) else None
-        if fix is None or case is None:
+        context = recheck.context(finding) if fix and (fix.safe or unsafe) else None
+        if fix is None or context is None:
             continue
-        edits = tuple(edit for edit in fix.edits if _has_effect(edit, case.manifest.value))
-        found = [target_of(edit, case.manifest, open_files.open) for edit in edits]
+        edits = tuple(edit for edit in fix.edits if _has_effect(edit, context.written))
+        found = [target_of(edit, context.manifest, open_files.open) for edit in edits]
         targets = tuple(filter(None, found))
         is_whole = targets and len(targets) == len(found)
-        if is_whole and not moves_a_volume(case, edited(case.manifest.value, edits)):
+        if is_whole and not moves_a_volume(context, edited(context.written, edits)):
             yield Proposal(finding, recheck.key(finding), fix.safe, edits, targets)
 
 

@@ -4,9 +4,8 @@ import os
 from collections import Counter, defaultdict
 from functools import cache, cached_property
 
-from vmgate.engine import Options
-from vmgate.engine.cases import Case
-from vmgate.engine.pipeline import examine
+from vmgate.context import Context
+from vmgate.engine import Options, context_at, run
 from vmgate.findings import Finding
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.tree.files import from_root
@@ -19,17 +18,16 @@ FindingKey = tuple[Owner, str, FieldPath]  # with the rule and the field
 
 class Recheck:
     def __init__(self, options: Options) -> None:
-        self.workspace, self.report = examine(options)
+        self.report, self.workspace, *_ = run(options)
         self._places: dict[int, tuple[LoadedSource, int] | None] = {}
 
-    def case(self, finding: Finding) -> Case | None:
+    def context(self, finding: Finding) -> Context | None:
         """None if the finding is about a file, or about an object that was removed."""
         place = self._place(finding)
-        return self.case_at(*place) if place else None
+        return self.context_at(*place) if place else None
 
-    def case_at(self, shelf: LoadedSource, position: int) -> Case:
-        rulebook = self.workspace.rulebook(shelf.source.settings.rules)
-        return Case(self.workspace.revision, shelf, position, rulebook)
+    def context_at(self, source: LoadedSource, position: int) -> Context:
+        return context_at(self.workspace, source, position)
 
     def owner(self, finding: Finding) -> Owner:
         if place := self._place(finding):
@@ -60,7 +58,7 @@ class Recheck:
         """The paths in the tree of each real file: links give it several."""
         real_folder = cache(os.path.realpath)
         names = defaultdict(list)
-        for path in {path for shelf in self.workspace.revision.shelves for path in shelf.inputs}:
+        for path in {path for source in self.workspace.revision.sources for path in source.inputs}:
             folder, name = os.path.split(os.path.join(self.workspace.tree.root, path))
             real = os.path.join(real_folder(folder), name)
             names[os.path.realpath(real) if os.path.islink(real) else real].append(path)
@@ -74,9 +72,9 @@ class Recheck:
     def readers(self) -> dict[str, list[LoadedSource]]:
         """The sources that each real file goes into."""
         readers = defaultdict(list)
-        for shelf in self.workspace.revision.shelves:
-            for path in shelf.inputs:
-                readers[self.real_paths[path]].append(shelf)
+        for source in self.workspace.revision.sources:
+            for path in source.inputs:
+                readers[self.real_paths[path]].append(source)
         return dict(readers)
 
     def spot(self, finding: Finding) -> tuple[object, ...]:
@@ -95,29 +93,29 @@ class Recheck:
         _, kind, namespace, name = finding.subject
         file = self.in_tree(finding.location.file)
         places = [
-            (shelf, position)
+            (source, position)
             for key in (file, "")
-            for shelf, position in self._index.get((finding.unit, key, kind, name), ())
-            if namespace in ("", shelf.entries[position][0][2])
+            for source, position in self._index.get((finding.unit, key, kind, name), ())
+            if namespace in ("", source.entries[position][0][2])
         ]
         places = places or [  # a pack names its objects in its own way
-            (shelf, position)
-            for shelf in self.readers.get(self.real_paths.get(file, ""), ())
-            if shelf.file == file
-            for position, manifest in enumerate(shelf.loaded.manifests)
+            (source, position)
+            for source in self.readers.get(self.real_paths.get(file, ""), ())
+            if source.file == file
+            for position, manifest in enumerate(source.load().manifests)
             if manifest.pack != "kubernetes"
         ]
         if len(places) > 1:
             line = finding.location.line
-            above = [p for p in places if p[0].loaded.manifests[p[1]].line <= line]
+            above = [p for p in places if p[0].load().manifests[p[1]].line <= line]
             return (above or places)[-1]
         return places[0] if places else None
 
     @cached_property
     def _index(self) -> dict[tuple[object, ...], list[tuple[LoadedSource, int]]]:
         index: dict[tuple[object, ...], list[tuple[LoadedSource, int]]] = defaultdict(list)
-        for shelf in self.workspace.revision.shelves:
-            file = "" if shelf.is_built else shelf.file
-            for position, ((_, kind, _, name), _) in enumerate(shelf.entries):
-                index[shelf.unit, file, kind, name].append((shelf, position))
+        for source in self.workspace.revision.sources:
+            file = "" if source.is_built else source.file
+            for position, ((_, kind, _, name), _) in enumerate(source.entries):
+                index[source.unit, file, kind, name].append((source, position))
         return dict(index)

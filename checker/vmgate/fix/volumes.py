@@ -2,25 +2,25 @@
 
 from typing import Any
 
-from vmgate.engine.cases import Case
+from vmgate.context import Assumptions, Context
 from vmgate.errors import Unknown
 from vmgate.kinds import SLOT_FIELDS
 from vmgate.supervisor.applying import prepare
-from vmgate.supervisor.request import Assumptions
+from vmgate.supervisor.old_object import old_object
 from vmgate.values import Object, dig
 
 
-def moves_a_volume(case: Case, fixed: Object) -> bool:
+def moves_a_volume(context: Context, fixed: Object) -> bool:
     """Mending the spelling of a slot is no move, nor is writing down the slot that a volume has."""
-    if case.identity.kind != "VirtualMachine":
+    if context.identity.kind != "VirtualMachine":
         return False
-    before, after = _slots(case.manifest.value), _slots(fixed)
+    before, after = _slots(context.written), _slots(fixed)
     changed = [name for name in before | after if before.get(name) != after.get(name)]
     if not changed:
         return False
-    in_base = _slots(case.earlier.manifest.value) if case.earlier else {}
+    in_base = _slots(context.old.written) if context.old else {}
     try:
-        in_cluster = _slots(_stored(case))
+        in_cluster = _slots(_stored(context))
     except Unknown:
         return any(name in in_base for name in changed)
     for name in changed:
@@ -34,9 +34,10 @@ def moves_a_volume(case: Case, fixed: Object) -> bool:
     return False
 
 
-def _stored(case: Case) -> Object:
+def _stored(context: Context) -> Object:
     # Client-side apply is the mode in which the base is likelier to have been admitted.
-    stored = case.past(Assumptions(mode="client"), prepare(case.scene)) if case.scene else None
+    client_side = context._replace(assumptions=Assumptions(mode="client"))
+    stored = old_object(client_side, prepare(context)) if context.is_known else None
     return stored.object if stored else {}
 
 

@@ -44,7 +44,7 @@ class Coverage(NamedTuple):
 class Inventory:
     def __init__(
         self,
-        shelves: Iterable[ObjectSource],
+        sources: Iterable[ObjectSource],
         coverage: Coverage,
         removed: frozenset[Key] = frozenset(),
         base: "Callable[[], Inventory] | None" = None,
@@ -56,9 +56,9 @@ class Inventory:
         self.not_checked: dict[Key, NotChecked | None] = {}  # by listing, as they are asked for
         self.memo: dict[Any, Any] = {}
         self._by_namespace: defaultdict[str, list[Definition]] = defaultdict(list)
-        for shelf in shelves:
-            for position, (identity, _) in enumerate(shelf.entries):
-                self._by_namespace[identity[2]].append((shelf, position))
+        for source in sources:
+            for position, (identity, _) in enumerate(source.entries):
+                self._by_namespace[identity[2]].append((source, position))
         self._indexes: dict[str, dict[Key, list[Definition]]] = {}
 
     def at(self, key: Key) -> Sequence[Definition]:

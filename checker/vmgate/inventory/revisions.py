@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from vmgate import fields, releases
 from vmgate.apiserver.crds.catalog import Catalog, bundled
@@ -15,30 +14,12 @@ from vmgate.findings import NotChecked
 from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
-from vmgate.inventory.sources import ClusterObjects, LoadedSource
-from vmgate.sources.model import Manifest, Source
+from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
+from vmgate.sources import Tree
+from vmgate.sources.model import Manifest
 
 CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
 BINDINGS: Key = ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding", "")
-
-
-class Destination(NamedTuple):
-    """Sources go to the same cluster if they agree on all of this."""
-
-    name: str
-    target: str
-    files: tuple[str, ...]
-    complete: bool
-
-
-def destination_of(source: Source) -> Destination:
-    settings = source.settings
-    return Destination(
-        settings.cluster_name or source.unit.cluster,
-        settings.target or "latest",
-        settings.cluster_files,
-        settings.cluster_complete,
-    )
 
 
 class Cluster:
@@ -48,20 +29,24 @@ class Cluster:
         self,
         destination: Destination,
         state: ClusterState,
-        shelves: Sequence[LoadedSource],
+        sources: Sequence[LoadedSource],
         removed: frozenset[Key],
         base: Callable[[], Inventory] | None,
     ) -> None:
         self.target = destination.target
         self.state = state
-        namespace = next((s.source.settings.namespace for s in shelves), None) or ""
-        everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *shelves]
+        namespace = next((s.settings.namespace for s in sources), None) or ""
+        everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *sources]
         self.inventory = Inventory(
             everything, Coverage(destination.complete, state.listings), removed, base
         )
         self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._features: dict[tuple[tuple[str, bool], ...], frozenset[str]] = {}
+
+    @cached_property
+    def has_admission_policies(self) -> bool:
+        return bool(self.inventory.at(BINDINGS))
 
     def features(self, settings: Settings) -> frozenset[str]:
         """The config outranks a snapshot, and a snapshot the target's preset."""
@@ -81,13 +66,13 @@ class Cluster:
         known = with_crds(bundled(self.target), (*self.state.objects, *given_crds(paths)))
         known = as_served(known, self.state.discovery)
         entries = self.inventory.at(CRDS)
-        for shelf, position in entries:
-            if shelf.unit is not None:
+        for source, position in entries:
+            if source.unit is not None:
                 try:
-                    known = known.with_crds([shelf.object(position)])
+                    known = known.with_crds([source.object(position)])
                 except ValueError as error:
                     self.unusable_crds.add(
-                        NotChecked(f"the kind of a CRD in {shelf.file}", str(error))
+                        NotChecked(f"the kind of a CRD in {source.file}", str(error))
                     )
         return known
 
@@ -95,13 +80,15 @@ class Cluster:
 class Revision:
     def __init__(
         self,
-        shelves: Sequence[LoadedSource],
+        tree: Tree,
+        sources: Sequence[LoadedSource],
         base: "Revision | None" = None,
         *,
         is_incomplete: bool = False,
     ) -> None:
         self.is_incomplete = is_incomplete  # some of its sources could not be found
-        self.shelves = shelves
+        self.tree = tree
+        self.sources = sources
         self.base = base
         self._states: dict[tuple[str, ...], ClusterState] = base._states if base else {}
         self._clusters: dict[Destination, Cluster] = {}
@@ -126,32 +113,37 @@ class Revision:
 
     @cached_property
     def _by_destination(self) -> dict[Destination, list[LoadedSource]]:
-        return _grouped(self.shelves)
+        return _grouped(self.sources)
 
     @cached_property
     def outdated(self) -> list[LoadedSource]:
         """The base's sources that are gone or different."""
-        kept = set(self.shelves)
-        return [shelf for shelf in (self.base.shelves if self.base else ()) if shelf not in kept]
+        kept = set(self.sources)
+        return [source for source in (self.base.sources if self.base else ()) if source not in kept]
 
     @cached_property
     def changed(self) -> set[LoadedSource]:
         """The sources that are new or different."""
-        return set(self.shelves).difference(self.base.shelves if self.base else ())
+        return set(self.sources).difference(self.base.sources if self.base else ())
 
-    def counterpart(self, shelf: LoadedSource) -> LoadedSource | None:
-        """The same source in the base: the very same shelf if it did not change."""
-        if shelf not in self.changed:
-            return shelf
+    @cached_property
+    def repeated(self) -> set[LoadedSource]:
+        """The sources whose file a later source reads again, as two deployers may."""
+        return set(self.sources).difference({s.file: s for s in self.sources}.values())
+
+    def counterpart(self, source: LoadedSource) -> LoadedSource | None:
+        """The same source in the base: the very same source if it did not change."""
+        if source not in self.changed:
+            return source
         return next(
-            (s for s in self.outdated if (s.file, s.unit) == (shelf.file, shelf.unit)), None
+            (s for s in self.outdated if (s.file, s.unit) == (source.file, source.unit)), None
         )
 
     @cached_property
     def unchanged(self) -> "Revision":
         """The base, applied once more over itself."""
         assert self.base
-        return Revision(self.base.shelves, self.base)
+        return Revision(self.base.tree, self.base.sources, self.base)
 
     @cached_property
     def removed(self) -> dict[Destination, frozenset[Key]]:
@@ -159,12 +151,12 @@ class Revision:
         if self.is_incomplete:
             return {}
         removed = {}
-        for destination, shelves in _grouped(self.outdated).items():
+        for destination, sources in _grouped(self.outdated).items():
             current = self._by_destination.get(destination, ())
-            if gone := _identities(shelves) - _identities(current):
-                added = _identities(s for s in current if s in self.changed) - _identities(shelves)
+            if gone := _identities(sources) - _identities(current):
+                added = _identities(s for s in current if s in self.changed) - _identities(sources)
                 gone -= _perhaps_kept(gone, added)
-                removed[destination] = gone - self._perhaps_unread(shelves, current)
+                removed[destination] = gone - self._perhaps_unread(sources, current)
         return removed
 
     def _perhaps_unread(
@@ -172,12 +164,12 @@ class Revision:
     ) -> frozenset[Key]:
         """A source that cannot be read in full may still hold what it held, or what moved there."""
         unread = {(s.file, s.unit) for s in current if s in self.changed and _is_unread(s)}
-        is_any_new = not unread <= {(shelf.file, shelf.unit) for shelf in outdated}
+        is_any_new = not unread <= {(source.file, source.unit) for source in outdated}
         return _identities(s for s in outdated if is_any_new or (s.file, s.unit) in unread)
 
 
-def _is_unread(shelf: LoadedSource) -> bool:
-    loaded = shelf.loaded
+def _is_unread(source: LoadedSource) -> bool:
+    loaded = source.load()
     return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
 
 
@@ -206,13 +198,13 @@ def _perhaps_kept(gone: frozenset[Key], added: frozenset[Key]) -> set[Key]:
     }
 
 
-def _grouped(shelves: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSource]]:
+def _grouped(sources: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSource]]:
     groups: defaultdict[Destination, list[LoadedSource]] = defaultdict(list)
-    for _, neighbours in groupby(shelves, attrgetter("source.settings", "source.unit.cluster")):
+    for _, neighbours in groupby(sources, attrgetter("settings", "description.unit.cluster")):
         alike = list(neighbours)
-        groups[destination_of(alike[0].source)] += alike
+        groups[alike[0].destination] += alike
     return dict(groups)
 
 
-def _identities(shelves: Iterable[LoadedSource]) -> frozenset[Key]:
-    return frozenset(identity for shelf in shelves for identity, _ in shelf.entries)
+def _identities(sources: Iterable[LoadedSource]) -> frozenset[Key]:
+    return frozenset(identity for source in sources for identity, _ in source.entries)

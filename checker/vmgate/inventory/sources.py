@@ -1,14 +1,15 @@
-"""Sources and cluster files as shelves of the inventory. A source is read when it is needed."""
+"""The two places where the inventory finds objects: sources, and the files of a cluster."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from typing import NamedTuple
 
-from vmgate import documents, sources
+from vmgate import documents
 from vmgate.findings import Identity, Location
 from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.index import IndexEntry
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
+from vmgate.sources import Tree, load
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.recipes import (
     HelmRecipe,
@@ -16,44 +17,73 @@ from vmgate.sources.recipes import (
 from vmgate.values import FieldPath, Object, dig
 
 
+class Destination(NamedTuple):
+    """Sources go to the same cluster if they agree on all of this."""
+
+    name: str
+    target: str
+    files: tuple[str, ...]
+    complete: bool
+
+
 class LoadedSource:
-    def __init__(self, source: Source, tree: sources.Tree, content: bytes) -> None:
-        self.source = source
-        self.file = source.path
-        self.unit: str | None = source.unit.name
+    """A source, with what has been read of it so far."""
+
+    # `load` sets these, unless another process or an earlier run supplies them first.
+    entries: Sequence[IndexEntry]
+
+    def __init__(self, description: Source, tree: Tree, content: bytes) -> None:
+        self.description = description
+        self.file = description.path
+        self.unit: str | None = description.unit.name
+        self.settings = description.settings
         self.tree = tree
         self.content = content  # of its file, unless it is built
+        self.loaded: Loaded | None = None
         self._objects: dict[int, Object] = {}
 
-    @cached_property
-    def loaded(self) -> Loaded:
-        return sources.load(self.source, self.tree, self.content)
-
-    @cached_property
-    def entries(self) -> Sequence[IndexEntry]:
-        """Can be assigned, if another process or an earlier run has read the source."""
-        return [(tuple(self.identity(m)), unique_keys(m.value)) for m in self.loaded.manifests]
+    def load(self) -> Loaded:
+        """Reads or builds the source, unless this process has done so already."""
+        if self.loaded is None:
+            self.loaded = load(self.description, self.tree, self.content)
+            manifests = self.loaded.manifests
+            self.entries = [(tuple(self.identity(m)), unique_keys(m.value)) for m in manifests]
+        return self.loaded
 
     @property
     def has_entries(self) -> bool:
-        return "entries" in vars(self)
+        return hasattr(self, "entries")
 
     @property
     def is_built(self) -> bool:
-        return self.source.recipe is not None
+        return self.description.recipe is not None
 
     @property
     def is_chart(self) -> bool:
-        return isinstance(self.source.recipe, HelmRecipe)
+        return isinstance(self.description.recipe, HelmRecipe)
+
+    @property
+    def deployer(self) -> str:
+        return self.description.unit.deployer
 
     @property
     def inputs(self) -> tuple[str, ...]:
-        return self.source.inputs or (self.file,)
+        return self.description.inputs or (self.file,)
+
+    @property
+    def destination(self) -> Destination:
+        settings = self.settings
+        return Destination(
+            settings.cluster_name or self.description.unit.cluster,
+            settings.target or "latest",
+            settings.cluster_files,
+            settings.cluster_complete,
+        )
 
     def identity(self, manifest: Manifest) -> Identity:
         if manifest.identity:
             return manifest.identity
-        namespace = manifest.unit.namespace or self.source.settings.namespace or ""
+        namespace = manifest.unit.namespace or self.settings.namespace or ""
         identity = identify(manifest.value, namespace)
         if ("metadata", "namespace") in manifest.placeholders:
             return identity._replace(namespace="")
@@ -61,12 +91,12 @@ class LoadedSource:
 
     def object(self, position: int) -> Object:
         if position not in self._objects:
-            manifest = self.loaded.manifests[position]
+            manifest = self.load().manifests[position]
             self._objects[position] = stored_form(manifest.value, self.identity(manifest))
         return self._objects[position]
 
     def locate(self, position: int, path: FieldPath) -> Location:
-        return self.loaded.manifests[position].origin.locate(path)
+        return self.load().manifests[position].origin.locate(path)
 
 
 class ClusterObjects:

@@ -92,7 +92,7 @@ class View:
         self.lookups.add(key := (self.namespace, unique_key))
         if len(self._inventory.at(key)) < 2:
             return False
-        return len({shelf.entries[i][0] for shelf, i in self._entries(key)}) > 1
+        return len({source.entries[i][0] for source, i in self._entries(key)}) > 1
 
     def was_removed(self, kind: str, name: str) -> bool:
         key = (*_listing(kind, self.namespace), name)
@@ -102,9 +102,13 @@ class View:
     def before(self) -> "View":
         """The same view before the change. Without a base, nothing has changed."""
         base = self._inventory.base
-        view = View(base() if base else self._inventory, self.namespace, self._unit, self._file)
-        view.lookups, view.not_checked = self.lookups, self.not_checked
         self._is_local = True
+        return self.moved(base() if base else self._inventory, self.namespace)
+
+    def moved(self, inventory: Inventory, namespace: str) -> "View":
+        """The view of another inventory or namespace. Its lookups count as this one's."""
+        view = View(inventory, namespace, self._unit, self._file)
+        view.lookups, view.not_checked = self.lookups, self.not_checked
         return view
 
     def definitions(self, identity: Key) -> list[Definition]:
@@ -167,14 +171,14 @@ class View:
         # Two units that name no namespace may well go to different ones.
         self._is_local = True
         return [
-            (shelf, position)
-            for shelf, position in entries
-            if shelf.unit in (self._unit, None)
-            or not is_namespaced(*shelf.entries[position][0][:2])
+            (source, position)
+            for source, position in entries
+            if source.unit in (self._unit, None)
+            or not is_namespaced(*source.entries[position][0][:2])
         ]
 
     def _identities(self, key: Key) -> list[Key]:
-        return sorted({shelf.entries[i][0] for shelf, i in self._entries(key)})
+        return sorted({source.entries[i][0] for source, i in self._entries(key)})
 
     def _objects(self, listing: Key, load: Callable[[Key], Object | None]) -> list[Object]:
         identities = self._identities(listing)
@@ -196,12 +200,12 @@ class View:
             return None
         if len(entries) == 1:
             return entries[0][0].object(entries[0][1])
-        chosen, *others = [shelf.object(position) for shelf, position in self._nearest(entries)]
+        chosen, *others = [source.object(position) for source, position in self._nearest(entries)]
         if any(other != chosen for other in others):
             raise Unknown(f"{identity[1]} objects", _AMBIGUOUS)
         # Git says what the object will be, and only the cluster can tell its status.
-        for shelf, position in entries:
-            if shelf.unit is None and "status" in (live := shelf.object(position)):
+        for source, position in entries:
+            if source.unit is None and "status" in (live := source.object(position)):
                 return {**chosen, "status": live["status"]}
         return chosen
 
@@ -211,10 +215,10 @@ class View:
         folders = self._file.split("/")[:-1]
 
         def distance(entry: Definition) -> tuple[int, ...]:
-            shelf = entry[0]
-            theirs = shelf.file.split("/")[:-1]
+            source = entry[0]
+            theirs = source.file.split("/")[:-1]
             shared = len(posixpath.commonprefix([folders, theirs]))
-            return shelf.unit is None, shelf.unit != self._unit, -shared, theirs != folders
+            return source.unit is None, source.unit != self._unit, -shared, theirs != folders
 
         least = min(map(distance, entries), default=None)
         nearest = [entry for entry in entries if distance(entry) == least]

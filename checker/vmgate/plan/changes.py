@@ -5,17 +5,18 @@ is then looked up in what is known of the operator.
 """
 
 from vmgate import quantity
+from vmgate.checkers.kubernetes.checker import with_admission_policies
+from vmgate.context import Context, Stored
 from vmgate.conversion import from_hub, to_hub
-from vmgate.engine.cases import Case
 from vmgate.findings import Fault
 from vmgate.kinds import version_of
 from vmgate.plan.differences import HIDDEN, Difference, differences
 from vmgate.plan.model import Change, Effect
+from vmgate.rules.rulebook import Rulebook
 from vmgate.sources.model import Unit
 from vmgate.supervisor.admission import admit
 from vmgate.supervisor.applying import prepare, request_body
 from vmgate.supervisor.keys import ZONE_LABEL
-from vmgate.supervisor.request import Stored, user_of
 from vmgate.values import Object, dig, drop, put
 
 _POWER_STATE = ("spec", "powerState")
@@ -39,13 +40,13 @@ _EFFECTS: dict[str, Effect] = dict.fromkeys(_HOT, "hot")
 _EFFECTS |= dict.fromkeys(_APPLIED_WHEN_OFF, "power-off")
 
 
-def changes_of(case: Case, old: Stored | None) -> list[Change]:
+def changes_of(context: Context, rulebook: Rulebook, old: Stored | None) -> list[Change]:
     """`old` is None if the manifest is too broken to be replayed."""
-    if old is None or case.scene is None:
-        assert case.earlier
-        found = differences(case.earlier.manifest.value, case.manifest.value)
+    if old is None:
+        assert context.old
+        found = differences(context.old.written, context.written)
         return [Change(each.field, each.before, each.after, "unknown") for each in found]
-    new = prepare(case.scene).applied
+    new = prepare(context).applied
     before = old.applied or old.object
     changes = []
     if before["apiVersion"] != new["apiVersion"]:
@@ -57,7 +58,9 @@ def changes_of(case: Case, old: Stored | None) -> list[Change]:
         if old.applied or each.after is not None:
             change = Change(each.field, each.before, each.after, "unknown")
             changes.append(
-                _with_effect(change, each, case, old) if number < _MOST_REPLAYS else change
+                _with_effect(change, each, context, rulebook, old)
+                if number < _MOST_REPLAYS
+                else change
             )
     return changes
 
@@ -68,16 +71,18 @@ def without_strays(change: Change) -> Change:
     return change._replace(after=HIDDEN) if is_new and change.after is not None else change
 
 
-def _with_effect(change: Change, difference: Difference, case: Case, old: Stored) -> Change:
+def _with_effect(
+    change: Change, difference: Difference, context: Context, rulebook: Rulebook, old: Stored
+) -> Change:
     if difference.keys == _POWER_STATE:
         return change._replace(effect="hot")
-    if case.manifest.placeholders and case.scene and change.after in list(case.scene.placeholders):
+    if context.manifest.placeholders and change.after in list(context.placeholders):
         return change
-    off = _refusals(case, old, difference.edited, "PoweredOff")
-    rules = case.rulebook.rules
+    off = _refusals(context, old, difference.edited, "PoweredOff")
+    rules = rulebook.rules
     if fixed := {f.rule for f in off if _WAY_OUT in (f.help or rules[f.rule].remedy)}:
         return change._replace(effect="immutable", rules=sorted(fixed))
-    running = _refusals(case, old, difference.edited, "PoweredOn")
+    running = _refusals(context, old, difference.edited, "PoweredOn")
     if blocking := {fault.rule for fault in running} - {fault.rule for fault in off}:
         return change._replace(effect="power-off", rules=sorted(blocking))
     effect = _effect_if_admitted(difference, old.object["spec"])
@@ -85,20 +90,20 @@ def _with_effect(change: Change, difference: Difference, case: Case, old: Stored
     return change if off and effect == "hot" else change._replace(effect=effect)
 
 
-def _refusals(case: Case, old: Stored, manifest: Object, power_state: str) -> list[Fault]:
+def _refusals(context: Context, old: Stored, manifest: Object, power_state: str) -> list[Fault]:
     """By server-side apply, so that the answer is about the field and not about the deployer."""
-    assert case.scene
     written = drop(manifest, _POWER_STATE)
-    scene = case.scene._replace(written=written, unit=Unit(), not_checked=set())
+    edited = context.manifest._replace(value=written, unit=Unit())
+    context = with_admission_policies(context)._replace(manifest=edited, not_checked=set())
     old = old._replace(
         object=put(old.object, _POWER_STATE, power_state),
         applied=old.applied and drop(old.applied, _POWER_STATE),
         status=old.status and old.status | {"powerState": power_state},
     )
-    prepared = prepare(scene)
+    prepared = prepare(context)
     if not prepared.is_decodable:
         return []
-    faults = admit(scene, request_body(scene, prepared, old), old, user_of(scene)).faults
+    faults = admit(context, request_body(context, prepared, old), old, context.user).faults
     return [fault for fault in faults if fault.stage == "apply"]
 
 

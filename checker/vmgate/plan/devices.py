@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from vmgate.context import Request
 from vmgate.conversion import to_hub
 from vmgate.plan.model import Controller, Device, Placement
 from vmgate.supervisor.operator.hardware import CONTROLLER_LISTS, Bus, Slot, controllers_of, slot_of
 from vmgate.supervisor.operator.machine import UNKNOWN_DISKS, image_disks
 from vmgate.supervisor.operator.upgrade import is_instance_storage
-from vmgate.supervisor.request import Request
 from vmgate.values import Object, dig
 
 _LISTS = {"volume": ("volumes",), "CD-ROM": ("hardware", "cdrom")}
@@ -33,11 +33,11 @@ def hardware_of(request: Request, manifest: Object) -> tuple[list[Controller], l
 
 
 def _devices(request: Request, written: Object) -> Iterator[tuple[Slot | None, Device]]:
-    scene, spec = request.scene, request.object["spec"]
+    context, spec = request.context, request.object["spec"]
     old = request.old.object["spec"] if request.old else {}
-    disks = image_disks(scene, spec)
-    is_live = bool(request.old and scene.cluster.live(scene.identity))
-    of_image: Placement = "assumed" if UNKNOWN_DISKS in scene.not_checked else "image"
+    disks = image_disks(context, spec)
+    is_live = bool(request.old and context.inventory.live(context.identity))
+    of_image: Placement = "assumed" if UNKNOWN_DISKS in context.not_checked else "image"
     taken = set()
     for kind, path in _LISTS.items():
         stated, earlier = _slots_by_name(written, path), _slots_by_name(old, path)

@@ -3,17 +3,15 @@
 import contextlib
 from collections.abc import Iterator
 
-from vmgate.engine.cases import Case
-from vmgate.engine.check import judge_case
-from vmgate.engine.masking import MALFORMED
+from vmgate.context import Context, Request, Verdict
+from vmgate.engine import check_context
 from vmgate.errors import Unknown
-from vmgate.findings import NotChecked
+from vmgate.findings import MALFORMED, PLACEHOLDERS, NotChecked
 from vmgate.plan.changes import changes_of, without_strays
 from vmgate.plan.devices import hardware_of
 from vmgate.plan.model import Action, Machine, MachineError, Policy, Size, Zone
-from vmgate.supervisor.assumptions import Verdict
+from vmgate.rules.rulebook import Rulebook
 from vmgate.supervisor.keys import ZONE_LABEL
-from vmgate.supervisor.request import PLACEHOLDERS, Request, user_of
 from vmgate.supervisor.zones import policy
 from vmgate.supervisor.zones.fit import zone_fit
 from vmgate.supervisor.zones.power_on import LiveConfiguration
@@ -22,86 +20,87 @@ from vmgate.values import dig
 _MODES = ("createMode", "updateMode", "powerOnMode")
 
 
-def deleted_machine(case: Case) -> Machine:
-    if case.manifest.unit.prunes:
+def deleted_machine(context: Context) -> Machine:
+    if context.unit.prunes:
         note = "the deployer prunes, so it will delete the VM"
     else:
         note = "no deployer is known to prune it, so the VM may stay until someone deletes it"
-    return _named(case, "delete")._replace(notes=[note])
+    return _named(context, "delete")._replace(notes=[note])
 
 
-def planned_machine(case: Case, everything: bool) -> Machine | None:
+def planned_machine(context: Context, rulebook: Rulebook, everything: bool) -> Machine | None:
     """None for a VM that stays as it is and has no problem, unless `everything` is wanted."""
-    verdict = judge_case(case) or Verdict([], {})
-    machine = _named(case, _action(case, verdict))._replace(problems=_problems(case, verdict))
+    verdict = check_context(context) or Verdict([])
+    machine = _named(context, _action(context, verdict))._replace(
+        problems=_problems(context, rulebook, verdict)
+    )
     if machine.action == "unchanged" and not (machine.problems or everything):
         return None
-    if machine.action == "create" and case.earlier:
-        machine = machine._replace(notes=[_why_created_again(case)])
+    if machine.action == "create" and context.old:
+        machine = machine._replace(notes=[_why_created_again(context)])
     if machine.action == "change":
-        with _as_far_as_known(case):
-            changes = changes_of(case, verdict.old)
+        with _as_far_as_known(context):
+            changes = changes_of(context, rulebook, verdict.old)
             if any(fault.rule in MALFORMED for fault in verdict.faults):
                 changes = list(map(without_strays, changes))
             machine = machine._replace(changes=changes)
-            if not (machine.changes or case.earlier):
+            if not (machine.changes or context.old):
                 machine = machine._replace(action="unchanged")
-    if case.scene is None or verdict.replay is None:
+    if verdict.replay is None:
         return machine
-    request = Request(case.scene, verdict.replay.stored.object, verdict.old, user_of(case.scene))
-    with _as_far_as_known(case):
+    request = Request(context, verdict.replay.stored.object, verdict.old, context.user)
+    with _as_far_as_known(context):
         machine = machine._replace(size=_size(request))
-    with _as_far_as_known(case):
+    with _as_far_as_known(context):
         machine = machine._replace(policy=_policy(request))
-    with _as_far_as_known(case):
+    with _as_far_as_known(context):
         controllers, devices = hardware_of(request, verdict.replay.stored.applied or {})
         machine = machine._replace(controllers=controllers, devices=devices)
-    with _as_far_as_known(case):
+    with _as_far_as_known(context):
         return machine._replace(zones=_zones(request))
     return machine
 
 
 @contextlib.contextmanager
-def _as_far_as_known(case: Case) -> Iterator[None]:
+def _as_far_as_known(context: Context) -> Iterator[None]:
     try:
         yield
     except Unknown as unknown:
-        case.not_checked.add(NotChecked(unknown.what, unknown.why))
+        context.not_checked.add(NotChecked(unknown.what, unknown.why))
     except (TypeError, ValueError, LookupError, AttributeError):
         # A placeholder is a string, whatever type the code expects in its place.
-        if not case.manifest.placeholders:
+        if not context.manifest.placeholders:
             raise
-        case.not_checked.add(PLACEHOLDERS)
+        context.not_checked.add(PLACEHOLDERS)
 
 
-def _named(case: Case, action: Action) -> Machine:
-    manifest, (_, _, namespace, name) = case.manifest, case.identity
+def _named(context: Context, action: Action) -> Machine:
+    manifest, (_, _, namespace, name) = context.manifest, context.identity
     return Machine(action, namespace, name, manifest.file, manifest.line, manifest.unit.name)
 
 
-def _action(case: Case, verdict: Verdict) -> Action:
-    earlier, manifest = case.earlier, case.manifest
+def _action(context: Context, verdict: Verdict) -> Action:
+    earlier, manifest = context.old, context.manifest
     if earlier and earlier.manifest.value == manifest.value:
         return "create" if manifest.recreate and not earlier.manifest.recreate else "unchanged"
     # A manifest that cannot be decoded is never replayed, so its past was not looked for.
     return "change" if verdict.old or (earlier and not verdict.replay) else "create"
 
 
-def _why_created_again(case: Case) -> str:
-    if case.manifest.recreate:
+def _why_created_again(context: Context) -> str:
+    if context.manifest.recreate:
         return "it is marked `# vmgate: recreate`"
-    if case.manifest.unit.recreates:
+    if context.unit.recreates:
         return "the deployer deletes the VM and creates it anew"
-    if case.manifest.unit.create_only:
+    if context.unit.create_only:
         return "the deployer leaves a VM that exists alone, so this holds only for a new one"
     return "the base has it too, in a form that the Supervisor would not have admitted"
 
 
-def _problems(case: Case, verdict: Verdict) -> list[MachineError]:
+def _problems(context: Context, rulebook: Rulebook, verdict: Verdict) -> list[MachineError]:
     """The Supervisor's refusals, however the config grades them, and advice that is an error."""
-    rulebook = case.rulebook
     problems: dict[object, MachineError] = {}
-    for fault in (*case.manifest.faults, *verdict.faults):
+    for fault in (*context.manifest.faults, *verdict.faults):
         rule = rulebook.rules[fault.rule]
         is_advice = fault.stage == "advice"
         severity = rulebook.grade(fault) if is_advice else fault.severity or rule.severity
@@ -124,20 +123,20 @@ def _size(request: Request) -> Size:
 
 
 def _policy(request: Request) -> Policy:
-    scene = request.scene
-    if "VirtualMachineConfigPolicy" not in scene.features:
+    context = request.context
+    if "VirtualMachineConfigPolicy" not in context.features:
         return Policy(None, "none: this Supervisor has no config policies")
     zone = dig(request.object, "metadata", "labels", ZONE_LABEL)
     if not zone:
         return Policy(None, "decided by placement, since the VM has no zone label")
     try:
-        governing = policy.governing(scene, request.object)
+        governing = policy.governing(context, request.object)
     except Unknown:
         return Policy(None, f'not known: no policy for zone "{zone}" is in the input')
     if governing:
         modes = (f"{mode} {governing['spec'].get(mode, 'Allow')}" for mode in _MODES)
         return Policy(zone, ", ".join(modes))
-    if policy.in_force(scene.cluster, zone):
+    if policy.in_force(context.inventory, zone):
         return Policy(None, f'none: that of zone "{zone}" exempts VMs that have a class')
     return Policy(None, f'none: zone "{zone}" has no policy')
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from vmgate.checkers.dossier import Dossier
 from vmgate.checkers.omni.template import (
     SETS,
     TemplateDocument,
@@ -10,9 +9,13 @@ from vmgate.checkers.omni.template import (
     is_opted_in,
     provider_of,
 )
-from vmgate.engine.packs import dossiers
-from vmgate.engine.pipeline import display_names
-from vmgate.engine.workspace import Workspace
+from vmgate.checkers.pack_files import (
+    documents_in,
+    old_documents,
+    section_of,
+)
+from vmgate.context import Context
+from vmgate.engine import Workspace, display_names, pack_contexts
 from vmgate.plan.model import Section, Table
 from vmgate.values import Object, dig
 
@@ -24,24 +27,24 @@ _Sets = dict[str, tuple[str, str, str]]  # by id: role, number of machines, and 
 
 def sections(workspace: Workspace) -> Iterator[Section]:
     shown = display_names(workspace.tree.root)
-    for dossier in dossiers(workspace, "omni"):
-        documents = documents_of(dossier.papers, dossier.config)
+    for context in pack_contexts(workspace, "omni"):
+        documents = documents_of(documents_in(context), section_of(context))
         title = f"Omni cluster {_cluster(documents).get('name', '')}".strip()
-        yield Section(f"{title} ({shown(dossier.file)})", list(_parts(dossier, documents)))
+        yield Section(f"{title} ({shown(context.source.file)})", list(_parts(context, documents)))
 
 
-def _parts(dossier: Dossier, documents: list[TemplateDocument]) -> Iterator[str | Table]:
+def _parts(context: Context, documents: list[TemplateDocument]) -> Iterator[str | Table]:
     cluster = _cluster(documents)
     talos, kubernetes = (
         dig(cluster, key, "version", default="unset") for key in ("talos", "kubernetes")
     )
     yield f"Talos {talos}, Kubernetes {kubernetes}"
-    if dossier.incomplete or any(document.faults for document in documents):
+    if context.source.load().incomplete or any(document.faults for document in documents):
         yield "Some of the template cannot be read, so this may be incomplete; run `vmgate check`."
-    sets = _sets(documents, dossier.config)
+    sets = _sets(documents, section_of(context))
     columns = ("Machine set", "Role", "Machines", "From")
-    if dossier.earlier:
-        old = _sets(documents_of(dossier.earlier, dossier.config), dossier.config)
+    if old_documents(context):
+        old = _sets(documents_of(old_documents(context), section_of(context)), section_of(context))
         rows = [
             (name, *row, _change(old.get(name), sets.get(name)))
             for name, row in (old | sets).items()
@@ -52,10 +55,10 @@ def _parts(dossier: Dossier, documents: list[TemplateDocument]) -> Iterator[str 
 
     if not _is_managed(documents):
         return
-    if not is_opted_in(dossier.config):
+    if not is_opted_in(section_of(context)):
         yield "REFUSED: no release of Omni has managed control planes [omni-managed-unreleased]"
         return
-    name, provider = _id(cluster, "control-planes"), _provider(dossier.config)
+    name, provider = _id(cluster, "control-planes"), _provider(section_of(context))
     yield f"Omni makes the machine set {name} itself, and labels it {_MANAGED_LABEL}."
     requests = [
         (f"{n} of {_MANAGED_MACHINES}", name, provider, talos)

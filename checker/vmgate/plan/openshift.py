@@ -13,8 +13,7 @@ from vmgate.checkers.openshift.layout import (
 )
 from vmgate.checkers.openshift.nodes import size_of
 from vmgate.checkers.openshift.reading import UNKNOWN
-from vmgate.engine.packs import dossiers, unseen_declarations
-from vmgate.engine.workspace import Workspace
+from vmgate.engine import Workspace, pack_contexts, unseen_declarations
 from vmgate.errors import Unknown
 from vmgate.plan.model import Section, Table
 from vmgate.supervisor.keys import ZONE_LABEL
@@ -24,11 +23,11 @@ from vmgate.values import Object, dig
 def sections(workspace: Workspace) -> Iterator[Section]:
     if unseen := [f"{what}: {why}" for what, why in unseen_declarations(workspace)]:
         yield Section("OpenShift clusters that were not planned", unseen)
-    for dossier in dossiers(workspace, "openshift"):
-        for declaration in declarations(dossier):
-            domain = _domain(read(dossier.papers[0]).value)
+    for context in pack_contexts(workspace, "openshift"):
+        for declaration in declarations(context):
+            domain = _domain(read(context.manifest).value)
             try:
-                parts = list(_parts(layout_of(dossier, declaration), domain))
+                parts = list(_parts(layout_of(context, declaration), domain))
             except Unknown as unknown:
                 parts = [f"Not checked: {unknown.what}: {unknown.why}"]
             yield Section(f"OpenShift cluster {domain}", parts)

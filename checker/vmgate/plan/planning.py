@@ -4,11 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
 from vmgate import cel
-from vmgate.engine.cases import Case
-from vmgate.engine.check import removed_cases
-from vmgate.engine.options import Options
-from vmgate.engine.pipeline import display_names
-from vmgate.engine.workspace import Workspace
+from vmgate.context import Context
+from vmgate.engine import (
+    Options,
+    Workspace,
+    context_at,
+    display_names,
+    loaded_workspace,
+    pack_contexts,
+    removed_contexts,
+)
 from vmgate.findings import NotChecked
 from vmgate.kinds import VM_OPERATOR
 from vmgate.plan.machines import deleted_machine, planned_machine
@@ -23,8 +28,8 @@ def unreadable_sources(workspace: Workspace) -> Iterator[Section]:
     faults = [
         fault for fault in workspace.discovered.faults if workspace.selected(fault.location.file)
     ]
-    for shelf in filter(workspace.is_selected, workspace.revision.shelves):
-        faults += shelf.loaded.faults
+    for source in filter(workspace.is_selected, workspace.revision.sources):
+        faults += source.load().faults
     notes = [
         f"{shown(location.file)}:{location.line}: {fault.message} [{fault.rule}]"
         for fault, location in faults
@@ -35,7 +40,7 @@ def unreadable_sources(workspace: Workspace) -> Iterator[Section]:
 
 
 def omni_clusters(workspace: Workspace) -> Iterator[Section]:
-    if any(pack.name == "omni" for _, pack in workspace.pack_files):
+    if any(pack_contexts(workspace, "omni")):
         from vmgate.plan import omni
 
         yield from omni.sections(workspace)
@@ -58,14 +63,16 @@ PROVIDERS: tuple[Callable[[Workspace], Iterable[Section]], ...] = (
 
 def draw_up(options: Options, *, everything: bool) -> Plan:
     """`everything` also describes the VMs that stay as they are."""
-    workspace = Workspace(options)
-    machines = [deleted_machine(c) for c in removed_cases(workspace) if c.identity[:2] == _VM]
+    workspace = loaded_workspace(options)
+    machines = [deleted_machine(c) for c in removed_contexts(workspace) if c.identity[:2] == _VM]
     unlisted = 0
     not_checked: Counter[NotChecked] = Counter()
-    for case in _vm_cases(workspace):
-        if machine := planned_machine(case, everything):
+    for context in _vm_contexts(workspace):
+        if machine := planned_machine(
+            context, workspace.rulebook(context.settings.rules), everything
+        ):
             machines.append(machine)
-            not_checked.update(case.not_checked)
+            not_checked.update(context.not_checked)
         else:
             unlisted += 1
     shown = display_names(workspace.tree.root)
@@ -85,12 +92,11 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     return Plan(machines, unlisted, sections, sorted(not_checked.items()))
 
 
-def _vm_cases(workspace: Workspace) -> Iterator[Case]:
-    shelves = list(filter(workspace.is_selected, workspace.revision.shelves))
-    for done, shelf in enumerate(shelves):
+def _vm_contexts(workspace: Workspace) -> Iterator[Context]:
+    sources = list(filter(workspace.is_selected, workspace.revision.sources))
+    for done, source in enumerate(sources):
         if workspace.options.progress:
-            workspace.options.progress(done, len(shelves))
-        rulebook = workspace.rulebook(shelf.source.settings.rules)
-        for position, (identity, _) in enumerate(shelf.entries):
+            workspace.options.progress(done, len(sources))
+        for position, (identity, _) in enumerate(source.entries):
             if identity[:2] == _VM:
-                yield Case(workspace.revision, shelf, position, rulebook)
+                yield context_at(workspace, source, position)

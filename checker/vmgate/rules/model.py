@@ -1,11 +1,15 @@
 """A rule, as its file states it. docs/writing-rules.md explains each key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity
 from vmgate.values import Object
+
+# Gives the schema of each kind of a pack, by the pack's name.
+PackSchemas = Callable[[str], Mapping[str, Object]]
+
 
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 

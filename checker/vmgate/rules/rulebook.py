@@ -6,19 +6,20 @@ from typing import Any, NamedTuple
 
 from vmgate import cel
 from vmgate.config.model import Selection
+from vmgate.context import Context, Layer, Request
 from vmgate.errors import Unknown, UsageError
-from vmgate.findings import Fault, NotChecked, Severity
+from vmgate.findings import BROKEN_RULE, INTERNAL_ERROR, PLACEHOLDERS, Fault, NotChecked, Severity
 from vmgate.kinds import resolve
 from vmgate.releases import at_least
 from vmgate.rules.evaluation.faults import Mask, examine
 from vmgate.rules.evaluation.index import RuleIndex, Suspect, concerned
 from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of
-from vmgate.rules.evaluation.variables import Scope, request_scope
+from vmgate.rules.evaluation.variables import Scope, pack_scope, request_scope
 from vmgate.rules.model import Rule
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.spelling import nearest
-from vmgate.supervisor.keys import BROKEN_RULE, INTERNAL_ERROR, UNRESOLVED_IMAGE
-from vmgate.supervisor.request import PLACEHOLDERS, Layer, Request, Scene
+from vmgate.supervisor.keys import UNRESOLVED_IMAGE
+from vmgate.values import Object
 
 _EXEMPT_USERS = {"": (), "operator": ("operator",), "privileged": ("operator", "privileged")}
 
@@ -73,41 +74,53 @@ class Rulebook:
         severity = chosen.get(rule.id) or chosen.get(rule.area) or fault.severity or rule.severity
         return "warning" if fault.assumes and severity == "error" else severity
 
-    def judge(self, layer: Layer, request: Request) -> list[Fault]:
-        scene, obj, old, user = request
-        group, kind, _, _ = scene.identity
+    def check_request(self, layer: Layer, request: Request) -> list[Fault]:
+        context, obj, old, user = request
+        group, kind, _, _ = context.identity
         rule_filter = (
             group,
             kind,
             layer,
             "update" if old else "create",
             user,
-            scene.target,
-            scene.features,
+            context.target,
+            context.features,
         )
         index = self._indexes.get(rule_filter) or self._index(rule_filter)
         if old and index.watches_changes:
             index = concerned(index, differences(old.object, obj))
         if not index.rules:
             return []
-        if suspects := index.suspects(obj, self._scope_of(request), scene.not_checked):
-            suspects = [s for s in suspects if not _reads_a_blank(s.rule, scene)]
-            return self._examined(suspects, scene.not_checked, scene.placeholders)
+        if suspects := index.suspects(obj, self._scope_of(request), context.not_checked):
+            suspects = [s for s in suspects if not _reads_a_blank(s.rule, context)]
+            return self._examined(suspects, context.not_checked, context.placeholders)
         return []
 
-    def run(
+    def check_document(
         self,
-        rule_filter: RuleFilter,
-        obj: Any,
-        scope: Scope,
-        not_checked: set[NotChecked],
+        context: Context,
+        kind: str,
+        obj: Object,
+        old: Object | None,
+        facts: Any,
         placeholders: frozenset[str],
     ) -> list[Fault]:
-        """For a pack that supplies its own variables."""
-        index = self._indexes.get(rule_filter) or self._index(rule_filter)
-        if index.watches_changes and scope["old"] is not None:
-            index = concerned(index, differences(scope["old"], obj))
-        return self._examined(index.suspects(obj, scope, not_checked), not_checked, placeholders)
+        """Runs the `validation` and `advice` rules that name this kind of the context's pack."""
+        operation = "create" if old is None else "update"
+        faults = []
+        for layer in ("validation", "advice"):
+            rule_filter = RuleFilter(context.manifest.pack, kind, layer, operation)
+            index = self._indexes.get(rule_filter) or self._index(rule_filter)
+            if index.watches_changes and old is not None:
+                index = concerned(index, differences(old, obj))
+            suspects = index.suspects(
+                obj, pack_scope(obj, old, facts, context.inventory), context.not_checked
+            )
+            faults += self._examined(suspects, context.not_checked, placeholders)
+        return faults
+
+    def layer_of(self, rule_id: str) -> str:
+        return self.rules[rule_id].layer
 
     def _scope_of(self, request: Request) -> Scope:
         """Layers that see the same request share its scope, and so the facts worked out in it."""
@@ -147,11 +160,11 @@ class Rulebook:
         return faults
 
 
-def _reads_a_blank(rule: Rule, scene: Scene) -> bool:
+def _reads_a_blank(rule: Rule, context: Context) -> bool:
     """Whether the rule may have found only that a mapping or list with a placeholder is absent."""
-    if not scene.blanks:
+    if not context.blanks:
         return False
-    blanks = [tuple(step if isinstance(step, str) else "*" for step in p) for p in scene.blanks]
+    blanks = [tuple(step if isinstance(step, str) else "*" for step in p) for p in context.blanks]
     reads = [*reads_of(rule), *guard_reads_of(rule)]
     return any(read is None or meet(read, blank) for read in reads for blank in blanks)
 

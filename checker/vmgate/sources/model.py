@@ -1,9 +1,9 @@
 """What `sources` hands to the engine: units, the sources in them, and their manifests."""
 
-from typing import Literal, NamedTuple, Protocol
+from typing import Literal, NamedTuple
 
 from vmgate.config.model import ApplyMode, Settings
-from vmgate.findings import Fault, Identity, Location, NotChecked, Skipped
+from vmgate.findings import Fault, Identity, Location, NotChecked, Origin, Skipped
 from vmgate.sources.recipes import DeployerOptions, Recipe
 from vmgate.values import FieldPath, Object
 
@@ -38,15 +38,6 @@ class Source(NamedTuple):
     inputs: tuple[str, ...] = ()  # the files that a build reads
     # What the files of a build seem to hold: our kinds, what those refer to, or neither.
     holds: Literal["ours", "context", "neither"] = "ours"
-
-
-class Origin(Protocol):
-    """Finds the text that supplied a value. Only asked when there is something to report."""
-
-    def locate(self, path: FieldPath, *, on_key: bool = False) -> Location: ...
-
-    def is_verbatim(self) -> bool:
-        """Whether the manifest is one document of one file, as written, so that it can be fixed."""
 
 
 class Manifest(NamedTuple):

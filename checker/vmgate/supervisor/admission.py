@@ -6,14 +6,14 @@ from typing import NamedTuple
 from vmgate.apiserver import schema
 from vmgate.apiserver.crds.catalog import Version
 from vmgate.apiserver.structural.metadata import validate_metadata
+from vmgate.context import Context, Layer, Request, Stored, User
 from vmgate.conversion import from_hub, survives, to_hub, written_path
 from vmgate.conversion.encoding import reencode
 from vmgate.conversion.paths import Pairings
-from vmgate.findings import Fault, Fix, NotChecked
+from vmgate.findings import BROKEN_RULE, Fault, Fix, NotChecked
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
-from vmgate.supervisor.request import Request, Scene, Stored, User, is_vm
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, put
 
@@ -33,70 +33,79 @@ class Body(NamedTuple):
     live: Object | None = None
 
 
-def admit(scene: Scene, body: Body, old: Stored | None, user: User) -> Answer:
+def admit(context: Context, body: Body, old: Stored | None, user: User) -> Answer:
     """The operator sends the hub version, anyone else the manifest's."""
     sent, live = body
-    version = scene.hub if user == "operator" else scene.version
-    request = _received(scene, body, old, user)
+    version = context.hub if user == "operator" else context.version
+    request = _received(context, body, old, user)
     has_webhooks = not old or "deletionTimestamp" not in old.object["metadata"]
-    has_hub_defaults = version is scene.hub or sent is live
+    has_hub_defaults = version is context.hub or sent is live
     faults: list[Fault] = []
 
-    if has_webhooks and (mutator := mutator_for(scene.identity)):
-        if complaints := scene.judge("mutation", request):
-            first, *others = as_written(scene, complaints, request.object)
+    if has_webhooks and (mutator := mutator_for(context.identity)):
+        if complaints := _refusals("mutation", request):
+            first, *others = as_written(context, complaints, request.object)
             faults = followed_by([first], others)  # this webhook stops at its first
         if (mutated := mutator(request)) is not None:
-            mutated = mutated if user == "operator" else schema.default(mutated, scene.hub)
-            sent, obj = _sent_back(scene, mutated, version)
-            request, has_hub_defaults = Request(scene, obj, request.old, user), obj is mutated
-        elif version is scene.hub and dig(sent, *_BOOT_ORDER) == []:
+            mutated = mutated if user == "operator" else schema.default(mutated, context.hub)
+            sent, obj = _sent_back(context, mutated, version)
+            request, has_hub_defaults = Request(context, obj, request.old, user), obj is mutated
+        elif version is context.hub and dig(sent, *_BOOT_ORDER) == []:
             # The one list that the validating webhook tells from none.
             request = request._replace(object=put(request.object, _BOOT_ORDER, []))
 
-    if sent is not live and (broken := _schema_faults(scene, Body(sent, live), version, user)):
-        faults = followed_by(faults, as_written(scene, broken, sent))
-    if scene.policies:
-        faults = followed_by(faults, scene.policies(request, sent))
+    if sent is not live and (broken := _schema_faults(context, Body(sent, live), version, user)):
+        faults = followed_by(faults, as_written(context, broken, sent))
+    if context.policies:
+        faults = followed_by(faults, context.policies.refusals(request, sent))
 
     obj = request.object
     if has_webhooks and not _skips_validation(request):
-        refusals = scene.judge("validation", request)
+        refusals = _refusals("validation", request)
         faults = (
-            followed_by(faults, as_written(scene, _answered(refusals), obj)) if refusals else faults
+            followed_by(faults, as_written(context, _answered(refusals), obj))
+            if refusals
+            else faults
         )
     # The stored object gets the defaults of the hub version when it is read back.
-    return Answer(obj if has_hub_defaults else schema.default(obj, scene.hub), faults)
+    return Answer(obj if has_hub_defaults else schema.default(obj, context.hub), faults)
 
 
-def _received(scene: Scene, body: Body, old: Stored | None, user: User) -> Request:
+def _refusals(layer: Layer, request: Request) -> list[Fault]:
+    faults = request.context.rules.check_request(layer, request)
+    if request.context.assumptions.has_history:
+        return [fault for fault in faults if not fault.history]
+    return faults
+
+
+def _received(context: Context, body: Body, old: Stored | None, user: User) -> Request:
     """The request as the first webhook sees it."""
     sent, live = body
     if user == "operator":
-        return Request(scene, sent, old, user)
+        return Request(context, sent, old, user)
     if old is None or live is None:
-        return Request(scene, decoded(scene, sent, scene.version, None), old, user)
-    is_faithful = survives(old.object, scene.version.name)
-    if not is_faithful and is_vm(scene):  # the stored VM is read in the request's version too
+        return Request(context, decoded(context, sent, context.version, None), old, user)
+    is_faithful = survives(old.object, context.version.name)
+    if not is_faithful and context.is_vm:  # the stored VM is read in the request's version too
         old, is_faithful = (
-            old._replace(object=decoded(scene, live, scene.version, old.object)),
+            old._replace(object=decoded(context, live, context.version, old.object)),
             True,
         )
     if sent is live and is_faithful:
-        return Request(scene, old.object, old, user)
-    return Request(scene, decoded(scene, sent, scene.version, old.object), old, user)
+        return Request(context, old.object, old, user)
+    return Request(context, decoded(context, sent, context.version, old.object), old, user)
 
 
-def _sent_back(scene: Scene, mutated: Object, version: Version) -> tuple[Object, Object]:
+def _sent_back(context: Context, mutated: Object, version: Version) -> tuple[Object, Object]:
     """A mutated object in the request's version, and as the next webhook sees that."""
     sent = from_hub(mutated, version.name)
     if survives(mutated, version.name):
         return sent, mutated
     sent = schema.default(sent, version)
-    return sent, decoded(scene, sent, version, mutated)
+    return sent, decoded(context, sent, version, mutated)
 
 
-def _schema_faults(scene: Scene, body: Body, version: Version, user: User) -> list[Fault]:
+def _schema_faults(context: Context, body: Body, version: Version, user: User) -> list[Fault]:
     sent, live = body
     if user == "operator" and live:
         # Of all that the operator and placement write, only a controller can break the schema.
@@ -105,9 +114,9 @@ def _schema_faults(scene: Scene, body: Body, version: Version, user: User) -> li
         sent = put(live, ("spec", "hardware"), sent["spec"].get("hardware", {}))
     not_checked: list[NotChecked] = []
     faults = schema.validate(sent, version, live, not_checked)
-    scene.not_checked.update(not_checked)
-    faults = faults and [_at_its_device(fault, body.sent, scene) for fault in faults]
-    return faults if user == "operator" else validate_metadata(sent, scene.namespaced) + faults
+    context.not_checked.update(not_checked)
+    faults = faults and [_at_its_device(fault, body.sent, context) for fault in faults]
+    return faults if user == "operator" else validate_metadata(sent, context.is_namespaced) + faults
 
 
 def _controllers(vm: Object) -> Iterable[Bus]:
@@ -115,10 +124,10 @@ def _controllers(vm: Object) -> Iterable[Bus]:
 
 
 def _skips_validation(request: Request) -> bool:
-    scene, obj, _, user = request
+    context, obj, _, user = request
     if keys.SKIP_VALIDATION not in (obj["metadata"].get("annotations") or ()):
         return False
-    return scene.target != "8.0.3" and (scene.target != "9.0" or user != "tenant")
+    return context.target != "8.0.3" and (context.target != "9.0" or user != "tenant")
 
 
 def _answered(refusals: list[Fault]) -> list[Fault]:
@@ -127,14 +136,14 @@ def _answered(refusals: list[Fault]) -> list[Fault]:
     return refusals if fatal is None else followed_by([fatal], refusals)
 
 
-def _at_its_device(fault: Fault, vm: Object, scene: Scene) -> Fault:
+def _at_its_device(fault: Fault, vm: Object, context: Context) -> Fault:
     """The schema refuses a controller that placement added, but a device asked for it."""
     match fault.path:
         case ("spec", "hardware", str(name), int(), "busNumber") if name in _CONTROLLER_TYPES:
             type_, bus = _CONTROLLER_TYPES[name], dig(vm, *fault.path)
         case _:
             return fault
-    declared = dig(scene.written, "spec", "hardware", name, default=[])
+    declared = dig(context.written, "spec", "hardware", name, default=[])
     if any(dig(controller, "busNumber") == bus for controller in declared):
         return fault
     for devices in (("spec", "volumes"), ("spec", "hardware", "cdrom")):
@@ -150,11 +159,11 @@ def _at_its_device(fault: Fault, vm: Object, scene: Scene) -> Fault:
     return fault
 
 
-def decoded(scene: Scene, sent: Object, version: Version, stored: Object | None) -> Object:
+def decoded(context: Context, sent: Object, version: Version, stored: Object | None) -> Object:
     """The object as the operator's code sees it."""
-    if scene.identity.group not in OPERATOR_GROUPS:
+    if context.identity.group not in OPERATOR_GROUPS:
         return sent
-    if version is scene.hub:
+    if version is context.hub:
         return reencode(sent, version, stored)
     return to_hub(reencode(sent, version), stored)
 
@@ -177,7 +186,7 @@ def followed_by(earlier: list[Fault], later: Iterable[Fault]) -> list[Fault]:
     return earlier + [
         fault._replace(denial=None)
         for fault in later
-        if fault.rule != keys.BROKEN_RULE and not is_echo(fault.path)
+        if fault.rule != BROKEN_RULE and not is_echo(fault.path)
     ]
 
 
@@ -188,12 +197,12 @@ def _fields(fault: Fault) -> list[FieldPath]:
     return [fault.path, *meant]
 
 
-def as_written(scene: Scene, faults: list[Fault], judged: Object) -> list[Fault]:
+def as_written(context: Context, faults: list[Fault], judged: Object) -> list[Fault]:
     """Move faults from the object that was judged to the fields of the manifest."""
     pairings: Pairings = {}
 
     def moved(path: FieldPath) -> FieldPath:
-        return written_path(path, judged, scene.written, pairings)
+        return written_path(path, judged, context.written, pairings)
 
     def moved_fix(fix: Fix | None) -> Fix | None:
         if fix is None:

@@ -4,13 +4,12 @@ from typing import NamedTuple
 
 from vmgate.apiserver import apply, schema
 from vmgate.apiserver.structural.metadata import generated_name
-from vmgate.conversion import conversion_for, from_hub
+from vmgate.context import Context, Stored
+from vmgate.conversion import HUB, conversion_for, from_hub
 from vmgate.conversion.encoding import undecodable
 from vmgate.findings import Denial, Fault
 from vmgate.kinds import OPERATOR_GROUPS
-from vmgate.supervisor import keys
 from vmgate.supervisor.admission import Body, followed_by
-from vmgate.supervisor.request import Scene, Stored, is_vm
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, drop
 
@@ -27,10 +26,10 @@ class Prepared(NamedTuple):
     blanks: tuple[FieldPath, ...] = ()  # left out: the mappings and lists that are a placeholder
 
 
-def prepare(scene: Scene) -> Prepared:
-    applied = _without_server_fields(scene)
-    defaulted, faults, mistyped = schema.decode(applied, scene.version)
-    if faults and is_vm(scene):
+def prepare(context: Context) -> Prepared:
+    applied = _without_server_fields(context)
+    defaulted, faults, mistyped = schema.decode(applied, context.version)
+    if faults and context.is_vm:
         from vmgate.conversion.successors import with_successor
 
         faults = list(map(with_successor, faults))
@@ -38,25 +37,25 @@ def prepare(scene: Scene) -> Prepared:
         applied = drop(applied, fault.path)
     if "metadata" not in defaulted:
         applied, defaulted = {**applied, "metadata": {}}, {**defaulted, "metadata": {}}
-    if scene.identity.group in OPERATOR_GROUPS:
-        mistyped += [_bad_duration(defaulted, p) for p in undecodable(defaulted, scene.version)]
+    if context.identity.group in OPERATOR_GROUPS:
+        mistyped += [_bad_duration(defaulted, p) for p in undecodable(defaulted, context.version)]
     blanks: tuple[FieldPath, ...] = ()
-    if scene.placeholders:
-        unfinished = [fault.path for fault in mistyped if is_placeholder(scene, fault)]
+    if context.placeholders:
+        unfinished = [fault.path for fault in mistyped if is_placeholder(context, fault)]
         mistyped = [fault for fault in mistyped if fault.path not in unfinished]
-        blanks = tuple(path for path in unfinished if _is_container(scene.version.raw, path))
+        blanks = tuple(path for path in unfinished if _is_container(context.version.raw, path))
         for path in reversed(blanks):
             applied, defaulted = drop(applied, path), drop(defaulted, path)
     if mistyped:
-        faults = followed_by(faults, _decoding_faults(scene, defaulted, mistyped))
+        faults = followed_by(faults, _decoding_faults(context, defaulted, mistyped))
     return Prepared(applied, defaulted, faults, not mistyped, blanks)
 
 
-def is_placeholder(scene: Scene, fault: Fault) -> bool:
+def is_placeholder(context: Context, fault: Fault) -> bool:
     """Whether the fault is at or in a field whose value is not known yet."""
-    return bool(scene.placeholders) and any(
-        isinstance(value := dig(scene.written, *fault.path[:end]), str)
-        and value in scene.placeholders
+    return bool(context.placeholders) and any(
+        isinstance(value := dig(context.written, *fault.path[:end]), str)
+        and value in context.placeholders
         for end in range(1, len(fault.path) + 1)
     )
 
@@ -68,19 +67,19 @@ def _is_container(node: Object, path: FieldPath) -> bool:
     return node.get("type") in ("object", "array")
 
 
-def _without_server_fields(scene: Scene) -> Object:
-    manifest = scene.written
+def _without_server_fields(context: Context) -> Object:
+    manifest = context.written
     metadata = manifest.get("metadata") or {}
     if isinstance(metadata, dict):
         metadata = {key: value for key, value in metadata.items() if key not in _SERVER_OWNED}
-        if not scene.namespaced:
+        if not context.is_namespaced:
             metadata.pop("namespace", None)
-        elif scene.identity.namespace and not metadata.get("namespace"):
-            metadata["namespace"] = scene.identity.namespace
+        elif context.identity.namespace and not metadata.get("namespace"):
+            metadata["namespace"] = context.identity.namespace
         if "name" not in metadata and isinstance(metadata.get("generateName"), str):
             metadata["name"] = generated_name(metadata["generateName"])
     manifest = {**manifest, "metadata": metadata}
-    if scene.version.has_status:
+    if context.version.has_status:
         manifest.pop("status", None)
     return manifest
 
@@ -90,11 +89,11 @@ def _bad_duration(obj: Object, path: FieldPath) -> Fault:
     return Fault("invalid-duration", path, message, denial=Denial("", "Invalid"))
 
 
-def _decoding_faults(scene: Scene, obj: Object, mistyped: list[Fault]) -> list[Fault]:
+def _decoding_faults(context: Context, obj: Object, mistyped: list[Fault]) -> list[Fault]:
     """Whichever comes first fails: a webhook, which names no field, or the schema."""
-    broken = schema.validate(obj, scene.version)
+    broken = schema.validate(obj, context.version)
     undecoded = followed_by(mistyped[:1], mistyped[1:])
-    if mutator_for(scene.identity) is None:
+    if mutator_for(context.identity) is None:
         return followed_by(broken, undecoded)
     # The webhook's re-encoding would have mended what is missing or zero.
     return followed_by(undecoded, [fault for fault in broken if _is_set(dig(obj, *fault.path))])
@@ -104,43 +103,47 @@ def _is_set(value: object) -> bool:
     return bool(value) and not isinstance(value, dict)
 
 
-def keyless_items(scene: Scene, manifest: Prepared) -> list[Fault]:
+def keyless_items(context: Context, manifest: Prepared) -> list[Fault]:
     """Server-side apply refuses these before a webhook can fill in their key."""
-    if scene.assumptions.mode != "server" or scene.unit.replace or not mutator_for(scene.identity):
+    if (
+        context.assumptions.mode != "server"
+        or context.unit.replace
+        or not mutator_for(context.identity)
+    ):
         return []
     message = "this entry lacks the field by which server-side apply tells the entries apart"
     return [
         Fault("list-key-missing", path, message, denial=Denial("", "Required"))
-        for path in apply.untypeable(manifest.applied, scene.version)
+        for path in apply.untypeable(manifest.applied, context.version)
     ]
 
 
-def request_body(scene: Scene, manifest: Prepared, old: Stored | None) -> Body:
+def request_body(context: Context, manifest: Prepared, old: Stored | None) -> Body:
     """What reaches admission, in the manifest's version."""
-    version, applied = scene.version, manifest.applied
-    server_side = scene.assumptions.mode == "server"
+    version, applied = context.version, manifest.applied
+    server_side = context.assumptions.mode == "server"
     if old is None:
         # Server-side apply keeps nulls, which only a re-encoding webhook gets rid of.
-        keeps_nulls = server_side and not is_vm(scene)
+        keeps_nulls = server_side and not context.is_vm
         return Body(schema.default(applied, version) if keeps_nulls else manifest.defaulted)
     live = from_hub(old.object, version.name)
-    if scene.unit.replace:
+    if context.unit.replace:
         return Body(manifest.defaulted, live)
     # What the server has taken once has no items that it cannot tell apart.
     if server_side and (old.applied is applied or not apply.untypeable(applied, version)):
-        merged = _server_side(scene, live, applied, old)
+        merged = _server_side(context, live, applied, old)
         return Body(merged if merged is live else schema.default(merged, version), live)
     merged = apply.client_side(live, old.applied, applied)
     return Body(merged if merged is live else schema.decode(merged, version).obj, live)
 
 
-def _server_side(scene: Scene, live: Object, applied: Object, old: Stored) -> Object:
+def _server_side(context: Context, live: Object, applied: Object, old: Stored) -> Object:
     def operator_fields() -> apply.FieldSet:
-        return apply.union(*(apply.changed_fields(*patch, scene.hub) for patch in old.patches))
+        return apply.union(*(apply.changed_fields(*patch, context.hub) for patch in old.patches))
 
     converts = old.applied is not None and old.applied["apiVersion"] != applied["apiVersion"]
     conversion = None
-    if keys.HUB_VERSION in scene.versions and (is_vm(scene) or converts):
-        conversion = conversion_for(old.object, scene.versions)
+    if HUB in context.versions and (context.is_vm or converts):
+        conversion = conversion_for(old.object, context.versions)
     previous = None if converts and conversion is None else old.applied
-    return apply.server_side(live, previous, applied, scene.version, operator_fields, conversion)
+    return apply.server_side(live, previous, applied, context.version, operator_fields, conversion)

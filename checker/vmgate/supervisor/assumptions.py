@@ -3,89 +3,73 @@
 A fault that shows in all of them stands. One that shows in only some names what it assumes.
 """
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from vmgate.config.model import ApplyMode
+from vmgate.context import DEFAULT_BUILD, Assumptions, Context, Replay, Request, Stored, Verdict
 from vmgate.errors import Unknown
-from vmgate.findings import Fault, NotChecked
+from vmgate.findings import PLACEHOLDERS, Fault, NotChecked
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder, prepare
+from vmgate.supervisor.old_object import old_object
 from vmgate.supervisor.operator.hardware import slot_name
 from vmgate.supervisor.operator.machine import ASSUMED_BOOT_DISK, UNKNOWN_DISKS
-from vmgate.supervisor.replay import Replay, advice, replay
-from vmgate.supervisor.request import (
-    DEFAULT_BUILD,
-    PLACEHOLDERS,
-    Assumptions,
-    Request,
-    Scene,
-    Stored,
-    is_vm,
-    user_of,
-)
+from vmgate.supervisor.replay import advice, replay
 from vmgate.supervisor.zones import policy
 from vmgate.values import Object, dig
-
-# Gives what the cluster holds, in a world, before a manifest is applied.
-Past = Callable[[Assumptions, Prepared], Stored | None]
 
 _SET_THE_MODE = " (to settle this, set `apply:` in .vmgate.yaml)"
 
 
-class Verdict(NamedTuple):
-    faults: list[Fault]
-    outcome: Object  # `slots` or `sync`, as the JSON report has them
-    replay: Replay | None = None  # in the first world
-    old: Stored | None = None
-
-
-def judge(scene: Scene, past: Past) -> Verdict:
-    manifest = prepare(scene)
+def verdict_on(context: Context) -> Verdict:
+    manifest = prepare(context)
     if not manifest.is_decodable:
-        return Verdict(manifest.faults, {})
+        return Verdict(manifest.faults)
     if manifest.blanks:
-        scene = scene._replace(blanks=manifest.blanks)
-    mode = scene.settings.apply or scene.unit.apply
+        context = context._replace(blanks=manifest.blanks)
+    mode = context.settings.apply or context.unit.apply
     if mode == "client":
-        scene = _client_side(scene)
-    verdict = _judge_in_mode(scene, manifest, past)
+        context = _client_side(context)
+    verdict = _in_one_mode(context, manifest)
     faults = verdict.faults
     if mode is None:
-        otherwise = _judge_in_mode(_client_side(scene), manifest, past)
+        otherwise = _in_one_mode(_client_side(context), manifest)
         faults = _across_modes({"server": verdict, "client": otherwise})
     assert verdict.replay
-    written = Request(scene, manifest.defaulted | _written_only(scene), verdict.old, user_of(scene))
-    hints = advice(scene, verdict.replay.stored, verdict.old) + scene.judge("manifest", written)
+    written = Request(
+        context, manifest.defaulted | _written_only(context), verdict.old, context.user
+    )
+    hints = advice(context, verdict.replay.stored, verdict.old) + context.rules.check_request(
+        "manifest", written
+    )
     if hints and (certain := [fault for fault in faults if not fault.assumes]):
         hints = followed_by(certain, hints)[len(certain) :]
     faults = faults + hints
-    if scene.placeholders:
-        scene.not_checked.add(PLACEHOLDERS)
-        faults = [fault for fault in faults if not is_placeholder(scene, fault)]
-    return Verdict(faults, _outcome(scene, manifest, verdict.replay), verdict.replay, verdict.old)
+    if context.placeholders:
+        context.not_checked.add(PLACEHOLDERS)
+        faults = [fault for fault in faults if not is_placeholder(context, fault)]
+    return Verdict(faults, _outcome(context, manifest, verdict.replay), verdict.replay, verdict.old)
 
 
-def _client_side(scene: Scene) -> Scene:
-    return scene._replace(assumptions=scene.assumptions._replace(mode="client"))
+def _client_side(context: Context) -> Context:
+    return context._replace(assumptions=context.assumptions._replace(mode="client"))
 
 
-def _written_only(scene: Scene) -> Object:
+def _written_only(context: Context) -> Object:
     """What the manifest says and the server ignores."""
-    parts = {key: scene.written.get(key) for key in ("metadata", "status")}
+    parts = {key: context.written.get(key) for key in ("metadata", "status")}
     return {key: part for key, part in parts.items() if part and type(part) is dict}
 
 
-def _judge_in_mode(scene: Scene, manifest: Prepared, past: Past) -> Verdict:
-    old = past(scene.assumptions, manifest)
-    result = replay(scene, manifest, old)
+def _in_one_mode(context: Context, manifest: Prepared) -> Verdict:
+    old = old_object(context, manifest)
+    result = replay(context, manifest, old)
     faults = result.faults
-    for assumptions, assumption in _other_assumptions(scene, old) if faults else ():
-        elsewhere = replay(
-            scene._replace(assumptions=assumptions), manifest, past(assumptions, manifest)
-        ).faults
+    for assumptions, assumption in _other_assumptions(context, old) if faults else ():
+        other = context._replace(assumptions=assumptions)
+        elsewhere = replay(other, manifest, old_object(other, manifest)).faults
         certain = {(fault.rule, fault.path, fault.message) for fault in elsewhere}
         faults = [
             fault
@@ -93,19 +77,19 @@ def _judge_in_mode(scene: Scene, manifest: Prepared, past: Past) -> Verdict:
             else _guess(fault, assumption)
             for fault in faults
         ]
-    return Verdict(faults, {}, result, old)
+    return Verdict(faults, None, result, old)
 
 
-def _other_assumptions(scene: Scene, old: Stored | None) -> Iterator[tuple[Assumptions, str]]:
-    if UNKNOWN_DISKS in scene.not_checked:
+def _other_assumptions(context: Context, old: Stored | None) -> Iterator[tuple[Assumptions, str]]:
+    if UNKNOWN_DISKS in context.not_checked:
         yield (
-            scene.assumptions._replace(boot_disk=False),
+            context.assumptions._replace(boot_disk=False),
             f"the image has one disk, at {ASSUMED_BOOT_DISK}",
         )
-    annotations = dig(scene.written, "metadata", "annotations")
+    annotations = dig(context.written, "metadata", "annotations")
     build = dig(annotations, keys.UPGRADED_BUILD) or dig(annotations, keys.CREATED_AT_BUILD)
     if old is None and type(build) is str and build not in ("", DEFAULT_BUILD):
-        yield scene.assumptions._replace(build=build), f"the operator's build is not {build}"
+        yield context.assumptions._replace(build=build), f"the operator's build is not {build}"
 
 
 def _across_modes(verdicts: dict[ApplyMode, Verdict]) -> list[Fault]:
@@ -129,17 +113,17 @@ def _guess(fault: Fault, assumption: str) -> Fault:
     return fault._replace(assumes=(*fault.assumes, assumption))
 
 
-def _outcome(scene: Scene, manifest: Prepared, result: Replay) -> Object:
+def _outcome(context: Context, manifest: Prepared, result: Replay) -> Object:
     if not result.is_admitted:
         return {}
-    if is_vm(scene):
+    if context.is_vm:
         return {"slots": _slots(manifest.applied.get("spec") or {}, result.stored.object["spec"])}
-    if scene.identity.kind == policy.KIND and scene.identity.group in OPERATOR_GROUPS:
+    if context.identity.kind == policy.KIND and context.identity.group in OPERATOR_GROUPS:
         stored = result.stored.object
         try:
-            ready, spec = policy.sync(scene.cluster, stored)
+            ready, spec = policy.sync(context.inventory, stored)
         except Unknown as unknown:
-            scene.not_checked.add(NotChecked(unknown.what, unknown.why))
+            context.not_checked.add(NotChecked(unknown.what, unknown.why))
         else:
             spec = policy.as_patched(manifest.defaulted.get("spec"), stored["spec"], spec)
             return {"sync": {"ready": ready, "spec": spec}}

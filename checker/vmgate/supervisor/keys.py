@@ -1,9 +1,6 @@
 """Labels, annotations and generated values that the operator gives a meaning."""
 
 OPERATOR_NAMESPACE = "vmware-system-vmop"
-HUB_VERSION = "v1alpha6"
-BROKEN_RULE = "broken-rule"
-INTERNAL_ERROR = "internal-error"
 
 ZONE_LABEL = "topology.kubernetes.io/zone"
 ACTIVE_INSTANCE_LABEL = "vmoperator.vmware.com/active"

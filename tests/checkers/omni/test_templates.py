@@ -66,7 +66,7 @@ def test_cluster_api_is_not_taken_for_omni_and_imports_no_pack(tmp_path):
     assert json.loads(done.stdout)["objects"] == []
     assert "import 'vmgate.engine'" in done.stderr
     assert "import 'vmgate.omni" not in done.stderr
-    assert "import 'vmgate.engine.packs" not in done.stderr
+    assert "import 'vmgate.checkers.omni" not in done.stderr
     assert "import 'jsonschema" not in done.stderr
 
 

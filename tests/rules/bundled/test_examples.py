@@ -8,8 +8,8 @@ import pytest
 
 from tests.support.programs import require
 from vmgate.apiserver.crds import catalog
-from vmgate.engine.rule_tests import try_example
 from vmgate.kinds import resolve
+from vmgate.rule_tests import try_example
 from vmgate.rules import bundled
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import compiled, item_names

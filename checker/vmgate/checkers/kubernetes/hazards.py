@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from vmgate.engine.cases import Case
+from vmgate.context import Context, Verdict
 from vmgate.findings import Fault, Identity, Pointer
 from vmgate.inventory.sources import LoadedSource
 from vmgate.kinds import resolve
 from vmgate.sources.deployers.options import flux_says
 from vmgate.sources.model import Unit
 from vmgate.supervisor import keys
-from vmgate.supervisor.assumptions import Verdict
 from vmgate.supervisor.zones import policy
 from vmgate.values import FieldPath, dig
 
@@ -18,33 +17,33 @@ _ARGO = "argocd.argoproj.io/"
 _HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", "PersistentVolumeClaim")
 
 
-def defined_twice(case: Case) -> Iterator[Fault]:
+def defined_twice(context: Context) -> Iterator[Fault]:
     """Loose files are alternatives; a file or a unit is applied as a whole."""
-    definitions = case.view.definitions(case.identity)
-    if len(definitions) < 2 or not case.identity.name:
+    definitions = context.inventory.definitions(context.identity)
+    if len(definitions) < 2 or not context.identity.name:
         return
-    for shelf, position in definitions:
-        if (shelf, position) == (case.shelf, case.position):
+    for source, position in definitions:
+        if (source, position) == (context.source, context.position):
             return
-        if shelf is case.shelf or (case.shelf.unit and shelf.unit == case.shelf.unit):
-            first = shelf.locate(position, ("metadata", "name"))
-            what = f'{case.identity.kind} "{case.identity.name}"'
+        if source is context.source or (context.source.unit and source.unit == context.source.unit):
+            first = source.locate(position, ("metadata", "name"))
+            what = f'{context.identity.kind} "{context.identity.name}"'
             message = f"{what} is also defined at {first.file}:{first.line}, and both are applied"
             fault = Fault("duplicate-object", ("metadata", "name"), message, stage="advice")
-            if case.manifest.unit.deployer == "flux":
+            if context.unit.deployer == "flux":
                 message = f"{what} is also defined at {first.file}:{first.line}, so the build fails"
                 fault = fault._replace(message=message, stage="read", severity="error")
             yield fault
             return
 
 
-def under_deployer(case: Case, verdict: Verdict) -> list[Fault]:
+def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:
     """The verdict's faults as they turn out under the manifest's deployer, and its hazards."""
-    unit, faults = case.manifest.unit, verdict.faults
+    unit, faults = context.unit, verdict.faults
     if unit.deployer == "argocd" and unit.apply == "client":
         faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
-    deletions = (*_deleted_by_force(case, verdict), *_deleted_at_sync(case))
-    return [*faults, *deletions, *_applied_too_early(case)]
+    deletions = (*_deleted_by_force(context, verdict), *_deleted_at_sync(context))
+    return [*faults, *deletions, *_applied_too_early(context)]
 
 
 def _dropped(unknown_field: Fault) -> Fault:
@@ -53,47 +52,47 @@ def _dropped(unknown_field: Fault) -> Fault:
     return unknown_field._replace(message=message, stage="advice", denial=None)
 
 
-def _deleted_by_force(case: Case, verdict: Verdict) -> Iterator[Fault]:
-    unit = case.manifest.unit
+def _deleted_by_force(context: Context, verdict: Verdict) -> Iterator[Fault]:
+    unit = context.unit
     stages = ("apply", "next-apply") if verdict.old else ("next-apply",)
-    refusals = [f for f in verdict.faults if f.stage in stages and _is_called_invalid(f, case)]
-    if refusals and not unit.recreates and (unit.force or _was_forced(case)):
+    refusals = [f for f in verdict.faults if f.stage in stages and _is_called_invalid(f, context)]
+    if refusals and not unit.recreates and (unit.force or _was_forced(context)):
         refusal = min(refusals, key=lambda fault: len(fault.assumes))
         which = "this update" if refusal.stage == "apply" else "the next apply"
         yield Fault(
             "force-deletes-object",
             refusal.path,
-            f"{_DEPLOYERS.get(unit.deployer, 'the deployer')} will DELETE {case.identity.kind}"
-            f' "{case.identity.name}": {which} is refused ({refusal.rule}) and force is on',
+            f"{_DEPLOYERS.get(unit.deployer, 'the deployer')} will DELETE {context.identity.kind}"
+            f' "{context.identity.name}": {which} is refused ({refusal.rule}) and force is on',
             stage="advice",
             assumes=refusal.assumes,
         )
 
 
-def _is_called_invalid(fault: Fault, case: Case) -> bool:
+def _is_called_invalid(fault: Fault, context: Context) -> bool:
     """Only an answer of 422 makes a deployer delete. A mutating webhook refuses with 403."""
-    if fault.denial is None or case.rulebook.rules[fault.rule].layer == "mutation":
+    if fault.denial is None or context.rules.layer_of(fault.rule) == "mutation":
         return False
     if fault.rule in ("duplicate-entry", "list-key-missing"):
-        return case.manifest.unit.apply == "client"  # server-side apply cannot merge, and says 500
+        return context.unit.apply == "client"  # server-side apply cannot merge, and says 500
     is_undecodable = fault.rule == "wrong-type" and fault.path[:1] == ("metadata",)
     return not is_undecodable and fault.denial.type != "Unknown"
 
 
-def _was_forced(case: Case) -> bool:
+def _was_forced(context: Context) -> bool:
     """Flux also obeys the mark on the live object, which a refused update cannot take off."""
-    if case.manifest.unit.deployer != "flux" or case.earlier is None:
+    if context.unit.deployer != "flux" or context.old is None:
         return False
-    return flux_says(case.earlier.manifest.value, "force") == "enabled"
+    return flux_says(context.old.written, "force") == "enabled"
 
 
-def _deleted_at_sync(case: Case) -> Iterator[Fault]:
-    unit, (_, kind, _, name) = case.manifest.unit, case.identity
+def _deleted_at_sync(context: Context) -> Iterator[Fault]:
+    unit, (_, kind, _, name) = context.unit, context.identity
     if not unit.recreates or kind not in _HOLD_DATA:
         return
     is_forced = unit.force and unit.replace
     cause = "Force=true and Replace=true are both set" if is_forced else "it is a hook"
-    is_argo_hook = dig(case.manifest.value, "metadata", "annotations", _ARGO + "hook")
+    is_argo_hook = dig(context.written, "metadata", "annotations", _ARGO + "hook")
     hook = _ARGO + "hook" if is_argo_hook else "helm.sh/hook"
     yield Fault(
         "deleted-at-every-sync",
@@ -104,34 +103,32 @@ def _deleted_at_sync(case: Case) -> Iterator[Fault]:
     )
 
 
-def _applied_too_early(case: Case) -> Iterator[Fault]:
-    unit = case.manifest.unit
-    if not unit.deployer or case.identity.kind != "VirtualMachine":
+def _applied_too_early(context: Context) -> Iterator[Fault]:
+    unit = context.unit
+    if not unit.deployer or context.identity.kind != "VirtualMachine":
         return
     needs: dict[str, FieldPath] = {
         "VirtualMachineClass": ("spec", "className"),
         policy.KIND: ("metadata", "labels", keys.ZONE_LABEL),
     }
     for kind, path in needs.items():
-        name = str(dig(case.manifest.value, *path))
-        identity = Identity(*resolve(kind)[:2], case.identity.namespace, name)
-        shelf, position = case.view.source_of(identity) or (None, 0)
-        if not isinstance(shelf, LoadedSource):
+        name = str(dig(context.written, *path))
+        identity = Identity(*resolve(kind)[:2], context.identity.namespace, name)
+        source, position = context.inventory.source_of(identity) or (None, 0)
+        if not isinstance(source, LoadedSource):
             continue
-        theirs = shelf.loaded.manifests[position].unit
+        theirs = source.load().manifests[position].unit
         pointers = (Pointer("defined here", ("metadata", "name"), identity),)
         fault = Fault("applied-before-dependency", path, "", stage="advice", pointers=pointers)
         if how := _why_later(theirs, unit):
             yield fault._replace(message=f'{kind} "{name}" is applied after this VM: {how}')
-        elif (how := _why_not_first(theirs, name, case)) and _are_new(
-            case, Case(case.revision, shelf, position, case.rulebook)
-        ):
+        elif (how := _why_not_first(theirs, name, context)) and _are_new(context, identity):
             message = f'{kind} "{name}" is new too, and is not there yet for this VM: {how}'
             yield fault._replace(message=message, severity="info")
 
 
-def _why_not_first(dependency: Unit, name: str, vm: Case) -> str:
-    unit = vm.manifest.unit
+def _why_not_first(dependency: Unit, name: str, vm: Context) -> str:
+    unit = vm.unit
     if (dependency.name, dependency.step) != (unit.name, unit.step):
         return ""
     if unit.deployer == "flux":
@@ -143,13 +140,13 @@ def _why_not_first(dependency: Unit, name: str, vm: Case) -> str:
     return ""
 
 
-def _are_new(*cases: Case) -> bool:
-    """A tie matters for one sync only, so without a base nothing is said."""
-    return all(
-        case.revision.base
-        and not case.earlier
-        and all(shelf.unit is not None for shelf, _ in case.cluster.inventory.at(case.identity))
-        for case in cases
+def _are_new(vm: Context, dependency: Identity) -> bool:
+    """The order matters for one sync only, so without a base nothing is said."""
+    before, now = vm.inventory.before(), vm.inventory
+    return (
+        vm.revision.base is not None
+        and not (vm.old or before.definitions(dependency))
+        and not (now.live(vm.identity) or now.live(dependency))
     )
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vmgate.apiserver.crds.discovery import preference
-from vmgate.engine.cases import Case
+from vmgate.context import Context, Verdict
 from vmgate.findings import Denial, Edit, Fault, Fix, NotChecked
 from vmgate.inventory.discovery.model import Discovery, Resource, join, split
 from vmgate.inventory.index import ANY_OBJECT
-from vmgate.inventory.revisions import CRDS, Destination, destination_of
+from vmgate.inventory.revisions import CRDS
+from vmgate.inventory.sources import Destination
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.spelling import nearest, series
-from vmgate.supervisor.assumptions import Verdict
 from vmgate.values import FieldPath, dig, leaves
 
 _AT_VERSION, _AT_KIND, _AT_NAMESPACE = ("apiVersion",), ("kind",), ("metadata", "namespace")
@@ -29,27 +29,27 @@ _TOOL_GROUPS = frozenset(
 _DEPLOYER_GROUPS = ("argoproj.io", ".fluxcd.io", "fluxcd.controlplane.io")
 
 
-class _Landscape(NamedTuple):
+class _Destinations(NamedTuple):
     supervisors: set[Destination]  # those that get some of the operator's kinds
     deployed: bool  # whether a deployer applies any object
 
 
-def with_discovery(case: Case, verdict: Verdict | None) -> Verdict | None:
+def with_discovery(context: Context, verdict: Verdict | None) -> Verdict | None:
     """`verdict` is what the schemas and the rules make of the manifest."""
-    discovery = case.cluster.state.discovery
-    api_version, kind = case.manifest.value.get("apiVersion"), case.identity.kind
-    if not (discovery.apis and isinstance(api_version, str) and kind and is_applied(case)):
+    discovery = context.cluster.state.discovery
+    api_version, kind = context.written.get("apiVersion"), context.identity.kind
+    if not (discovery.apis and isinstance(api_version, str) and kind and is_applied(context)):
         return verdict
     group, version = split(api_version)
     known = verdict.faults if verdict else []
-    if _is_type_fault(known) and _is_newer_than_vmgate(case, group, version):
+    if _is_type_fault(known) and _is_newer_than_vmgate(context, group, version):
         why = "the cluster lists a type that vmgate has no schema for; use `vmgate snapshot --crds`"
-        case.not_checked.add(NotChecked(f"{api_version} {kind} objects", why))
-        verdict, known = Verdict([], {}), []
+        context.not_checked.add(NotChecked(f"{api_version} {kind} objects", why))
+        verdict, known = Verdict([]), []
 
-    found = list(_faults(case, discovery, group, version))
+    found = list(_faults(context, discovery, group, version))
     if found and group not in OPERATOR_GROUPS:
-        found = _if_it_goes_there(case, found)
+        found = _if_it_goes_there(context, found)
     if not found:
         return verdict
     if found[0].denial is None:
@@ -60,25 +60,25 @@ def with_discovery(case: Case, verdict: Verdict | None) -> Verdict | None:
     else:
         # Both say that the type is wrong. A misspelling is best told by its correction.
         faults = [f for f in known if f.fix or f.rule == "misspelt-group"] or found
-    return (verdict or Verdict([], {}))._replace(faults=faults)
+    return (verdict or Verdict([]))._replace(faults=faults)
 
 
 def _is_type_fault(faults: list[Fault]) -> bool:
     return any(fault.denial == _NOT_FOUND and fault.path in _TYPE for fault in faults)
 
 
-def _is_newer_than_vmgate(case: Case, group: str, version: str) -> bool:
-    discovery, kind = case.cluster.state.discovery, case.identity.kind
+def _is_newer_than_vmgate(context: Context, group: str, version: str) -> bool:
+    discovery, kind = context.cluster.state.discovery, context.identity.kind
     if discovery.resource(group, version, kind):
         return True
-    is_known = any(version in each.versions for each in case.catalog.kinds(group))
+    is_known = any(version in each.versions for each in context.catalog.kinds(group))
     return not (is_known or discovery.lacks(group, version, kind)) and (
         (group, version) in discovery.apis
     )
 
 
-def is_applied(case: Case) -> bool:
-    manifest, group = case.manifest, case.identity.group
+def is_applied(context: Context) -> bool:
+    manifest, group = context.manifest, context.identity.group
     metadata = manifest.value.get("metadata")
     return (
         manifest.pack == "kubernetes"
@@ -88,46 +88,49 @@ def is_applied(case: Case) -> bool:
         and manifest.value["apiVersion"] != "builtin"  # configures one of Kustomize's transformers
         and dig(metadata, "annotations", "config.kubernetes.io/local-config") in (None, "false")
         # A deployer often runs in another cluster. Only one that applies these itself tells.
-        and not (group.endswith(_DEPLOYER_GROUPS) and not _deployer_runs_there(case))
+        and not (group.endswith(_DEPLOYER_GROUPS) and not _deployer_runs_there(context))
     )
 
 
-def _deployer_runs_there(case: Case) -> bool:
-    discovery = case.cluster.state.discovery
-    return bool(case.manifest.unit.deployer and discovery.versions(case.identity.group))
+def _deployer_runs_there(context: Context) -> bool:
+    discovery = context.cluster.state.discovery
+    return bool(context.unit.deployer and discovery.versions(context.identity.group))
 
 
-def _if_it_goes_there(case: Case, faults: list[Fault]) -> list[Fault]:
+def _if_it_goes_there(context: Context, faults: list[Fault]) -> list[Fault]:
     """Cluster files that are given for a whole repo describe the cluster that gets its VMs."""
-    memo = case.cluster.inventory.memo
-    if _Landscape not in memo:
-        memo[_Landscape] = _landscape(case)
-    supervisors, deployed = memo[_Landscape]
-    case.view.lookups.add(ANY_OBJECT)
-    if supervisors and case.destination not in supervisors:
+    memo = context.cluster.inventory.memo
+    if _Destinations not in memo:
+        memo[_Destinations] = _destinations(context)
+    supervisors, deployed = memo[_Destinations]
+    context.inventory.lookups.add(ANY_OBJECT)
+    if supervisors and context.source.destination not in supervisors:
         return []
-    if deployed and not case.manifest.unit.deployer:
+    if deployed and not context.unit.deployer:
         guess = ("it is applied to this cluster, although no deployer here applies it",)
         return [fault._replace(assumes=guess) if fault.denial else fault for fault in faults]
     return faults
 
 
-def _landscape(case: Case) -> _Landscape:
+def _destinations(context: Context) -> _Destinations:
     supervisors, deployed = set(), False
-    for shelf in case.revision.shelves:
-        destination = destination_of(shelf.source)
-        groups = {identity[0] for identity, _ in shelf.entries}
-        if not groups.isdisjoint(OPERATOR_GROUPS) and destination.files == case.destination.files:
+    for source in context.revision.sources:
+        destination = source.destination
+        groups = {identity[0] for identity, _ in source.entries}
+        if (
+            not groups.isdisjoint(OPERATOR_GROUPS)
+            and destination.files == context.source.destination.files
+        ):
             supervisors.add(destination)
-        deployed |= bool(groups and shelf.source.unit.deployer)
-    return _Landscape(supervisors, deployed)
+        deployed |= bool(groups and source.deployer)
+    return _Destinations(supervisors, deployed)
 
 
-def _faults(case: Case, discovery: Discovery, group: str, version: str) -> Iterator[Fault]:
+def _faults(context: Context, discovery: Discovery, group: str, version: str) -> Iterator[Fault]:
     """A refusal comes alone."""
-    kind = case.identity.kind
+    kind = context.identity.kind
     if discovery.lacks(group, version, kind):
-        if not _is_defined_here(case, group, version):
+        if not _is_defined_here(context, group, version):
             yield _unserved(discovery, group, version, kind)
         return
     api = discovery.api(group, version)
@@ -139,17 +142,17 @@ def _faults(case: Case, discovery: Discovery, group: str, version: str) -> Itera
         message = f"the cluster does not let anybody create {resource.plural}"
         yield Fault("uncreatable-kind", _AT_KIND, message, denial=Denial("", "Forbidden"))
     elif resource:
-        yield from _scope_faults(case, resource)
-        yield from _subresource_faults(case, discovery, resource)
+        yield from _scope_faults(context, resource)
+        yield from _subresource_faults(context, discovery, resource)
 
 
-def _is_defined_here(case: Case, group: str, version: str) -> bool:
+def _is_defined_here(context: Context, group: str, version: str) -> bool:
     """Whether a CRD of the checked tree brings the kind along."""
-    specs = (dig(shelf.object(at), "spec") for shelf, at in case.view.definitions(CRDS))
+    specs = (dig(source.object(at), "spec") for source, at in context.inventory.definitions(CRDS))
     return any(
         dig(entry, "name") == version and dig(entry, "served") is not False
         for spec in specs
-        if (dig(spec, "group"), dig(spec, "names", "kind")) == (group, case.identity.kind)
+        if (dig(spec, "group"), dig(spec, "names", "kind")) == (group, context.identity.kind)
         and isinstance(versions := dig(spec, "versions"), list)
         for entry in versions
     )
@@ -180,11 +183,11 @@ def _unserved(discovery: Discovery, group: str, version: str, kind: str) -> Faul
     return fault._replace(help=advice or "correct the kind, or have its CRD or feature installed")
 
 
-def _scope_faults(case: Case, resource: Resource) -> Iterator[Fault]:
-    manifest, kind = case.manifest, case.identity.kind
+def _scope_faults(context: Context, resource: Resource) -> Iterator[Fault]:
+    manifest, kind = context.manifest, context.identity.kind
     written = dig(manifest.value, *_AT_NAMESPACE)
     if resource.namespaced:
-        if not (written or manifest.unit.namespace or case.settings.namespace):
+        if not (written or manifest.unit.namespace or context.settings.namespace):
             message = f"the {kind} has no namespace, so it goes wherever the deploying tool says"
             yield Fault("namespace-left-open", _AT_NAMESPACE, message, stage="advice")
     # A build gives its namespace to every kind that it does not know.
@@ -194,11 +197,13 @@ def _scope_faults(case: Case, resource: Resource) -> Iterator[Fault]:
         yield Fault("namespace-out-of-scope", _AT_NAMESPACE, message, stage="advice", fix=fix)
 
 
-def _subresource_faults(case: Case, discovery: Discovery, resource: Resource) -> Iterator[Fault]:
-    value = case.manifest.value
+def _subresource_faults(
+    context: Context, discovery: Discovery, resource: Resource
+) -> Iterator[Fault]:
+    value = context.written
     has_status = any(leaf not in (None, {}, []) for _, leaf in leaves(value.get("status")))
     if has_status and "status" in (resource.subresources or ()):
-        message = f"an apply cannot set the status of a {case.identity.kind}"
+        message = f"an apply cannot set the status of a {context.identity.kind}"
         yield Fault("status-not-applied", ("status",), message, stage="advice", on_key=True)
     at: FieldPath = ("spec", "scaleTargetRef")
     api_version, kind = dig(value, *at, "apiVersion"), dig(value, *at, "kind")

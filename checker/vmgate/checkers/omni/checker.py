@@ -2,69 +2,90 @@
 
 from collections.abc import Iterator
 
-from vmgate.checkers.dossier import Charge, Dossier
 from vmgate.checkers.omni import files, patches
 from vmgate.checkers.omni.facts import LISTINGS, Listing, Template
 from vmgate.checkers.omni.template import TemplateDocument, documents_of
+from vmgate.checkers.pack_files import (
+    documents_in,
+    in_document,
+    is_placeholder_at,
+    old_documents,
+    run_rules,
+    section_of,
+    with_all_placeholders,
+)
+from vmgate.context import Context, Verdict
 from vmgate.findings import Fault
-from vmgate.sources.model import FileFault
 from vmgate.values import dig
 
 
-def judge(dossier: Dossier) -> Iterator[Charge | FileFault]:
-    documents = documents_of(dossier.papers, dossier.config)
-    template = Template(documents, _applied_before(dossier), dossier.config, not dossier.incomplete)
-    judged: set[str] = set()
+def check(context: Context) -> Verdict:
+    return Verdict(list(_faults(with_all_placeholders(context))))
+
+
+def _faults(context: Context) -> Iterator[Fault]:
+    documents = documents_of(documents_in(context), section_of(context))
+    template = Template(
+        documents,
+        _applied_before(context),
+        section_of(context),
+        not context.source.load().incomplete,
+    )
+    checked: set[str] = set()
     for document in documents:
         yield from (
-            Charge(document.paper, fault) for fault in _own_faults(dossier, template, document)
+            in_document(document.manifest, fault)
+            for fault in _own_faults(context, template, document)
         )
         for listing in LISTINGS:
             for index in range(len(dig(document.value, *listing.at, default=()))):
-                yield from _item_charges(dossier, template, document, listing, index, judged)
+                yield from _item_faults(context, template, document, listing, index, checked)
 
 
-def _applied_before(dossier: Dossier) -> list[TemplateDocument]:
+def _applied_before(context: Context) -> list[TemplateDocument]:
     """The base's documents, unless Omni would have refused them: mending those changes nothing."""
-    if any(paper.recreate and paper.value.get("kind") == "Cluster" for paper in dossier.papers):
+    if any(
+        manifest.recreate and manifest.value.get("kind") == "Cluster"
+        for manifest in documents_in(context)
+    ):
         return []
-    earlier = documents_of(dossier.earlier, dossier.config)
-    template = Template(earlier, (), dossier.config, whole=True)
-    faults = (fault for old in earlier for fault in _own_faults(dossier, template, old))
+    earlier = documents_of(old_documents(context), section_of(context))
+    template = Template(earlier, (), section_of(context), whole=True)
+    faults = (fault for old in earlier for fault in _own_faults(context, template, old))
     return [] if any(f.stage == "apply" and not f.assumes for f in faults) else earlier
 
 
 def _own_faults(
-    dossier: Dossier, template: Template, document: TemplateDocument
+    context: Context, template: Template, document: TemplateDocument
 ) -> Iterator[Fault]:
     yield from document.faults
     if document.kind:
         facts, old = template.facts(document), template.before(document)
-        faults = dossier.run_rules(document.kind, document.value, facts, old=old)
+        faults = run_rules(context, document.kind, document.value, facts, old=old)
         yield from (fault for fault in faults if not document.may_lack(fault.path))
 
 
-def _item_charges(
-    dossier: Dossier,
+def _item_faults(
+    context: Context,
     template: Template,
     document: TemplateDocument,
     listing: Listing,
     index: int,
-    judged: set[str],
-) -> Iterator[Charge | FileFault]:
-    """`judged` holds the patch files that have had their turn."""
-    paper, kind, at = document.paper, listing.kind, (*listing.at, index)
+    checked: set[str],
+) -> Iterator[Fault]:
+    """`checked` holds the patch files that have had their turn."""
+    manifest, kind, at = document.manifest, listing.kind, (*listing.at, index)
     item = dig(document.value, *at)
-    file = "" if paper.is_open((*at, "file")) else item.get("file", "")
-    found = files.find(dossier, file) if file else None
+    file = "" if is_placeholder_at(manifest, (*at, "file")) else item.get("file", "")
+    found = files.find(context, file) if file else None
     facts = template.item_facts(document, listing, index) | {"file": found and found.where}
-    faults = dossier.run_rules(kind, item, facts)
+    faults = run_rules(context, kind, item, facts)
     if kind == "Patch" and "inline" in item:
-        inner = patches.inline_faults(dossier, item["inline"])
+        inner = patches.inline_faults(context, item["inline"])
         faults += [patches.moved(fault, ("inline",)) for fault in inner]
     for fault in (patches.moved(fault, at) for fault in faults):
         if not document.may_lack(fault.path):
-            yield Charge(paper, fault)
-    if kind == "Patch" and found and file not in judged:
-        judged.add(file)
-        yield from patches.file_charges(dossier, found.content, paper, (*at, "file"))
+            yield in_document(manifest, fault)
+    if kind == "Patch" and found and file not in checked:
+        checked.add(file)
+        yield from patches.file_faults(context, found.content, manifest, (*at, "file"))

@@ -70,7 +70,7 @@ class Template:
 
     def before(self, document: TemplateDocument) -> Object | None:
         old = self._earlier.get((document.kind, document.name))
-        return None if not old or old.holes or document.paper.recreate else old.value
+        return None if not old or old.holes or document.manifest.recreate else old.value
 
     def facts(self, document: TemplateDocument) -> Object:
         kind, value = document.kind, document.value
@@ -128,7 +128,7 @@ def _place(document: TemplateDocument, index: int = 0) -> Object:
     """Enough for a rule to name another document, or an item of it, and to point there."""
     is_named = document.kind in ("Workers", "Machine")
     return {
-        "document": document.paper.identity,
+        "document": document.manifest.identity,
         "kind": document.kind,
         "title": f'{document.kind} "{document.name}"' if is_named else f"the {document.kind}",
         "index": index,
@@ -143,7 +143,7 @@ def _lists_are_known(documents: Sequence[TemplateDocument]) -> bool:
     return all(
         document.kind
         and not (document.kind in SETS and document.may_lack(("machines",)))
-        and not any(path[0] == "machines" for path in document.paper.placeholders)
+        and not any(path[0] == "machines" for path in document.manifest.placeholders)
         for document in documents
     )
 

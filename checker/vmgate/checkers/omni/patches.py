@@ -4,45 +4,50 @@ from collections.abc import Iterator
 from typing import Any
 
 from vmgate import documents
-from vmgate.checkers.dossier import Attachment, Charge, Dossier, Paper
 from vmgate.checkers.omni.decoding import decoded
-from vmgate.findings import Fault, Pointer
-from vmgate.sources.model import FileFault
+from vmgate.checkers.pack_files import (
+    Attachment,
+    in_document,
+    run_rules,
+    subject_of,
+)
+from vmgate.context import Context
+from vmgate.findings import PLACEHOLDERS, Fault, Pointer
+from vmgate.sources.model import Manifest
 from vmgate.sources.reading import templates
-from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import FieldPath
 
 _MALFORMED = "omni-patch-malformed"
 
 
-def inline_faults(dossier: Dossier, inline: Any) -> Iterator[Fault]:
+def inline_faults(context: Context, inline: Any) -> Iterator[Fault]:
     """With paths from the `inline` field."""
     if isinstance(inline, dict):
-        yield from _faults(dossier, inline)
+        yield from _faults(context, inline)
     elif isinstance(inline, list):
         for index, part in enumerate(inline):
-            yield from (moved(fault, (index,)) for fault in _faults(dossier, part))
+            yield from (moved(fault, (index,)) for fault in _faults(context, part))
     else:
         stream = documents.read_text(inline, "", scalars="text")
         if templates.language_of(stream):
-            dossier.not_checked.add(PLACEHOLDERS)
+            context.not_checked.add(PLACEHOLDERS)
             return
         for problem in (*stream.problems, *(p for d in stream.documents for p in d.problems)):
             message = f"line {problem.line} of this patch cannot be read: {problem.fault.message}"
             yield Fault(_MALFORMED, (), message)
         for document in stream.documents:
-            yield from (fault._replace(fix=None) for fault in _faults(dossier, document.value))
+            yield from (fault._replace(fix=None) for fault in _faults(context, document.value))
 
 
-def file_charges(
-    dossier: Dossier, content: Attachment, user: Paper, at: FieldPath
-) -> Iterator[Charge | FileFault]:
+def file_faults(
+    context: Context, content: Attachment, user: Manifest, at: FieldPath
+) -> Iterator[Fault]:
     """`user` names the file in its field `at`."""
     yield from content.faults
     pointers = (Pointer("the template uses the patch here", at, user.identity),)
-    for paper in content.papers:
-        for fault in _faults(dossier, paper.value):
-            yield Charge(paper._replace(subject=user.subject), fault._replace(pointers=pointers))
+    for manifest in content.documents:
+        for fault in _faults(context, manifest.value):
+            yield in_document(manifest, fault)._replace(pointers=pointers, subject=subject_of(user))
 
 
 def moved(fault: Fault, prefix: FieldPath) -> Fault:
@@ -54,8 +59,8 @@ def moved(fault: Fault, prefix: FieldPath) -> Fault:
     return fault._replace(path=prefix + fault.path, pointers=tuple(pointers), fix=fix)
 
 
-def _faults(dossier: Dossier, part: Any) -> list[Fault]:
+def _faults(context: Context, part: Any) -> list[Fault]:
     if isinstance(part, dict):
-        return dossier.run_rules("TalosConfig", decoded(part, {}), {})
+        return run_rules(context, "TalosConfig", decoded(part, {}), {})
     found = "a list" if isinstance(part, list) else "plain text"
     return [Fault(_MALFORMED, (), f"a patch must be a mapping, but this is {found}")]

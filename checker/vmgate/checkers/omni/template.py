@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from vmgate.checkers.dossier import Paper
 from vmgate.checkers.omni.decoding import decoded
 from vmgate.checkers.omni.schema import DOCUMENTS
+from vmgate.checkers.pack_files import (
+    is_placeholder_at,
+)
 from vmgate.checkers.structure import RuleIds, respelling, structure_faults, without_faulty_fields
 from vmgate.documents import odd_character
 from vmgate.findings import Fault
+from vmgate.sources.model import Manifest
 from vmgate.spelling import nearest, series
 from vmgate.values import FieldPath, Object, dig, drop, spell
 
@@ -23,7 +26,7 @@ _RULES = RuleIds("omni-unknown-field", "omni-wrong-type", "omni-wrong-value")
 
 
 class TemplateDocument(NamedTuple):
-    paper: Paper
+    manifest: Manifest
     kind: str  # empty unless it is one of Omni's
     value: Object
     faults: tuple[Fault, ...] = ()  # of its structure
@@ -51,8 +54,8 @@ class TemplateDocument(NamedTuple):
         return False
 
 
-def documents_of(papers: Sequence[Paper], config: Object) -> list[TemplateDocument]:
-    return [_document(paper, config) for paper in papers]
+def documents_of(manifests: Sequence[Manifest], config: Object) -> list[TemplateDocument]:
+    return [_document(manifest, config) for manifest in manifests]
 
 
 def is_opted_in(config: Object) -> bool:
@@ -63,22 +66,24 @@ def provider_of(config: Object) -> str:
     return str(dig(config, "managedControlPlanes", "provider", default=""))
 
 
-def _document(paper: Paper, config: Object) -> TemplateDocument:
-    kind = paper.value.get("kind")
+def _document(manifest: Manifest, config: Object) -> TemplateDocument:
+    kind = manifest.value.get("kind")
     if not isinstance(kind, str) or kind not in DOCUMENTS:
-        faults = [] if paper.is_open(("kind",)) else [_kind_fault(paper.value)]
-        return TemplateDocument(paper, "", {}, tuple(faults), ((),))
+        faults = [] if is_placeholder_at(manifest, ("kind",)) else [_kind_fault(manifest.value)]
+        return TemplateDocument(manifest, "", {}, tuple(faults), ((),))
     schema = DOCUMENTS[kind]
-    value = decoded(paper.value, schema)
-    faults = [_softened(fault, value) for fault in structure_faults(paper, value, schema, _RULES)]
+    value = decoded(manifest.value, schema)
+    faults = [
+        _softened(fault, value) for fault in structure_faults(manifest, value, schema, _RULES)
+    ]
     if not is_opted_in(config):  # then the key itself is the fault, whatever it holds
         faults = [fault for fault in faults if not _is_about_managed(str(kind), fault.path)]
-    unfilled = list(_unfilled(paper, value, schema))
+    unfilled = list(_unfilled(manifest, value, schema))
     value = without_faulty_fields(value, faults)
     for path in unfilled:
         value = drop(value, path)
     holes = (*(_field_of(fault.path) for fault in faults), *unfilled)
-    return TemplateDocument(paper, str(kind), value, tuple(faults), holes)
+    return TemplateDocument(manifest, str(kind), value, tuple(faults), holes)
 
 
 def _kind_fault(value: Object) -> Fault:
@@ -116,9 +121,9 @@ def _field_of(path: FieldPath) -> FieldPath:
     return _field_of(path[:-1]) if isinstance(path[-1], int) else path
 
 
-def _unfilled(paper: Paper, value: Object, schema: Object) -> Iterator[FieldPath]:
+def _unfilled(manifest: Manifest, value: Object, schema: Object) -> Iterator[FieldPath]:
     """The fields in which a placeholder stands for a mapping or a list, or for a key."""
-    for path in paper.placeholders:
+    for path in manifest.placeholders:
         part = schema
         for step in path:
             others = part.get("items" if isinstance(step, int) else "additionalProperties")

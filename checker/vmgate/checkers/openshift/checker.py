@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from vmgate.checkers.dossier import Charge, Dossier, Paper
 from vmgate.checkers.openshift import nodes
 from vmgate.checkers.openshift.credentials import without_secrets
 from vmgate.checkers.openshift.defaults import complete
@@ -11,10 +10,21 @@ from vmgate.checkers.openshift.facts import facts_of
 from vmgate.checkers.openshift.layout import Layout, declarations, layout_of
 from vmgate.checkers.openshift.reading import UNKNOWN, Trail, decode
 from vmgate.checkers.openshift.schema import SCHEMA
+from vmgate.checkers.pack_files import (
+    documents_in,
+    in_document,
+    manifest_of,
+    old_documents,
+    run_rules,
+    section_of,
+    with_all_placeholders,
+)
 from vmgate.checkers.structure import RuleIds, structure_faults
+from vmgate.context import Context, Verdict
 from vmgate.errors import Unknown
-from vmgate.findings import Fault, Fix, NotChecked
-from vmgate.supervisor.request import PLACEHOLDERS
+from vmgate.findings import PLACEHOLDERS, Fault, Fix, NotChecked
+from vmgate.inventory.sources import placeholders_of
+from vmgate.sources.model import Manifest
 from vmgate.values import Object, drop, leaves, put, spell
 
 _STRUCTURE = RuleIds(
@@ -23,16 +33,16 @@ _STRUCTURE = RuleIds(
 
 
 class InstallConfig(NamedTuple):
-    paper: Paper
+    manifest: Manifest
     value: Object  # as the installer validates it, secrets and all
     trail: Trail
     faults: list[Fault]  # in its structure
 
 
-def read(paper: Paper) -> InstallConfig:
+def read(manifest: Manifest) -> InstallConfig:
     trail = Trail()
-    value = decode(paper.value, paper.placeholders, trail)
-    decoded = paper._replace(placeholders=tuple(trail.placeholders))
+    value = decode(manifest.value, manifest.placeholders, trail)
+    decoded = manifest._replace(placeholders=tuple(trail.placeholders))
     faults = structure_faults(decoded, value, SCHEMA, _STRUCTURE)
     for fault in faults:
         value = drop(value, fault.path) if fault.on_key else put(value, fault.path, UNKNOWN)
@@ -42,7 +52,7 @@ def read(paper: Paper) -> InstallConfig:
         faults.append(
             Fault("openshift-field-spelt-twice", path, message, stage="advice", on_key=True)
         )
-    return InstallConfig(paper, complete(value, trail), trail, faults)
+    return InstallConfig(manifest, complete(value, trail), trail, faults)
 
 
 def _unknown_key(fault: Fault) -> Fault:
@@ -52,66 +62,73 @@ def _unknown_key(fault: Fault) -> Fault:
     return fault._replace(stage="advice", fix=fault.fix and fault.fix._replace(safe=False))
 
 
-def judge(dossier: Dossier) -> Iterator[Charge]:
-    for paper in dossier.papers:
-        if not paper.value:
-            yield Charge(paper, Fault("openshift-config-empty", (), "the install-config is empty"))
+def check(context: Context) -> Verdict:
+    return Verdict(list(_faults(with_all_placeholders(context))))
+
+
+def _faults(context: Context) -> Iterator[Fault]:
+    for manifest in documents_in(context):
+        if not manifest.value:
+            yield in_document(
+                manifest, Fault("openshift-config-empty", (), "the install-config is empty")
+            )
             continue
-        config = read(paper)
-        facts = facts_of(config.value, dossier.config, config.trail)
+        config = read(manifest)
+        facts = facts_of(config.value, section_of(context), config.trail)
         # With the facts in the object, a rule's `at` can go through their lists.
         obj = {**without_secrets(config.value), "facts": facts}
-        before = dossier.before(paper)
+        same = (old for old in old_documents(context) if old.identity == manifest.identity)
+        before = None if manifest.recreate else next(same, None)
         old = without_secrets(read(before).value) if before else None
-        faults = _run(dossier, "InstallConfig", obj, facts, old=old)
-        yield from (_charge(config, fault) for fault in (*config.faults, *faults))
+        faults = _run(context, "InstallConfig", obj, facts, old=old)
+        yield from (_as_written(config, fault) for fault in (*config.faults, *faults))
         if config.trail.placeholders:
-            dossier.not_checked.add(PLACEHOLDERS)
-        for declaration in declarations(dossier):
+            context.not_checked.add(PLACEHOLDERS)
+        for declaration in declarations(context):
             try:
-                layout = layout_of(dossier, declaration)
-                dossier.not_checked.update(layout.not_checked)
-                yield from _judge_layout(dossier, config, obj, layout)
+                layout = layout_of(context, declaration)
+                context.not_checked.update(layout.not_checked)
+                yield from _layout_faults(context, config, obj, layout)
             except Unknown as unknown:
-                dossier.not_checked.add(NotChecked(unknown.what, unknown.why))
+                context.not_checked.add(NotChecked(unknown.what, unknown.why))
 
 
-def _judge_layout(
-    dossier: Dossier, config: InstallConfig, obj: Object, layout: Layout
-) -> Iterator[Charge]:
-    for fault in _run(dossier, "Layout", obj, nodes.cluster_facts(layout)):
-        yield _charge(config, fault)
+def _layout_faults(
+    context: Context, config: InstallConfig, obj: Object, layout: Layout
+) -> Iterator[Fault]:
+    for fault in _run(context, "Layout", obj, nodes.cluster_facts(layout)):
+        yield _as_written(config, fault)
     members = {
         "Node": nodes.node_facts(layout, obj["facts"]),
         "Balancer": nodes.balancer_facts(layout),
     }
     for kind, entries in members.items():
         for member, facts in entries:
-            paper = dossier.paper_of(member)
-            for fault in _run(dossier, kind, member, facts, paper=paper):
-                yield Charge(paper, fault) if paper else _by_proxy(config, member, fault)
+            manifest = manifest_of(context, member)
+            for fault in _run(context, kind, member, facts, manifest=manifest):
+                yield in_document(manifest, fault) if manifest else _by_proxy(config, member, fault)
 
 
 def _run(
-    dossier: Dossier,
+    context: Context,
     kind: str,
     obj: Object,
     facts: Object,
     *,
     old: Object | None = None,
-    paper: Paper | None = None,
+    manifest: Manifest | None = None,
 ) -> list[Fault]:
-    unresolved = paper.open_texts() if paper else frozenset()
+    unresolved = placeholders_of(manifest) if manifest else frozenset()
     if any(leaf == UNKNOWN for _, leaf in leaves([obj, facts])):
         unresolved |= {UNKNOWN}
-    had_placeholders = PLACEHOLDERS in dossier.not_checked
-    faults = dossier.run_rules(kind, obj, facts, old=old, unresolved=unresolved)
+    had_placeholders = PLACEHOLDERS in context.not_checked
+    faults = run_rules(context, kind, obj, facts, old=old, unresolved=unresolved)
     if not had_placeholders:  # what was unknown has a finding, or its own object lists it
-        dossier.not_checked.discard(PLACEHOLDERS)
+        context.not_checked.discard(PLACEHOLDERS)
     return faults
 
 
-def _charge(config: InstallConfig, fault: Fault) -> Charge:
+def _as_written(config: InstallConfig, fault: Fault) -> Fault:
     """Moves a fault from the normal form to what the file has."""
     trail = config.trail
     message, fix = fault.message, fault.fix
@@ -129,11 +146,11 @@ def _charge(config: InstallConfig, fault: Fault) -> Charge:
     # What a rule lowers to a warning, the installer lets pass.
     stage = "advice" if fault.severity == "warning" else fault.stage
     moved = fault._replace(path=trail.written(fault.path), pointers=pointers, stage=stage)
-    return Charge(config.paper, moved._replace(message=message, fix=fix))
+    return in_document(config.manifest, moved._replace(message=message, fix=fix))
 
 
-def _by_proxy(config: InstallConfig, member: Object, fault: Fault) -> Charge:
+def _by_proxy(config: InstallConfig, member: Object, fault: Fault) -> Fault:
     """An object that only the cluster's own files have cannot carry a finding."""
     message = f'{member["kind"]} "{member["metadata"]["name"]}" in the cluster: {fault.message}'
     moved = fault._replace(path=("metadata", "name"), message=message, pointers=(), fix=None)
-    return _charge(config, moved)
+    return _as_written(config, moved)

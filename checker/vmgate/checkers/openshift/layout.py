@@ -4,8 +4,12 @@ import posixpath
 from typing import NamedTuple
 
 from vmgate import fields
-from vmgate.checkers.dossier import Dossier
 from vmgate.checkers.openshift.reading import is_placeholder
+from vmgate.checkers.pack_files import (
+    section_of,
+    view_of,
+)
+from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
 from vmgate.inventory.view import View
@@ -112,19 +116,23 @@ class Layout(NamedTuple):
         )
 
 
-def declarations(dossier: Dossier) -> list[Object]:
+def declarations(context: Context) -> list[Object]:
     """What the config declares for this file."""
     return [
         entry
-        for entry in fields.items(dossier.config, "clusters")
-        if posixpath.normpath(posixpath.join(dossier.config_folder, entry["installConfig"]))
-        == dossier.file
+        for entry in fields.items(section_of(context), "clusters")
+        if posixpath.normpath(
+            posixpath.join(
+                context.revision.tree.path_of(context.config.root), entry["installConfig"]
+            )
+        )
+        == context.source.file
     ]
 
 
-def layout_of(dossier: Dossier, declaration: Object) -> Layout:
+def layout_of(context: Context, declaration: Object) -> Layout:
     """Raises Unknown if the input does not tell which VMs are nodes."""
-    view = dossier.view(declaration.get("namespace") or dossier.namespace)
+    view = view_of(context, declaration.get("namespace") or context.settings.namespace or "")
     selectors = {role: fields.mapping(declaration, key) for key, role in ROLES.items()}
     for replica_set in _all(view, "VirtualMachineReplicaSet"):
         if _role(fields.mapping(replica_set, "spec", "template"), selectors):
@@ -139,8 +147,8 @@ def layout_of(dossier: Dossier, declaration: Object) -> Layout:
 
 def _all(view: View, kind: str) -> list[Object]:
     """Raises Unknown for one that cannot be read, since to leave it out would falsify a count."""
-    for shelf, position in view.definitions((VM_OPERATOR, kind, view.namespace)):
-        view.get(kind, shelf.entries[position][0][-1])
+    for source, position in view.definitions((VM_OPERATOR, kind, view.namespace)):
+        view.get(kind, source.entries[position][0][-1])
     return view.known(kind)
 
 

@@ -1,8 +1,8 @@
 """The JSON Schema of install-config.yaml. Other platforms than these three are left open."""
 
 from vmgate.apiserver.crds import catalog
+from vmgate.conversion import HUB
 from vmgate.kinds import VM_OPERATOR
-from vmgate.supervisor.keys import HUB_VERSION
 from vmgate.values import Object
 
 # In the order in which the installer picks one when several are set.
@@ -160,7 +160,7 @@ SCHEMA: Object = {
 def _stored(kind: str) -> Object:
     found = catalog.bundled("latest").kind(VM_OPERATOR, kind)
     assert found
-    return found.versions[HUB_VERSION].raw
+    return found.versions[HUB].raw
 
 
 _FACTS = {"properties": {"pools": _list(_POOL)}, "additionalProperties": True}

@@ -5,14 +5,11 @@ import click
 from vmgate import engine
 from vmgate.cli.options import engine_options
 from vmgate.cli.output import write
-from vmgate.engine.pipeline import judge_all
-from vmgate.engine.suppress import baseline, without_ignored
-from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
 
-_DEFAULT_NAME = f"known{baseline.EXTENSION}"
+_DEFAULT_NAME = f"known{engine.BASELINE_EXTENSION}"
 
 
 @click.command("baseline")
@@ -27,10 +24,10 @@ def command(options: engine.Options) -> None:
     path = config.baseline or os.path.join(config.root, _DEFAULT_NAME)
     name = os.path.basename(path)
     if name.lower().endswith((".yaml", ".yml", ".json")):
-        raise UsageError(f"a deployer would try to apply {name}; end it in {baseline.EXTENSION}")
-    workspace = Workspace(options)
-    results = judge_all(workspace)
-    total = baseline.record(workspace, results, without_ignored(workspace, results).kept, path)
+        raise UsageError(
+            f"a deployer would try to apply {name}; end it in {engine.BASELINE_EXTENSION}"
+        )
+    total = engine.record_baseline(options, path)
     write(f"recorded {count(total, 'finding')} in {visible(path)}\n")
     if config.baseline is None:
         write(f"to use it, add this to .vmgate.yaml:\n  baseline: {_DEFAULT_NAME}\n")

@@ -3,6 +3,7 @@ import json
 import click
 
 from vmgate import config
+from vmgate.checkers import pack_schemas
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.findings import Fault
@@ -26,7 +27,7 @@ config_option = click.option(
 def rulebook_of(config_file: str | None) -> Rulebook:
     """The bundled rules and the team's, under the top level of the config."""
     loaded = config.load(config_file)
-    return Rulebook(with_team_rules(loaded.rule_files), loaded.settings.rules)
+    return Rulebook(with_team_rules(loaded.rule_files, pack_schemas), loaded.settings.rules)
 
 
 @click.command("rules")

@@ -6,19 +6,20 @@ from collections.abc import Iterator, Sequence
 import click
 
 from vmgate import config
+from vmgate.checkers import pack_schemas
 from vmgate.cli.commands.rules import config_option
 from vmgate.cli.output import write
-from vmgate.engine.pipeline import display_names
-from vmgate.engine.rule_tests import try_example
+from vmgate.engine import display_names
 from vmgate.errors import UsageError
+from vmgate.findings import INTERNAL_ERROR
 from vmgate.folders import files_below
 from vmgate.report.escaping import visible
+from vmgate.rule_tests import try_example
 from vmgate.rules import Rule
 from vmgate.rules.files.examples import Example, examples_of
 from vmgate.rules.files.loading import RuleFile, bundled_files, read_rule_file
 from vmgate.rules.files.team import with_team_rules
 from vmgate.spelling import count
-from vmgate.supervisor.keys import INTERNAL_ERROR
 
 
 @click.command("test")
@@ -36,7 +37,7 @@ def command(paths: tuple[str, ...], config_file: str | None) -> int:
     files = list(dict.fromkeys(file for path in named for file in files_below(path)))
     bundled = set(map(os.path.realpath, bundled_files()))
     own = [file for file in files if os.path.realpath(file) not in bundled]
-    with_team_rules(own)  # refuses a broken file before any example runs
+    with_team_rules(own, pack_schemas)  # refuses a broken file before any example runs
     outcomes: Counter[bool] = Counter()
     shown = display_names(os.getcwd())
     rules = 0

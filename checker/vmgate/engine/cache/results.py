@@ -35,68 +35,70 @@ class ResultCache:
         )
         self._sources = dict(self._signed())
         self._same = {
-            shelf: entry
-            for name, (shelf, signature) in self._sources.items()
+            source: entry
+            for name, (source, signature) in self._sources.items()
             if (entry := self._earlier.get(name)) and entry[0] == signature
         }
-        self._valid: dict[LoadedSource, Packed] = {}
+        for source, (_, entries, _) in self._same.items():
+            source.entries = entries
+        self._valid: dict[LoadedSource, Result] = {}
 
-    def restore_entries(self) -> None:
-        for shelf, (_, entries, _) in self._same.items():
-            shelf.entries = entries
-
-    def valid_results(self) -> dict[LoadedSource, Result]:
-        """Every shelf must have its entries by now."""
+    def outdated(self, sources: Sequence[LoadedSource]) -> list[LoadedSource]:
         stale = set(each_checksum(checksums(self._stale_lookups())))
-        results = {}
-        for shelf, (_, _, packed) in self._same.items():
-            if packed and stale.isdisjoint(each_checksum((result := unpack(packed)).lookups)):
-                self._valid[shelf], results[shelf] = packed, result
-        return results
+        for source, (_, _, packed) in self._same.items():
+            if packed and self._holds(result := unpack(packed), stale):
+                self._valid[source] = result
+        return [source for source in sources if source not in self._valid]
 
-    def save(self, fresh: Mapping[LoadedSource, Result]) -> None:
-        news = [shelf for shelf in fresh if not shelf.is_chart]
-        if not self._is_worth_saving(news):
-            return
-        packer = Packer()
-        results = self._valid | {shelf: packer.pack(fresh[shelf]) for shelf in news}
-        entries = {
-            name: (signature, shelf.entries, results.get(shelf))
-            for name, (shelf, signature) in self._sources.items()
-            if not _has_failed(shelf)
-        }
-        store.put(self._workspace.tree.root, "results", entries, self._key)
+    def update(self, fresh: Mapping[LoadedSource, Result]) -> Mapping[LoadedSource, Result]:
+        new = [source for source in fresh if not source.is_chart]
+        if self._is_worth_saving(new):
+            packer = Packer()
+            packed = {source: self._same[source][2] for source in self._valid}
+            packed |= {source: packer.pack(fresh[source]) for source in new}
+            entries = {
+                name: (signature, source.entries, packed.get(source))
+                for name, (source, signature) in self._sources.items()
+                if not _has_failed(source)
+            }
+            store.put(self._workspace.tree.root, "results", entries, self._key)
+        return {**self._valid, **fresh}
 
-    def _is_worth_saving(self, news: Sequence[LoadedSource]) -> bool:
-        objects = sum(len(shelf.entries) or 1 for shelf in news)
+    def _holds(self, result: Result, stale: set[int]) -> bool:
+        if not stale.isdisjoint(each_checksum(result.lookups)):
+            return False
+        return all(self._workspace.digest_of(path) == digest for path, digest in result.files)
+
+    def _is_worth_saving(self, new: Sequence[LoadedSource]) -> bool:
+        objects = sum(len(source.entries) or 1 for source in new)
         outdated = len(self._earlier) - len(self._same)
         is_much = store.is_worth_saving(max(objects, outdated), len(self._same))
-        return is_much or any(shelf.is_built for shelf in news)
+        return is_much or any(source.is_built for source in new)
 
     def _signed(self) -> Iterator[tuple[_Name, tuple[LoadedSource, Any]]]:
-        workspace = self._workspace
-        changed, outdated = workspace.revision.changed, set(workspace.revision.outdated)
+        workspace, revision = self._workspace, self._workspace.revision
+        changed, outdated, repeated = revision.changed, set(revision.outdated), revision.repeated
         digests, named = workspace.digests, workspace.tree.selected.files
-        for shelf in workspace.shelves:
-            source, file, is_outdated = shelf.source, shelf.file, shelf in outdated
-            how = repr(source) if source.inputs or source.unit != _LOOSE else None
-            is_a_file_of_the_tree = shelf.content and not (is_outdated or source.inputs)
-            digest = (is_a_file_of_the_tree and digests.get(file)) or self._digest(shelf)
-            signature = digest, how, shelf in changed, file in named
-            yield (file, shelf.unit, is_outdated), (shelf, signature)
+        for source in workspace.sources:
+            described, file, is_outdated = source.description, source.file, source in outdated
+            how = repr(described) if described.inputs or described.unit != _LOOSE else None
+            is_a_file_of_the_tree = source.content and not (is_outdated or described.inputs)
+            digest = (is_a_file_of_the_tree and digests.get(file)) or self._digest(source)
+            signature = digest, how, source in changed, file in named, source in repeated
+            yield (file, source.unit, is_outdated), (source, signature)
 
-    def _digest(self, shelf: LoadedSource) -> bytes:
-        content = self._built_content(shelf) if shelf.is_built else shelf.content
+    def _digest(self, source: LoadedSource) -> bytes:
+        content = self._built_content(source) if source.is_built else source.content
         # A file that cannot be read has no content either, and is signed anew each time.
         return sha256(content).digest() if content else os.urandom(16)
 
-    def _built_content(self, shelf: LoadedSource) -> bytes:
+    def _built_content(self, source: LoadedSource) -> bytes:
         """An overlay follows from its files and Kustomize. A chart may use the time, or chance."""
-        tree = shelf.tree
-        files = [(tree.is_file(path), sha256(tree.read(path)).digest()) for path in shelf.inputs]
-        if not shelf.is_chart:
+        tree = source.tree
+        files = [(tree.is_file(path), sha256(tree.read(path)).digest()) for path in source.inputs]
+        if not source.is_chart:
             return self._kustomize and self._kustomize + ascii(files).encode()
-        manifests = [(m.value, m.unit, m.placeholders) for m in shelf.loaded.manifests]
+        manifests = [(m.value, m.unit, m.placeholders) for m in source.load().manifests]
         return ascii((manifests, files)).encode()
 
     @cached_property
@@ -108,10 +110,10 @@ class ResultCache:
     def _stale_lookups(self) -> set[Key]:
         """The lookups whose answer may differ from the last run's."""
         entries = []
-        for name, (shelf, _) in self._sources.items():
+        for name, (source, _) in self._sources.items():
             # Whether an object of the base counts as removed depends on the whole tree.
-            if shelf not in self._same or name[2]:
-                entries += [*self._earlier.get(name, (None, ()))[1], *shelf.entries]
+            if source not in self._same or name[2]:
+                entries += [*self._earlier.get(name, (None, ()))[1], *source.entries]
         for name in self._earlier.keys() - self._sources.keys():
             entries += self._earlier[name][1]
         if not (entries and self._earlier):
@@ -119,9 +121,9 @@ class ResultCache:
         return {ANY_OBJECT, *(key for entry in entries for key in keys(entry))}
 
 
-def _has_failed(shelf: LoadedSource) -> bool:
-    """The cause may pass, so such a build is not remembered."""
-    return shelf.is_built and "loaded" in vars(shelf) and shelf.loaded.incomplete
+def _has_failed(source: LoadedSource) -> bool:
+    """The cause may pass, so such a build is not stored."""
+    return source.is_built and source.loaded is not None and source.loaded.incomplete
 
 
 def _fingerprint(workspace: Workspace) -> bytes:
@@ -135,6 +137,6 @@ def _fingerprint(workspace: Workspace) -> bytes:
             digest.update(ascii(path).encode() + sha256(file.read()).digest())
     digest.update(ascii((config, options.new_only, workspace.revision.base is None)).encode())
     if config.overrides:  # objects of a cluster file take the namespace of the first source
-        in_use = dict.fromkeys(shelf.source.settings for shelf in workspace.shelves)
+        in_use = dict.fromkeys(source.settings for source in workspace.sources)
         digest.update(ascii(list(in_use)).encode())
     return digest.digest()

@@ -10,18 +10,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vmgate import storage
-from vmgate.engine.check import file_findings
-from vmgate.engine.suppress import Results, Sifted, Sourced
+from vmgate.engine.locate import file_findings
+from vmgate.engine.results import Results, Sourced, Suppressed
 from vmgate.engine.suppress.unused import Absences
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
-from vmgate.findings import Fault, Location
+from vmgate.findings import INTERNAL_ERROR, Fault, Location
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.tree.files import from_root
-from vmgate.supervisor.keys import INTERNAL_ERROR
 
-EXTENSION = ".vmgate-baseline"
 _VERSION = 1
 _VERSION_KEY = "vmgate-baseline"
 _REWRITE = "mend it, or delete it and run `vmgate baseline`"
@@ -39,7 +37,7 @@ class BaselineEntry(NamedTuple):
     line: int
 
 
-def without_known(workspace: Workspace, results: Results, found: list[Sourced]) -> Sifted:
+def without_known(workspace: Workspace, results: Results, found: list[Sourced]) -> Suppressed:
     """Also reports the entries that have fewer findings than they count."""
     path = workspace.options.config.baseline
     assert path
@@ -68,7 +66,7 @@ def without_known(workspace: Workspace, results: Results, found: list[Sourced]) 
         if spare and sources.would_show(key)
     ]
     remarks = file_findings(stale, workspace.rulebook_for(file))
-    return Sifted(kept + [Sourced(f, None, True) for f in remarks], len(found) - len(kept))
+    return Suppressed(kept + [Sourced(f, None, True) for f in remarks], len(found) - len(kept))
 
 
 def record(workspace: Workspace, results: Results, found: Iterable[Sourced], path: str) -> int:
@@ -136,52 +134,54 @@ class _Sources:
         self._workspace = workspace
         self._results = results
         self._absences = Absences(workspace, results)
-        self._shelves: dict[str, list[LoadedSource]] = defaultdict(list)
-        for shelf in workspace.revision.shelves:
-            self._shelves[shelf.file].append(shelf)
+        self._by_file: dict[str, list[LoadedSource]] = defaultdict(list)
+        for source in workspace.revision.sources:
+            self._by_file[source.file].append(source)
         self._objects: dict[str, set[str]] = {}
 
     def has_left(self, key: Key) -> bool:
         """Whether the object is no longer in that source, so that it may have moved."""
-        shelves = self._shelves.get(key.file)
-        if not shelves:
+        sources = self._by_file.get(key.file)
+        if not sources:
             return not os.path.exists(os.path.join(self._workspace.tree.root, key.file))
         if key.file not in self._objects:
-            self._objects[key.file] = set(_names_in(shelves))
+            self._objects[key.file] = set(_names_in(sources))
         return key.object not in self._objects[key.file]
 
     def was_looked_for(self, key: Key) -> bool:
         """Whether this run took in the entry's source, with its rule on."""
         workspace = self._workspace
-        shelves = self._shelves.get(key.file)
-        if not shelves:
+        sources = self._by_file.get(key.file)
+        if not sources:
             is_inside = not key.file.startswith(("../", "<"))
             return is_inside and workspace.selected(key.file) and self.has_left(key)
         rule = workspace.rules.get(key.rule)
         return all(
-            shelf in self._results
-            and (rule is None or workspace.rulebook(shelf.source.settings.rules).is_on(rule))
-            for shelf in shelves
+            source in self._results
+            and (rule is None or workspace.rulebook(source.settings.rules).is_on(rule))
+            for source in sources
         )
 
     def would_show(self, key: Key) -> bool:
         """Whether this run would have the entry's findings, if they were still there."""
-        shelves = self._shelves.get(key.file, ()) if key.rule in self._workspace.rules else ()
+        sources = self._by_file.get(key.file, ()) if key.rule in self._workspace.rules else ()
         return self.was_looked_for(key) and all(
-            self._absences.is_conclusive(key.rule, shelf) for shelf in shelves
+            self._absences.is_conclusive(key.rule, source) for source in sources
         )
 
 
-def _names_in(shelves: list[LoadedSource]) -> Iterator[str]:
-    for shelf in shelves:
-        for (_, kind, namespace, name), _ in shelf.entries:
+def _names_in(sources: list[LoadedSource]) -> Iterator[str]:
+    for source in sources:
+        for (_, kind, namespace, name), _ in source.entries:
             yield _name(kind, namespace, name)
 
 
 def _key(sourced: Sourced) -> Key:
-    finding, shelf, _ = sourced
+    finding, source, _ = sourced
     name = _name(*finding.subject[1:]) if finding.subject else ""
-    return Key(shelf.file if shelf else finding.location.file, name, finding.rule)
+    return Key(
+        source.file if source and source.is_built else finding.location.file, name, finding.rule
+    )
 
 
 def _name(kind: str, namespace: str, name: str) -> str:

@@ -3,19 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from vmgate.engine.check import file_findings
-from vmgate.engine.suppress import Results, Sifted, Sourced
+from vmgate.engine.locate import file_findings
+from vmgate.engine.results import Results, Sourced, Suppressed
 from vmgate.engine.suppress.directives import Directive, directives_in
 from vmgate.engine.suppress.unused import Absences
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import Fault, Subject
+from vmgate.findings import INTERNAL_ERROR, Fault, Subject
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.builds.origins import Built
 from vmgate.sources.model import FileFault
 from vmgate.sources.sniffing import DEPLOYER, DIRECTIVE, KUSTOMIZATION, sniff
 from vmgate.sources.tree.files import Tree
 from vmgate.spelling import suggestion
-from vmgate.supervisor.keys import INTERNAL_ERROR
 
 _UNUSED, _INVALID = "unused-ignore", "invalid-directive"
 
@@ -43,11 +42,11 @@ class Comments:
         self._files: dict[tuple[Tree, str], _File] = {}
         self._used: set[Directive] = set()
 
-    def sift(self, found: list[Sourced]) -> Sifted:
+    def apply(self, found: list[Sourced]) -> Suppressed:
         kept = [each for each in found if not self._ignores(each)]
         complaints = list(self._complaints())
         kept += [each for each in complaints if not self._ignores(each)]
-        return Sifted(kept, len(found) + len(complaints) - len(kept))
+        return Suppressed(kept, len(found) + len(complaints) - len(kept))
 
     def _file(self, tree: Tree, path: str) -> _File:
         workspace = self._workspace
@@ -62,7 +61,7 @@ class Comments:
         return self._files[tree, path]
 
     def _ignores(self, sourced: Sourced) -> bool:
-        finding, shelf, _ = sourced
+        finding, source, _ = sourced
         workspace, rule = self._workspace, finding.rule
         if rule == INTERNAL_ERROR:
             return False
@@ -70,19 +69,21 @@ class Comments:
         tree = (workspace.base_tree if is_removal else None) or workspace.tree
         file, line, *_ = finding.location
         covering = self._file(tree, file).covering(rule, line)
-        if shelf and shelf.is_built and finding.subject:
-            covering = covering + self._above_its_parts(shelf, finding.subject, rule)
+        if source and source.is_built and finding.subject:
+            covering = covering + self._above_its_parts(source, finding.subject, rule)
         self._used.update(covering)
         return bool(covering)
 
-    def _above_its_parts(self, shelf: LoadedSource, subject: Subject, rule: str) -> list[Directive]:
+    def _above_its_parts(
+        self, source: LoadedSource, subject: Subject, rule: str
+    ) -> list[Directive]:
         """A comment above a built object's base, or above a patch of it, covers all of it."""
-        files = {path: self._file(shelf.tree, path) for path in shelf.inputs}
+        files = {path: self._file(source.tree, path) for path in source.inputs}
         if not any(d.whole and d.rule == rule for file in files.values() for d in file.directives):
             return []
         starts = []
-        for manifest in shelf.loaded.manifests:
-            _, kind, namespace, name = shelf.identity(manifest)
+        for manifest in source.load().manifests:
+            _, kind, namespace, name = source.identity(manifest)
             if (kind, name) == (subject.kind, subject.name) and subject.namespace in (
                 "",
                 namespace,
@@ -99,33 +100,31 @@ class Comments:
         workspace = self._workspace
         absences = Absences(workspace, self._results)
         for path, readers in self._readers(absences).items():
-            shelves = list(filter(absences.was_judged, readers))
-            if not (shelves and workspace.selected(path)):
+            sources = list(filter(absences.was_checked, readers))
+            if not (sources and workspace.selected(path)):
                 continue
             faults = [
                 FileFault(Fault(rule, (), message, stage="advice"), directive.place)
                 for directive in self._file(workspace.tree, path).directives
                 for rule, message in self._complaint(directive, readers, absences)
             ]
-            rulebook = workspace.rulebook(shelves[0].source.settings.rules)
+            rulebook = workspace.rulebook(sources[0].settings.rules)
             changed = workspace.revision.changed
-            is_new = not workspace.options.new_only or not changed.isdisjoint(shelves)
+            is_new = not workspace.options.new_only or not changed.isdisjoint(sources)
             is_new = is_new or bool(workspace.base_tree and path in workspace.base_tree.changed)
             yield from (Sourced(f, None, is_new) for f in file_findings(faults, rulebook))
 
     def _readers(self, absences: Absences) -> dict[str, list[LoadedSource]]:
         """The files that have directives, each with the sources that it goes into."""
         readers = defaultdict(list)
-        for shelf in filter(None, self._results):
-            for path in shelf.inputs:
-                if self._file(shelf.tree, path).directives:
-                    readers[path].append(shelf)
-        if self._workspace.pack_files:
-            from vmgate.engine.packs import files_naming
-
-            for path, shelves in readers.items():
-                if not any(map(absences.was_judged, shelves)):
-                    shelves[:] = files_naming(self._workspace, path)
+        for source in filter(None, self._results):
+            for path in source.inputs:
+                if self._file(source.tree, path).directives:
+                    readers[path].append(source)
+        # An Omni patch is a source that nothing checks, and a part of each template that reads it.
+        for path, sources in readers.items():
+            if not any(map(absences.was_checked, sources)):
+                sources[:] = [s for s, r in self._results.items() if s and path in dict(r.files)]
         return readers
 
     def _complaint(
@@ -141,7 +140,7 @@ class Comments:
         elif (
             directive not in self._used
             and name not in (_UNUSED, _INVALID)
-            and all(absences.is_conclusive(name, shelf) for shelf in readers)
+            and all(absences.is_conclusive(name, source) for source in readers)
         ):
             scope = "object" if directive.whole else "line"
             yield _UNUSED, f'this {scope} has no finding of "{name}" to ignore'

@@ -7,15 +7,13 @@ import os
 import re
 from functools import cached_property
 
-from vmgate.engine.results import Result
-from vmgate.engine.suppress import Results
+from vmgate.engine.results import Results
 from vmgate.engine.workspace import Workspace
-from vmgate.inventory.revisions import destination_of
+from vmgate.findings import PLACEHOLDERS
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule
 from vmgate.rules.files.manual import file_of
 from vmgate.rules.rulebook import is_in_release
-from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import Object
 
 _READS_THE_BASE = r"\b(old[A-Z]\w*|old|previous|wasRemoved)\b"
@@ -31,17 +29,17 @@ class Absences:
         self._needs: dict[str, tuple[bool, bool]] = {}
         self._is_whole: dict[LoadedSource, bool] = {}
 
-    def was_judged(self, shelf: LoadedSource) -> bool:
-        return bool(self._results[shelf].objects) or shelf.file in self._pack_files
+    def was_checked(self, source: LoadedSource) -> bool:
+        return bool(self._results[source].objects)
 
-    def is_conclusive(self, rule_id: str, shelf: LoadedSource) -> bool:
-        workspace, settings = self._workspace, shelf.source.settings
+    def is_conclusive(self, rule_id: str, source: LoadedSource) -> bool:
+        workspace, settings = self._workspace, source.settings
         rule, revision = workspace.rules[rule_id], workspace.revision
-        cluster = revision.cluster(destination_of(shelf.source))
-        if shelf not in self._is_whole:
-            self._is_whole[shelf] = self._was_judged_whole(shelf)
+        cluster = revision.cluster(source.destination)
+        if source not in self._is_whole:
+            self._is_whole[source] = self._was_checked_whole(source)
         if not (
-            self._is_whole[shelf]
+            self._is_whole[source]
             and rule.layer != "removal"
             and workspace.rulebook(settings.rules).is_on(rule)
             and is_in_release(rule, cluster.target, cluster.features(settings))
@@ -53,22 +51,19 @@ class Absences:
             self._needs[rule_id] = _needs(rule)
         needs_base, needs_context = self._needs[rule_id]
         # Once a change is merged, its base is no longer the one that showed the fault.
-        if needs_base and not (revision.base and shelf in revision.changed):
+        if needs_base and not (revision.base and source in revision.changed):
             return False
-        return not (needs_context and self._result(shelf).not_checked)
+        return not (needs_context and self._results[source].not_checked)
 
-    @cached_property
-    def _pack_files(self) -> set[str]:
-        return {judged.file for judged in self._results[None].objects}
-
-    def _result(self, shelf: LoadedSource) -> Result:
-        return self._results[None if shelf.file in self._pack_files else shelf]
-
-    def _was_judged_whole(self, shelf: LoadedSource) -> bool:
-        workspace, result = self._workspace, self._result(shelf)
-        if not self.was_judged(shelf) or result.skipped_files or PLACEHOLDERS in result.not_checked:
+    def _was_checked_whole(self, source: LoadedSource) -> bool:
+        workspace, result = self._workspace, self._results[source]
+        if (
+            not self.was_checked(source)
+            or result.skipped_files
+            or PLACEHOLDERS in result.not_checked
+        ):
             return False
-        if shelf.is_built and not self._sees_every_overlay:
+        if source.is_built and not self._sees_every_overlay:
             return False
         return not any(
             finding.severity == "error"

@@ -12,7 +12,7 @@ from typing import Any
 from vmgate import cel
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
-from vmgate.rules.evaluation.index import FieldNode, QuickCheck
+from vmgate.rules.evaluation.field_tree import FieldNode, QuickCheck
 from vmgate.rules.evaluation.variables import VARIABLES, compiled, outer_variables, screen
 
 Names = dict[str, str]  # the Python expression for each variable that the walk binds

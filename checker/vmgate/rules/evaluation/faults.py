@@ -7,13 +7,12 @@ from typing import Any, NoReturn
 
 from vmgate import cel
 from vmgate.errors import Unknown
-from vmgate.findings import Denial, Edit, Fault, Fix, Identity, Pointer, Stage
+from vmgate.findings import PLACEHOLDERS, Denial, Edit, Fault, Fix, Identity, Pointer, Stage
 from vmgate.kinds import identify
 from vmgate.rules.evaluation.index import Suspect
 from vmgate.rules.evaluation.notation import Embedded, parse_path, parse_text
 from vmgate.rules.evaluation.variables import Scope, compiled, inner_variables, item_names
 from vmgate.rules.model import Rule
-from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import FieldPath, Object, spell
 
 _STAGES: dict[str, Stage] = {"mutation": "apply", "validation": "apply", "power-on": "power-on"}

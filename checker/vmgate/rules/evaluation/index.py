@@ -3,7 +3,6 @@
 One walk over the object serves all of them, and a rule whose field is absent costs nothing.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
 from functools import cache, cached_property, lru_cache
 from operator import itemgetter
@@ -12,14 +11,12 @@ from typing import Any, NamedTuple
 from vmgate import cel
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
+from vmgate.rules.evaluation.field_tree import CompiledTest, FieldNode, QuickCheck
 from vmgate.rules.evaluation.inputs import Pattern, meet, pattern_of
-from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import VARIABLES, Scope, compiled, outer_variables, screen
 from vmgate.rules.model import Rule
 from vmgate.values import FieldPath
 
-# Given the object, its scope, and where to note the guards' answers and what is unknown.
-QuickCheck = Callable[[Any, Scope, dict[str, bool], set[NotChecked]], bool]
 # After this many walks that find nothing, a plan is worth writing out as one function.
 _PATIENCE = 20
 
@@ -30,45 +27,6 @@ class Suspect(NamedTuple):
     rule: Rule
     path: FieldPath
     scope: Scope
-
-
-class _Test(NamedTuple):
-    """An expression, and how to fetch its arguments: `fetch` gives a tuple unless `is_single`."""
-
-    rule: Rule
-    run: Callable[..., Any]
-    fetch: Callable[[Scope], Any]
-    is_single: bool
-
-
-class FieldNode:
-    __slots__ = ("fields", "guarded", "items", "rules", "tests", "was_reached")
-
-    def __init__(self) -> None:
-        self.was_reached = False
-        self.rules: list[Rule] = []
-        self.tests: list[_Test] = []  # compiled when an object first has this field
-        self.fields: dict[str, FieldNode] = defaultdict(FieldNode)
-        self.items: dict[tuple[str, str], FieldNode] = defaultdict(
-            FieldNode
-        )  # by item and index name
-        self.guarded: dict[str, FieldNode] = defaultdict(
-            FieldNode
-        )  # the same field, behind an `only`
-
-    def add(self, rule: Rule, path: str) -> None:
-        """A guard stands as deep as it can while still being asked once: above the first list."""
-        node, guard = self, rule.only
-        for step in parse_path(path):
-            if isinstance(step, Embedded):
-                node, guard = node.behind(guard), ""
-                node = node.items[step.source, f"{step.source}Index"]
-            else:
-                node = node.fields[step]
-        node.behind(guard).rules.append(rule)
-
-    def behind(self, guard: str) -> "FieldNode":
-        return self.guarded[guard] if guard else self
 
 
 class RuleIndex:
@@ -183,7 +141,7 @@ def _guard(source: str) -> tuple[Callable[..., Any], Callable[[Scope], Any], boo
     return program.run, _fetcher(program.variables), len(program.variables) == 1
 
 
-def _test(rule: Rule) -> _Test:
+def _test(rule: Rule) -> CompiledTest:
     program = compiled(screen(rule), outer_variables(rule))
     fetch = plain = _fetcher(program.variables)
     if "params" in program.variables:
@@ -192,7 +150,7 @@ def _test(rule: Rule) -> _Test:
         def fetch(scope: Scope) -> Any:
             return plain(scope | params)
 
-    return _Test(rule, program.run, fetch, len(program.variables) == 1)
+    return CompiledTest(rule, program.run, fetch, len(program.variables) == 1)
 
 
 def _fetcher(names: Sequence[str]) -> Callable[[Scope], Any]:

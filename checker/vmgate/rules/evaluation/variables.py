@@ -4,13 +4,13 @@ from functools import cache
 from typing import Any
 
 from vmgate import cel
+from vmgate.context import Request
 from vmgate.inventory.view import View
 from vmgate.releases import FEATURES
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import FUNCTIONS
 from vmgate.rules.model import Rule
-from vmgate.supervisor.request import Request
 from vmgate.values import Object
 
 Scope = dict[str, Any]
@@ -25,18 +25,18 @@ VARIABLES = (
 
 
 def request_scope(request: Request) -> Scope:
-    scene, obj, stored, user = request
+    context, obj, stored, user = request
     metadata = obj["metadata"]
     old = stored.object if stored else None
     old_metadata = old["metadata"] if old else _NOTHING
-    unit = scene.unit
+    unit = context.unit
     return {
         "object": obj,
         "spec": obj.get("spec", _NOTHING),
         "metadata": metadata,
         "labels": metadata.get("labels") or _NOTHING,
         "annotations": metadata.get("annotations") or _NOTHING,
-        "written": scene.written,
+        "written": context.written,
         "creating": stored is None,
         "old": old,
         "oldSpec": old.get("spec", _NOTHING) if old else _NOTHING,
@@ -44,12 +44,12 @@ def request_scope(request: Request) -> Scope:
         "oldAnnotations": old_metadata.get("annotations") or _NOTHING,
         "previous": stored and stored.applied,
         "user": user,
-        "applyMode": "replace" if unit.replace else scene.assumptions.mode,
-        "target": scene.target,
-        "targetIsSet": scene.settings.target is not None,
-        "features": _feature_states(scene.features),
+        "applyMode": "replace" if unit.replace else context.assumptions.mode,
+        "target": context.target,
+        "targetIsSet": context.settings.target is not None,
+        "features": _feature_states(context.features),
         "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),
-        "cluster": scene.cluster,
+        "cluster": context.inventory,
         "vm": VMFacts(request),
         "facts": None,
     }

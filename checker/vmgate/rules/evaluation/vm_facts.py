@@ -4,10 +4,10 @@ from collections import defaultdict
 from functools import cached_property
 
 from vmgate import cel
+from vmgate.context import Request
 from vmgate.releases import at_least
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator import hardware, machine, upgrade
-from vmgate.supervisor.request import Request
 from vmgate.supervisor.webhooks import lookups
 from vmgate.supervisor.zones import policy
 from vmgate.supervisor.zones.power_on import LiveConfiguration
@@ -29,22 +29,22 @@ class VMFacts(cel.Lazy):
 
     @cached_property
     def upgraded(self) -> bool:
-        return upgrade.is_upgraded(self.request.scene, self.request.object)
+        return upgrade.is_upgraded(self.request.context, self.request.object)
 
     @cached_property
     def wasUpgraded(self) -> bool:
-        scene, _, old, _ = self.request
-        return old is not None and upgrade.is_upgraded(scene, old.object)
+        context, _, old, _ = self.request
+        return old is not None and upgrade.is_upgraded(context, old.object)
 
     @cached_property
     def running(self) -> bool:
         """Powered on before and after, and (from 9.1) not held back by a power-on check."""
-        scene, _, old, _ = self.request
+        context, _, old, _ = self.request
         return (
             old is not None
             and old.object["spec"].get("powerState") == self._spec.get("powerState") == "PoweredOn"
             and not any(
-                key.startswith(keys.POWER_ON_CHECK_PREFIX) and at_least(scene.target, "9.1")
+                key.startswith(keys.POWER_ON_CHECK_PREFIX) and at_least(context.target, "9.1")
                 for key in upgrade.annotations_of(old.object)
             )
         )
@@ -59,25 +59,25 @@ class VMFacts(cel.Lazy):
 
     @property
     def images(self) -> list[Object]:
-        return lookups.images_named(self.request.scene.cluster, self.imageName)
+        return lookups.images_named(self.request.context.inventory, self.imageName)
 
     @cached_property
     def image(self) -> Object | None:
-        return lookups.image_of(self.request.scene.cluster, self._spec)
+        return lookups.image_of(self.request.context.inventory, self._spec)
 
     @property
     def imageSlots(self) -> list[str]:
-        return list(map(str, machine.image_disks(self.request.scene, self._spec)))
+        return list(map(str, machine.image_disks(self.request.context, self._spec)))
 
     @cached_property
     def vmClass(self) -> Object | None:
-        return machine.class_of(self.request.scene, self._spec)
+        return machine.class_of(self.request.context, self._spec)
 
     @property
     def providers(self) -> list[Object]:
         return [
             {"name": name, "group": api_version.partition("/")[0], "kinds": list(kinds)}
-            for name, _, api_version, kinds in lookups.network_providers(self.request.scene)
+            for name, _, api_version, kinds in lookups.network_providers(self.request.context)
         ]
 
     @cached_property
@@ -98,7 +98,7 @@ class VMFacts(cel.Lazy):
 
     @cached_property
     def policy(self) -> Object | None:
-        return policy.governing(self.request.scene, self.request.object)
+        return policy.governing(self.request.context, self.request.object)
 
     @cached_property
     def denyingModes(self) -> list[str]:
@@ -115,7 +115,7 @@ class VMFacts(cel.Lazy):
         return zone_fit(self.request)
 
     def encrypts(self, storage_class: str) -> bool | None:
-        return lookups.is_encrypted(self.request.scene, storage_class)
+        return lookups.is_encrypted(self.request.context, storage_class)
 
 
 def _slot_table(spec: Object) -> list[Object | None]:

@@ -7,17 +7,17 @@ from vmgate import storage
 from vmgate.errors import UsageError
 from vmgate.folders import files_below
 from vmgate.rules.files.loading import RuleFile, bundled, read_bytes
-from vmgate.rules.model import Rule
+from vmgate.rules.model import PackSchemas, Rule
 from vmgate.values import Object
 
 
-def with_team_rules(paths: Sequence[str]) -> Mapping[str, Rule]:
+def with_team_rules(paths: Sequence[str], pack_schemas: PackSchemas) -> Mapping[str, Rule]:
     """Every rule by id. `paths` are files or folders."""
     if not paths:
         return bundled()
     rules = dict(bundled())
     for file in dict.fromkeys(file for path in paths for file in files_below(path)):
-        for entry in _entries(file):
+        for entry in _entries(file, pack_schemas):
             rule = Rule(**entry)
             if other := rules.get(rule.id):
                 taken = f"{other.file}:{other.line}"
@@ -28,23 +28,23 @@ def with_team_rules(paths: Sequence[str]) -> Mapping[str, Rule]:
     return rules
 
 
-def _entries(path: str) -> list[Object]:
+def _entries(path: str, pack_schemas: PackSchemas) -> list[Object]:
     data = read_bytes(path)
     name = f"team-rules/{zlib.crc32(path.encode(errors='replace')) % 256:02x}"
     entries: list[Object] | None = storage.cache_get(name, (path, data))
     if entries is None:
-        entries = _verified(RuleFile(path, data))
+        entries = _verified(RuleFile(path, data), pack_schemas)
         storage.cache_put(name, (path, data), entries)
     return entries
 
 
-def _verified(file: RuleFile) -> list[Object]:
+def _verified(file: RuleFile, pack_schemas: PackSchemas) -> list[Object]:
     from vmgate.rules.files.typos import typos
     from vmgate.rules.files.verification import mistake_in, verify
 
     verify(file)
     entries = file.entries()
     for index, entry in enumerate(entries):
-        for key, message in typos(Rule(**entry)):
+        for key, message in typos(Rule(**entry), pack_schemas):
             raise mistake_in(file, index, key, message)
     return entries

@@ -1,7 +1,6 @@
 """Misspelt names that would leave a team's rule valid and silent for ever."""
 
 from collections.abc import Iterator
-from importlib import import_module
 
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.structural import openapi
@@ -9,7 +8,7 @@ from vmgate.kinds import VM_OPERATOR, resolve
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import compiled
 from vmgate.rules.files.verification import expressions
-from vmgate.rules.model import Rule
+from vmgate.rules.model import PackSchemas, Rule
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.spelling import series, suggestion
 from vmgate.values import FieldPath, Object
@@ -21,12 +20,12 @@ _CORE_KINDS = (
 )
 
 
-def typos(rule: Rule) -> Iterator[tuple[FieldPath, str]]:
+def typos(rule: Rule, pack_schemas: PackSchemas) -> Iterator[tuple[FieldPath, str]]:
     """Each as the rule's key that has it, and a message."""
     for index, name in enumerate(rule.kinds):
-        if problem := _kind_problem(name):
+        if problem := _kind_problem(name, pack_schemas):
             yield ("kinds", index), problem
-    schemas = [_schemas(*resolve(name)[:2]) for name in rule.kinds]
+    schemas = [_schemas(*resolve(name)[:2], pack_schemas) for name in rule.kinds]
     for index, path in enumerate(rule.at if all(schemas) else ()):
         if problem := _path_problem(path, [schema for own in schemas for schema in own]):
             yield ("at", index), problem
@@ -37,14 +36,14 @@ def typos(rule: Rule) -> Iterator[tuple[FieldPath, str]]:
                 yield key, f'there is no parameter "{steps[0]}"{hint}'
 
 
-def _kind_problem(name: str) -> str:
+def _kind_problem(name: str, pack_schemas: PackSchemas) -> str:
     group, kind, _ = resolve(name)
     if group in PACKS:
-        known = list(_pack_kinds(group))
+        known = list(pack_schemas(group))
         hint = suggestion(kind, known) or f"; it has {series(known)}"
         return "" if kind in known else f'the pack {group} has no kind "{kind}"{hint}'
     is_guessed = "." not in name and group in ("", VM_OPERATOR)
-    if not is_guessed or name in ("*", *_CORE_KINDS) or _schemas(group, kind):
+    if not is_guessed or name in ("*", *_CORE_KINDS) or _schemas(group, kind, pack_schemas):
         return ""
     names = [*_CORE_KINDS, *(known.kind for known in catalog.bundled("latest").kinds())]
     hint = suggestion(name, names) or '; name its API group too, as in "Deployment.apps"'
@@ -62,12 +61,8 @@ def _path_problem(path: str, schemas: list[Object]) -> str:
     return ""
 
 
-def _schemas(group: str, name: str) -> list[Object]:
+def _schemas(group: str, name: str, pack_schemas: PackSchemas) -> list[Object]:
     if group in PACKS:
-        return [schema for kind, schema in _pack_kinds(group).items() if kind == name]
+        return [schema for kind, schema in pack_schemas(group).items() if kind == name]
     kind = catalog.bundled("latest").kind(group, name)
     return [version.raw for version in kind.versions.values()] if kind else []
-
-
-def _pack_kinds(pack: str) -> dict[str, Object]:
-    return dict(import_module(f"vmgate.checkers.{pack}.schema").KINDS)

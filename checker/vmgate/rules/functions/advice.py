@@ -13,23 +13,23 @@ from vmgate.values import Object, dig, spell
 
 def _newest_version(vm: VMFacts) -> str:
     """The target's newest version of the kind that is not deprecated, if it has one."""
-    scene = vm.request.scene
+    context = vm.request.context
     current = [
         name
-        for name, version in scene.versions.items()
-        if not version.deprecated and version.release == scene.version.release
+        for name, version in context.versions.items()
+        if not version.deprecated and version.release == context.version.release
     ]
     return max(current, default="")
 
 
 def _ignored_edits(vm: VMFacts) -> list[Object]:
     """Each with its `path` in words, and the `step` towards it from the field it is `under`."""
-    scene, _, old, _ = vm.request
+    context, _, old, _ = vm.request
     if old is None or old.applied is None:
         return []
     edits = []
-    for path in conversion.ignored_edits(old.applied, scene.written, old.object):
-        under, step = path[1:3] if len(path) > 2 and dig(scene.written, *path[:2]) else path[:2]
+    for path in conversion.ignored_edits(old.applied, context.written, old.object):
+        under, step = path[1:3] if len(path) > 2 and dig(context.written, *path[:2]) else path[:2]
         edits.append({"path": spell(path), "under": under, "step": step})
     return edits
 
@@ -37,7 +37,7 @@ def _ignored_edits(vm: VMFacts) -> list[Object]:
 def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
     """The indexes of the removable ones: the image's own disks are not."""
     spec = vm.request.object["spec"]
-    slots = image_disks(vm.request.scene, spec)
+    slots = image_disks(vm.request.context, spec)
     units = {slot.unit for slot in slots}
     return [
         index
@@ -50,7 +50,7 @@ def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
 
 def _unpinned_volumes(vm: VMFacts) -> list[int]:
     """The indexes of the volumes that the manifest names without their whole slot."""
-    written = dig(vm.request.scene.written, "spec", "volumes", default=())
+    written = dig(vm.request.context.written, "spec", "volumes", default=())
     names = {v.get("name") for v in written if isinstance(v, dict) and slot_of(v) is None}
     volumes = vm.request.object["spec"]["volumes"]
     return [index for index, volume in enumerate(volumes) if volume["name"] in names]
@@ -58,17 +58,17 @@ def _unpinned_volumes(vm: VMFacts) -> list[int]:
 
 def _is_applied_once(vm: VMFacts) -> bool:
     """Whether the deployer never sends an update."""
-    unit = vm.request.scene.unit
+    unit = vm.request.context.unit
     return unit.create_only or unit.recreates
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **neighbours.FUNCTIONS,
     **zone_policy.FUNCTIONS,
-    "assumesBootDisk": lambda vm: UNKNOWN_DISKS in vm.request.scene.not_checked,
+    "assumesBootDisk": lambda vm: UNKNOWN_DISKS in vm.request.context.not_checked,
     "ignoredEdits": _ignored_edits,
     "isAppliedOnce": _is_applied_once,
-    "isDeprecated": lambda vm: vm.request.scene.version.deprecated,
+    "isDeprecated": lambda vm: vm.request.context.version.deprecated,
     "isLive": lambda vm: bool(vm.request.old and vm.request.old.is_live),
     "lostFields": lambda written: list(map(list, conversion.lost_fields(written))),
     "newestVersion": _newest_version,

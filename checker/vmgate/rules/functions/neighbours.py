@@ -41,7 +41,7 @@ def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
     is_registered = claim == volume["name"] and volume.get("removable") is False
     if is_registered or is_instance_storage(volume):
         return False
-    cluster = vm.request.scene.cluster
+    cluster = vm.request.context.inventory
     return (
         cluster.lacks("PersistentVolumeClaim", claim) and str(slot_of(volume)) not in vm.imageSlots
     )
@@ -80,7 +80,7 @@ def _holders(machines: list[Object], unique_key: str) -> dict[str, list[Object]]
 
 def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
     """An earlier interface of this VM, or one of another, with this one's address or MAC."""
-    cluster, own = vm.request.scene.cluster, vm.request.object
+    cluster, own = vm.request.context.inventory, vm.request.object
     scope = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))[unique_key]
     first = _holders([own], unique_key)[scope][0]
     if first["index"] < index:
@@ -100,21 +100,21 @@ def _likeness(obj: Object) -> str:
 
 def _successor(vm: VMFacts) -> str:
     """The name of the one new object that has the spec of a removed one; else empty."""
-    scene = vm.request.scene
-    kind = scene.identity.kind
+    context = vm.request.context
+    kind = context.identity.kind
 
     def by_likeness() -> dict[str, list[str]]:
         names = defaultdict(list)
-        before = scene.cluster.before()
-        for found in scene.cluster.known(kind):
+        before = context.inventory.before()
+        for found in context.inventory.known(kind):
             identity = tuple(identify(found))
-            if scene.cluster.definitions(identity) and not before.definitions(identity):
+            if context.inventory.definitions(identity) and not before.definitions(identity):
                 names[_likeness(found)].append(_name(found))
                 names[repr(found.get("spec"))].append(_name(found))
         return names
 
-    names = scene.cluster.memoize(("likeness", kind), by_likeness)
-    removed = stored_form(scene.written, scene.identity)
+    names = context.inventory.memoize(("likeness", kind), by_likeness)
+    removed = stored_form(context.written, context.identity)
     twins = names.get(repr(removed.get("spec"))) or names.get(_likeness(removed), [])
     return twins[0] if len(twins) == 1 else ""
 

@@ -16,8 +16,8 @@ def explained(vm: VMFacts, troubled: list[int], label: Label) -> list[Object]:
     `device` is the device to blame and `holder` the one that it collides with. The server always
     names the later of the two, even if that is the boot disk. No two get the same `spare` unit.
     """
-    scene, obj, old, _ = vm.request
-    now, written = _lists(obj), _lists(scene.written)
+    context, obj, old, _ = vm.request
+    now, written = _lists(obj), _lists(context.written)
     before = _lists(old.object if old and vm.wasUpgraded else {})
     stated = {(kind, dig(each, "name")): each for kind in written for each in written[kind]}
     existing = {(kind, each["name"]): slot_of(each) for kind in before for each in before[kind]}

@@ -71,8 +71,8 @@ def _changed_fields(spec: Object, old: Object, name: str, fields: list[str]) -> 
 
 def _volume_label(vm: VMFacts, volume: Object) -> str:
     """How a message calls a volume. The names that the operator makes up mean nothing to a user."""
-    scene, _, old, _ = vm.request
-    manifests = scene.written, old and old.applied
+    context, _, old, _ = vm.request
+    manifests = context.written, old and old.applied
     if not any(_written_entry(manifest, "volumes", volume["name"]) for manifest in manifests):
         if is_instance_storage(volume):
             return "an instance storage disk"
@@ -84,22 +84,22 @@ def _volume_label(vm: VMFacts, volume: Object) -> str:
 
 def _apply_name(vm: VMFacts) -> str:
     """The way of applying that loses what the manifest does not state."""
-    scene = vm.request.scene
-    if scene.unit.replace:
+    context = vm.request.context
+    if context.unit.replace:
         return "replacing the VM"
-    if scene.assumptions.mode == "client":
+    if context.assumptions.mode == "client":
         return "client-side apply"
-    is_atomic = scene.written["apiVersion"].endswith("/v1alpha1")
+    is_atomic = context.written["apiVersion"].endswith("/v1alpha1")
     return "an apply in v1alpha1" if is_atomic else "this change"
 
 
 def _apply_remedy(vm: VMFacts) -> str:
-    scene = vm.request.scene
-    if scene.written["apiVersion"].endswith("/v1alpha1"):
+    context = vm.request.context
+    if context.written["apiVersion"].endswith("/v1alpha1"):
         return "move the manifest to a later API version and apply it server-side"
-    if scene.unit.replace:
+    if context.unit.replace:
         return "set ServerSideApply=true in place of Replace=true"
-    if scene.assumptions.mode == "client":
+    if context.assumptions.mode == "client":
         return "set ServerSideApply=true"
     return "keep `volumes` in the manifest"
 
@@ -249,7 +249,7 @@ def _image_fault(vm: VMFacts) -> str:
         return ""
     from vmgate.rules.functions.controllers import ovf_of
 
-    return ovf_of(vm.request.scene.cluster, image).fault
+    return ovf_of(vm.request.context.inventory, image).fault
 
 
 def _provided_controllers(vm: VMFacts) -> Object:
@@ -259,7 +259,7 @@ def _provided_controllers(vm: VMFacts) -> Object:
         return {"fromClass": {}, "fromImage": {}, "clashes": []}
     from vmgate.rules.functions.controllers import provided
 
-    return provided(vm.request.scene.cluster, config, ovf)
+    return provided(vm.request.context.inventory, config, ovf)
 
 
 def _ovf_image(vm: VMFacts) -> Object | None:

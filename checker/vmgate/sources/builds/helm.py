@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vmgate import documents, fields
-from vmgate.findings import Location
+from vmgate.findings import Location, Origin
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
-from vmgate.sources.model import Loaded, Manifest, Origin, Source
+from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.recipes import HelmRecipe

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from vmgate import documents
 from vmgate.documents import Stream
-from vmgate.findings import Location
-from vmgate.sources.model import Origin
+from vmgate.findings import Location, Origin
 from vmgate.values import FieldPath, leaves
 
 _MARK = r"\{\{[^{}\n]{1,500}\}\}"

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from vmgate.documents import MAX_FILE_BYTES
-from vmgate.sources.model import Loaded
+from vmgate.sources.model import Loaded, Source
 from vmgate.sources.tree.filter import FileFilter
 
 STDIN = "<stdin>"
@@ -26,6 +26,9 @@ class Selected(NamedTuple):
 
     def __call__(self, path: str) -> bool:
         return path in self.files or f"{path}/".startswith(self.prefixes)
+
+    def covers(self, source: Source) -> bool:
+        return self(source.path) or any(self(path) for path in source.inputs)
 
 
 EVERYTHING = Selected(frozenset(), ("",))
@@ -83,6 +86,13 @@ class Tree:
         if path not in self.selected.files and not encloses(self.reach, os.path.realpath(absolute)):
             raise OSError(errno.EXDEV, "it leads out of the repo")
         return _read_regular_file(absolute, 0)
+
+    def path_of(self, folder: str) -> str:
+        """A folder of the system, as the tree spells it."""
+        try:
+            return from_root(self.root, os.path.realpath(folder))
+        except ValueError:  # on another drive
+            return folder
 
     def lists(self, path: str) -> bool:
         index = bisect_left(self.paths, path)

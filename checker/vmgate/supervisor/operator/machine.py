@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from vmgate import quantity
+from vmgate.context import Context, Request, Stored
 from vmgate.findings import NotChecked
 from vmgate.supervisor.operator.hardware import BUS_COUNT, Slot, slot_of
-from vmgate.supervisor.request import Request, Scene, Stored
 from vmgate.supervisor.webhooks.lookups import image_of
 from vmgate.values import Object, dig
 
@@ -17,14 +17,14 @@ UNKNOWN_DISKS = NotChecked(
 )
 
 
-def image_disks(scene: Scene, spec: Object) -> list[Slot]:
-    image = image_of(scene.cluster, spec)
+def image_disks(context: Context, spec: Object) -> list[Slot]:
+    image = image_of(context.inventory, spec)
     if image is None and _boots_from_cdrom(spec):
         return []
     if image and (slots := _stated_disks(image.get("status"))) is not None:
         return slots
-    scene.not_checked.add(UNKNOWN_DISKS)
-    return [ASSUMED_BOOT_DISK] if scene.assumptions.boot_disk else []
+    context.not_checked.add(UNKNOWN_DISKS)
+    return [ASSUMED_BOOT_DISK] if context.assumptions.boot_disk else []
 
 
 def _stated_disks(status: object) -> list[Slot] | None:
@@ -52,9 +52,9 @@ def _boots_from_cdrom(spec: Object) -> bool:
     return False
 
 
-def class_of(scene: Scene, spec: Object) -> Object | None:
+def class_of(context: Context, spec: Object) -> Object | None:
     name = spec.get("className")
-    return scene.cluster.find("VirtualMachineClass", name) if name else None
+    return context.inventory.find("VirtualMachineClass", name) if name else None
 
 
 def class_size(vm_class: Object | None) -> Object:
@@ -88,7 +88,7 @@ def attached_disks(request: Request) -> list[Slot]:
     spec = request.old.object["spec"]
     # Volumes are attached only after the operator's own patches.
     volumes = [] if request.user == "operator" else spec.get("volumes", [])
-    return [*image_disks(request.scene, spec), *filter(None, map(slot_of, volumes))]
+    return [*image_disks(request.context, spec), *filter(None, map(slot_of, volumes))]
 
 
 def status_of(stored: Stored) -> Object:

@@ -2,11 +2,12 @@
 
 from functools import cache, lru_cache
 
+from vmgate.context import Context
+from vmgate.conversion import HUB
 from vmgate.releases import at_least
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator.hardware import Bus, Slot, new_controller, slot_of, with_controllers
 from vmgate.supervisor.operator.machine import class_of, class_size, image_disks
-from vmgate.supervisor.request import Scene
 from vmgate.values import Object, dig, put
 
 _BASE, _SHARED_DISKS, _DISKS_AS_CLAIMS, TELCO = 1, 2, 4, 8
@@ -27,7 +28,7 @@ def annotated(obj: Object, annotations: dict[str, str]) -> Object:
 
 
 def schema_version(target: str) -> str:
-    return _STORED_VERSIONS.get(target, keys.HUB_VERSION)
+    return _STORED_VERSIONS.get(target, HUB)
 
 
 @cache
@@ -52,12 +53,12 @@ def _bits(text: str | None) -> int:
     return bits if bits <= _ALL_BITS else 0
 
 
-def is_upgraded(scene: Scene, vm: Object) -> bool:
+def is_upgraded(context: Context, vm: Object) -> bool:
     annotations = vm["metadata"].get("annotations") or {}
-    if annotations.get(keys.UPGRADED_BUILD) != scene.assumptions.build:
-        return scene.target == "8.0.3"  # which has no upgrade
+    if annotations.get(keys.UPGRADED_BUILD) != context.assumptions.build:
+        return context.target == "8.0.3"  # which has no upgrade
     schema, bits = annotations.get(keys.UPGRADED_SCHEMA), annotations.get(keys.UPGRADED_FEATURES)
-    return _is_current(schema, bits, scene.target, scene.features)
+    return _is_current(schema, bits, context.target, context.features)
 
 
 @lru_cache(maxsize=64)
@@ -69,23 +70,23 @@ def _is_current(
     return is_current or target == "8.0.3"
 
 
-def stamp_versions(scene: Scene, vm: Object) -> Object:
+def stamp_versions(context: Context, vm: Object) -> Object:
     """The first patch."""
     versions = {
-        keys.UPGRADED_BUILD: scene.assumptions.build,
-        keys.UPGRADED_SCHEMA: schema_version(scene.target),
+        keys.UPGRADED_BUILD: context.assumptions.build,
+        keys.UPGRADED_SCHEMA: schema_version(context.target),
     }
     return annotated(vm, versions)
 
 
-def backfill(scene: Scene, vm: Object) -> Object:
+def backfill(context: Context, vm: Object) -> Object:
     """The second patch, which writes into the spec what the vSphere VM turned out to have."""
-    done, required = feature_bits(vm), required_bits(scene.features)
+    done, required = feature_bits(vm), required_bits(context.features)
     due = required & ~done
     spec = vm["spec"]
-    vm_class = class_of(scene, spec)
-    disks = image_disks(scene, spec) if due & (_DISKS_AS_CLAIMS | _SHARED_DISKS) else []
-    if "InstanceStorage" in scene.features:
+    vm_class = class_of(context, spec)
+    disks = image_disks(context, spec) if due & (_DISKS_AS_CLAIMS | _SHARED_DISKS) else []
+    if "InstanceStorage" in context.features:
         spec = _with_instance_storage(spec, vm_class)
     if due & _BASE:
         spec = with_identifiers(spec)
@@ -97,19 +98,19 @@ def backfill(scene: Scene, vm: Object) -> Object:
         spec = {**spec, "hardware": with_controllers(spec.get("hardware", {}), controllers)}
     if due & TELCO:
         spec = with_interface_types(_with_size(spec, class_size(vm_class)))
-    if at_least(scene.target, "9.1"):
+    if at_least(context.target, "9.1"):
         vm = annotated(vm, {keys.UPGRADED_FEATURES: str(done | required)})
     return {**vm, "spec": spec}
 
 
-def register_disks(scene: Scene, vm: Object) -> Object:
+def register_disks(context: Context, vm: Object) -> Object:
     """Each of the image's disks becomes a claim with the name of its volume."""
     volumes = vm["spec"].get("volumes", ())
-    if "AllDisksArePVCs" not in scene.features:
+    if "AllDisksArePVCs" not in context.features:
         return vm
     for index, volume in enumerate(volumes):
         unclaimed = "persistentVolumeClaim" not in volume
-        if unclaimed and slot_of(volume) in image_disks(scene, vm["spec"]):
+        if unclaimed and slot_of(volume) in image_disks(context, vm["spec"]):
             path = ("spec", "volumes", index, "persistentVolumeClaim")
             vm = put(vm, path, {"claimName": volume["name"]})
     return vm

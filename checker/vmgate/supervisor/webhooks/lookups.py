@@ -1,26 +1,27 @@
 """What the webhooks find out about a VM's surroundings. Each raises Unknown if it cannot tell."""
 
+from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
 from vmgate.inventory.view import View
 from vmgate.releases import at_least
 from vmgate.supervisor.keys import ACTIVE_INSTANCE_LABEL, OPERATOR_NAMESPACE, UNRESOLVED_IMAGE
-from vmgate.supervisor.request import Scene
 from vmgate.values import Object, dig
 
 IMAGE_KINDS = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 
-def network_providers(scene: Scene) -> list[Provider]:
+def network_providers(context: Context) -> list[Provider]:
     """The default provider, then any other that is supported. Empty if the namespace has none."""
-    if "PerNamespaceNetworkProvider" not in scene.features:
-        if scene.network is None:
+    if "PerNamespaceNetworkProvider" not in context.features:
+        network = context.settings.network or context.cluster.state.network
+        if network is None:
             raise Unknown("the network provider", "set `network` to VPC, NSXT or VDS in the config")
-        return [PROVIDERS[scene.network]]
-    settings = scene.cluster.get("NetworkSettings", "default") or {}
+        return [PROVIDERS[network]]
+    settings = context.inventory.get("NetworkSettings", "default") or {}
     by_setting = {provider.setting: provider for provider in PROVIDERS.values()}
     default, legacy = (by_setting.get(str(settings.get(k))) for k in ("provider", "legacyProvider"))
-    if legacy is None and scene.cluster.namespace == "vmware-system-supervisor":
+    if legacy is None and context.inventory.namespace == "vmware-system-supervisor":
         legacy = PROVIDERS["VDS"]
     return [provider for provider in dict.fromkeys((default, legacy)) if default and provider]
 
@@ -77,14 +78,14 @@ def active_instance(cluster: View, class_name: str) -> Object | None:
     return None
 
 
-def is_encrypted(scene: Scene, storage_class: str) -> bool | None:
+def is_encrypted(context: Context, storage_class: str) -> bool | None:
     """Whether a storage class encrypts. None if the server's own lookup fails."""
     if not storage_class:
         return False
-    if scene.settings.encrypted_storage_classes is not None:
-        return storage_class in scene.settings.encrypted_storage_classes
+    if context.settings.encrypted_storage_classes is not None:
+        return storage_class in context.settings.encrypted_storage_classes
     try:
-        return _look_up_encryption(scene, storage_class)
+        return _look_up_encryption(context, storage_class)
     except Unknown:
         raise Unknown(
             "which storage classes encrypt",
@@ -92,10 +93,12 @@ def is_encrypted(scene: Scene, storage_class: str) -> bool | None:
         ) from None
 
 
-def _look_up_encryption(scene: Scene, storage_class: str) -> bool | None:
-    found = scene.cluster.get("StorageClass", storage_class)
-    if not at_least(scene.target, "9.1"):
-        names = scene.cluster.get("ConfigMap", "encrypted-storage-class-names", OPERATOR_NAMESPACE)
+def _look_up_encryption(context: Context, storage_class: str) -> bool | None:
+    found = context.inventory.get("StorageClass", storage_class)
+    if not at_least(context.target, "9.1"):
+        names = context.inventory.get(
+            "ConfigMap", "encrypted-storage-class-names", OPERATOR_NAMESPACE
+        )
         owners = dig(names, "metadata", "ownerReferences", default=[])
         return found is not None and any(owner.get("name") == storage_class for owner in owners)
     digits = str(dig(found, "parameters", "storagePolicyID", default="")).replace("-", "").lower()
@@ -104,9 +107,9 @@ def _look_up_encryption(scene: Scene, storage_class: str) -> bool | None:
     policy = None
     if len(digits) == 32 and not digits.strip("0123456789abcdef"):
         name = f"pol-{digits[:8]}-{digits[16:]}"
-        policy = scene.cluster.get("StoragePolicy", name, OPERATOR_NAMESPACE)
+        policy = context.inventory.get("StoragePolicy", name, OPERATOR_NAMESPACE)
     if policy is None:
-        return None if at_least(scene.target, "latest") else False
+        return None if at_least(context.target, "latest") else False
     return dig(policy, "status", "encrypted") is True
 
 

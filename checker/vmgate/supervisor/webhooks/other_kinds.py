@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from vmgate.context import Request
 from vmgate.errors import Unknown
 from vmgate.findings import Identity
 from vmgate.kinds import VM_OPERATOR
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator.upgrade import annotated, annotations_of
-from vmgate.supervisor.request import Request
 from vmgate.supervisor.webhooks import lookups, vm
 from vmgate.values import Object, dig, put
 
@@ -33,7 +33,7 @@ def _mutate_group(request: Request) -> Object | None:
 def _mutate_snapshot(request: Request) -> Object | None:
     snapshot = request.object
     label = ("metadata", "labels", keys.SNAPSHOT_VM_LABEL)
-    on_create_only = request.scene.target != "latest"
+    on_create_only = request.context.target != "latest"
     if dig(snapshot, *label) is not None or (on_create_only and request.old):
         return None
     name = snapshot["spec"].get("vmName")
@@ -43,7 +43,7 @@ def _mutate_snapshot(request: Request) -> Object | None:
 def _mutate_group_publish_request(request: Request) -> Object | None:
     if request.old:
         return None
-    cluster, publish = request.scene.cluster, request.object
+    cluster, publish = request.context.inventory, request.object
     spec = {"source": publish["metadata"].get("name", ""), **publish["spec"]}
     with suppress(Unknown):
         if "target" not in spec and len(libraries := lookups.default_libraries(cluster)) == 1:

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from vmgate.context import Context, Request
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator import upgrade
 from vmgate.supervisor.operator.machine import attached_disks
 from vmgate.supervisor.operator.placement import place_cdroms, place_volumes
-from vmgate.supervisor.request import Request, Scene
 from vmgate.supervisor.webhooks import lookups
 from vmgate.values import Object, dig, drop, put
 
@@ -24,54 +24,54 @@ _APPLICATION_MODES = {
 def mutate(request: Request) -> Object | None:
     """The changed VM, or None if the webhook passes the request on as it came."""
     if request.old is None:
-        return _on_create(request.scene, request.object)
+        return _on_create(request.context, request.object)
     return _on_update(request, request.old.object)
 
 
-def _on_create(scene: Scene, vm: Object) -> Object:
+def _on_create(context: Context, vm: Object) -> Object:
     spec = {"powerState": "PoweredOn", **vm["spec"]}
     wants_interface = keys.NO_DEFAULT_NIC not in upgrade.annotations_of(vm)
     if wants_interface and not dig(spec, *_INTERFACES) and not dig(spec, "network", "disabled"):
         spec = put(spec, _INTERFACES, [{"name": "eth0"}])
-    spec = _with_network_references(scene, spec)
+    spec = _with_network_references(context, spec)
     spec = _with_cdrom_image_kinds(spec, lambda name: True)
-    spec = _with_image(scene, upgrade.with_identifiers(spec))
-    if "BringYourOwnEncryptionKey" in scene.features:
-        spec = _with_encryption_class(scene, spec)
-    if "ImmutableClasses" in scene.features:
-        spec = _with_class_pair(scene, spec)
-    if "VMSharedDisks" in scene.features:
+    spec = _with_image(context, upgrade.with_identifiers(spec))
+    if "BringYourOwnEncryptionKey" in context.features:
+        spec = _with_encryption_class(context, spec)
+    if "ImmutableClasses" in context.features:
+        spec = _with_class_pair(context, spec)
+    if "VMSharedDisks" in context.features:
         spec = _with_volume_modes(spec)
     if not dig(spec, "hardware", "ideControllers"):
         spec = put(spec, ("hardware", "ideControllers"), [{"busNumber": 0}, {"busNumber": 1}])
     created_at = {
-        keys.CREATED_AT_BUILD: scene.assumptions.build,
-        keys.CREATED_AT_SCHEMA: upgrade.schema_version(scene.target),
+        keys.CREATED_AT_BUILD: context.assumptions.build,
+        keys.CREATED_AT_SCHEMA: upgrade.schema_version(context.target),
     }
     return upgrade.annotated({**vm, "spec": spec}, created_at)
 
 
 def _on_update(request: Request, old: Object) -> Object | None:
-    scene, features = request.scene, request.scene.features
+    context, features = request.context, request.context.features
     vm = request.object
     if "ImmutableClasses" in features:
         # On its own, this step does not count as a change.
-        vm = {**vm, "spec": _with_class_pair(scene, vm["spec"])}
+        vm = {**vm, "spec": _with_class_pair(context, vm["spec"])}
     unchanged = vm
     if "VMResize" in features or "VMResizeCPUMemory" in features:
-        vm = _with_last_class(scene, vm, old["spec"])
+        vm = _with_last_class(context, vm, old["spec"])
     if "VMGroups" in features:
         vm = without_stale_group_state(vm, old, _power_changed(vm, old))
     spec = _with_restart_time(vm["spec"], old["spec"])
     if "MutableNetworks" in features:
-        spec = _with_network_references(scene, spec)
+        spec = _with_network_references(context, spec)
     if has_cdroms := bool(_cdroms(spec)):
         old_images = [cdrom["image"] for cdrom in _cdroms(old["spec"])]
         spec = _with_cdrom_image_kinds(
             spec, lambda name: {"kind": lookups.IMAGE_KINDS[0], "name": name} in old_images
         )
     shared_disks = "VMSharedDisks" in features
-    if (shared_disks or "AllDisksArePVCs" in features) and upgrade.is_upgraded(scene, vm):
+    if (shared_disks or "AllDisksArePVCs" in features) and upgrade.is_upgraded(context, vm):
         spec = place_volumes(_with_volume_modes(spec))
         if shared_disks and has_cdroms:
             spec = place_cdroms(spec, attached_disks(request))
@@ -85,19 +85,19 @@ def _cdroms(spec: Object) -> list[Object]:
     return drives
 
 
-def _with_network_references(scene: Scene, spec: Object) -> Object:
+def _with_network_references(context: Context, spec: Object) -> Object:
     for index, interface in enumerate(spec.get("network", {}).get("interfaces", ())):
         reference = interface.get("network", {})
         if "apiVersion" not in reference or "kind" not in reference:
-            provider = _default_provider(scene, reference)
+            provider = _default_provider(context, reference)
             default = {"apiVersion": provider.api_version, "kind": provider.kinds[0], "name": ""}
             spec = put(spec, (*_INTERFACES, index, "network"), default | reference)
     return spec
 
 
-def _default_provider(scene: Scene, reference: Object) -> Provider:
+def _default_provider(context: Context, reference: Object) -> Provider:
     with suppress(Unknown):
-        for provider in lookups.network_providers(scene):
+        for provider in lookups.network_providers(context):
             return provider
     # The provider is not known, so take the one under which the reference makes sense.
     for provider in PROVIDERS.values():
@@ -114,36 +114,36 @@ def _with_cdrom_image_kinds(spec: Object, applies: Callable[[str], bool]) -> Obj
     return spec
 
 
-def _with_image(scene: Scene, spec: Object) -> Object:
+def _with_image(context: Context, spec: Object) -> Object:
     name = lookups.image_name_of(spec)
     if not name:
         return spec
     image = {"kind": lookups.IMAGE_KINDS[0], "name": keys.UNRESOLVED_IMAGE}
     with suppress(Unknown):
-        can_tell = scene.cluster.can_tell(*lookups.IMAGE_KINDS)
-        for found in lookups.images_named(scene.cluster, name)[:1] if can_tell else ():
+        can_tell = context.inventory.can_tell(*lookups.IMAGE_KINDS)
+        for found in lookups.images_named(context.inventory, name)[:1] if can_tell else ():
             image = {"kind": found["kind"], "name": found["metadata"]["name"]}
     return {"image": image, **spec, "imageName": name}
 
 
-def _with_encryption_class(scene: Scene, spec: Object) -> Object:
+def _with_encryption_class(context: Context, spec: Object) -> Object:
     if dig(spec, "crypto", "encryptionClassName"):
         return spec
     with suppress(Unknown):
-        defaults = lookups.default_encryption_classes(scene.cluster)
-        if len(defaults) == 1 and lookups.is_encrypted(scene, spec.get("storageClass", "")):
+        defaults = lookups.default_encryption_classes(context.inventory)
+        if len(defaults) == 1 and lookups.is_encrypted(context, spec.get("storageClass", "")):
             return put(spec, ("crypto", "encryptionClassName"), defaults[0])
     return spec
 
 
-def _with_class_pair(scene: Scene, spec: Object) -> Object:
+def _with_class_pair(context: Context, spec: Object) -> Object:
     """A class and its active instance: either one fills in the other."""
     if "className" in spec and "class" not in spec:
-        if instance := lookups.active_instance(scene.cluster, spec["className"]):
+        if instance := lookups.active_instance(context.inventory, spec["className"]):
             reference = {key: instance[key] for key in ("apiVersion", "kind")}
             return {**spec, "class": {**reference, "name": instance["metadata"]["name"]}}
     elif "class" in spec and "className" not in spec:
-        instance = scene.cluster.find("VirtualMachineClassInstance", spec["class"]["name"])
+        instance = context.inventory.find("VirtualMachineClassInstance", spec["class"]["name"])
         for name in lookups.owning_classes(instance or {}):
             return {**spec, "className": name}
     return spec
@@ -159,10 +159,10 @@ def _with_volume_modes(spec: Object) -> Object:
     return spec if volumes == spec.get("volumes", []) else {**spec, "volumes": volumes}
 
 
-def _with_last_class(scene: Scene, vm: Object, old_spec: Object) -> Object:
+def _with_last_class(context: Context, vm: Object, old_spec: Object) -> Object:
     spec = vm["spec"]
     resized = spec.get("className") != old_spec.get("className")
-    if "ImmutableClasses" in scene.features:
+    if "ImmutableClasses" in context.features:
         instance = dig(spec, "class", "name")
         resized = resized or instance is None or instance != dig(old_spec, "class", "name")
     if not resized or keys.LAST_RESIZED in upgrade.annotations_of(vm):

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 
+from vmgate.context import Request, Stored
 from vmgate.errors import Unknown
 from vmgate.findings import Fault
 from vmgate.inventory.view import View
 from vmgate.supervisor.keys import SKIP_VALIDATION, ZONE_LABEL
-from vmgate.supervisor.request import Request, Stored
 from vmgate.supervisor.zones import policy
 from vmgate.values import Object, dig, put
 
@@ -16,7 +16,7 @@ def zone_fit(request: Request) -> list[Object]:
 
     `request.object` is the VM as it ends up. A zone label that it has is disregarded.
     """
-    cluster = request.scene.cluster
+    cluster = request.context.inventory
     governed, names = cluster.memoize("zones", lambda: _zone_names(cluster))
     return [
         {"name": name, "refusals": _refusals(request, name) if name in governed else []}
@@ -37,9 +37,9 @@ def _zone_names(cluster: View) -> tuple[set[str], list[str]]:
 
 
 def _refusals(request: Request, zone: str) -> list[str]:
-    scene = request.scene
+    context = request.context
     placed = request._replace(object=put(request.object, ("metadata", "labels", ZONE_LABEL), zone))
-    if policy.governing(scene, placed.object) is None:
+    if policy.governing(context, placed.object) is None:
         return []
     refused = _admission(placed._replace(old=Stored(request.object), user="operator"))
     if request.old is None and dig(request.object, "metadata", "labels", ZONE_LABEL):
@@ -48,7 +48,7 @@ def _refusals(request: Request, zone: str) -> list[str]:
     reported = {fault.path for fault in refused}
     refused += [
         fault
-        for fault in scene.judge("power-on", placed)
+        for fault in context.rules.check_request("power-on", placed)
         if fault.stage == "power-on" and fault.severity != "warning" and fault.path not in reported
     ]
     return list(dict.fromkeys(map(_worded, refused)))
@@ -56,12 +56,16 @@ def _refusals(request: Request, zone: str) -> list[str]:
 
 def _admission(request: Request) -> list[Fault]:
     """The policy's denials alone: they are the ones that have a published text."""
-    binding = policy.governing(request.scene, request.object)
+    binding = policy.governing(request.context, request.object)
     skips = dig(request.object, "metadata", "annotations", SKIP_VALIDATION) is not None
     if skips or not binding or not policy.denying_modes(request, binding):
         return []
-    aside = request._replace(scene=request.scene._replace(not_checked=set()))
-    return [f for f in request.scene.judge("validation", aside) if f.denial and f.denial.text]
+    aside = request._replace(context=request.context._replace(not_checked=set()))
+    return [
+        f
+        for f in request.context.rules.check_request("validation", aside)
+        if f.denial and f.denial.text
+    ]
 
 
 def _worded(fault: Fault) -> str:

@@ -4,10 +4,10 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from vmgate import quantity
+from vmgate.context import Context, Request
 from vmgate.errors import Unknown
 from vmgate.inventory.view import View
 from vmgate.supervisor.keys import ZONE_LABEL
-from vmgate.supervisor.request import Request, Scene
 from vmgate.supervisor.webhooks.lookups import has_condition
 from vmgate.values import Object, dig
 
@@ -122,14 +122,14 @@ def _synced(cluster: View, name: str) -> Object | None:
         return policy
 
 
-def governing(scene: Scene, vm: Object) -> Object | None:
+def governing(context: Context, vm: Object) -> Object | None:
     """The policy that binds the VM: that of its zone, unless it exempts VMs that have a class."""
     zone = (vm["metadata"].get("labels") or {}).get(ZONE_LABEL)
-    if not zone or "VirtualMachineConfigPolicy" not in scene.features:
+    if not zone or "VirtualMachineConfigPolicy" not in context.features:
         return None
-    policy = in_force(scene.cluster, zone)
+    policy = in_force(context.inventory, zone)
     if policy is None:
-        scene.cluster.get(KIND, zone)  # Unknown, unless there is known to be none
+        context.inventory.get(KIND, zone)  # Unknown, unless there is known to be none
         return None
     exempt = "className" in vm["spec"] and policy["spec"].get("vmClassMode") != "AsConfig"
     return None if exempt else policy

@@ -10,11 +10,11 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from vmgate import cel, quantity
+from vmgate.context import Context, Request
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.supervisor.operator.machine import MEBIBYTE, class_of, class_size
-from vmgate.supervisor.request import Request, Scene
 from vmgate.supervisor.webhooks.lookups import image_of
 from vmgate.values import FieldPath, Object, dig, spell
 
@@ -58,7 +58,7 @@ class LiveConfiguration(cel.Lazy):
     def __init__(self, request: Request) -> None:
         self._request = request
         self._spec = request.object["spec"]
-        self._class = _required_class(request.scene, self._spec)
+        self._class = _required_class(request.context, self._spec)
         self._config = dig(self._class, "spec", "configSpec")
         self._size = class_size(self._class)
         self._is_resized = _is_resized(request)
@@ -80,7 +80,7 @@ class LiveConfiguration(cel.Lazy):
 
     @cached_property
     def iommu(self) -> Object | None:
-        is_overwritten = self._is_resized and "VMResize" in self._request.scene.features
+        is_overwritten = self._is_resized and "VMResize" in self._request.context.features
         return self._setting(_IOMMU, dig(self._config, "flags", "vvtdEnabled"), is_overwritten)
 
     @cached_property
@@ -101,7 +101,7 @@ class LiveConfiguration(cel.Lazy):
         own = dig(spec, *path)
         if own is None or (is_overwritten and (self._class is None or of_class is not None)):
             return None if of_class is None else _from_class(spec, of_class)
-        if "className" in spec and dig(self._request.scene.written, "spec", *path) is None:
+        if "className" in spec and dig(self._request.context.written, "spec", *path) is None:
             return _from_class(spec, own)  # the operator's backfill
         return {"value": own, "source": spell(("spec", *path)), "field": path[-1]}
 
@@ -112,13 +112,13 @@ def version_number(text: object) -> int:
     return int(spelt[1]) if spelt else 0
 
 
-def _required_class(scene: Scene, spec: Object) -> Object | None:
+def _required_class(context: Context, spec: Object) -> Object | None:
     if "className" not in spec:
         return None
     try:
-        return scene.cluster.get("VirtualMachineClass", spec["className"])
+        return context.inventory.get("VirtualMachineClass", spec["className"])
     except Unknown as unknown:
-        scene.not_checked.add(NotChecked(unknown.what, unknown.why))
+        context.not_checked.add(NotChecked(unknown.what, unknown.why))
         return None
 
 
@@ -153,14 +153,14 @@ def _pins_memory(vm_class: Object | None) -> bool:
 
 
 def _hardware_version(request: Request) -> Object | None:
-    scene, old = request.scene, request.old
+    context, old = request.context, request.old
     spec = request.object["spec"]
     if old is None:
-        floors, exact = _version_floors(scene, spec, scene.written)
+        floors, exact = _version_floors(context, spec, context.written)
     elif reported := version_number(dig(old.status, "hardwareVersion")):
         floors, exact = [(reported, "the VM's status", ZONE_LABEL)], True
     else:
-        floors, exact = _version_floors(scene, old.object["spec"], old.applied or {})
+        floors, exact = _version_floors(context, old.object["spec"], old.applied or {})
         exact = exact and not _is_resized(request)
     floors.append(
         (spec.get("minHardwareVersion", 0), "spec.minHardwareVersion", "minHardwareVersion")
@@ -170,10 +170,10 @@ def _hardware_version(request: Request) -> Object | None:
 
 
 def _version_floors(
-    scene: Scene, spec: Object, manifest: Object
+    context: Context, spec: Object, manifest: Object
 ) -> tuple[list[tuple[int, str, str]], bool]:
     """What raises the version when the VM is built, and whether nothing else can."""
-    vm_class = class_of(scene, spec)
+    vm_class = class_of(context, spec)
     of_class = f'class "{spec.get("className")}"'
     if vm_class is None and "className" in spec:
         return [], False  # a version in the class would overrule every floor
@@ -190,7 +190,7 @@ def _version_floors(
         floors = [(14, f"the virtual TPM of {of_class}", "className")]
     else:
         return [], False
-    of_image = version_number(dig(image_of(scene.cluster, spec), "status", "hardwareVersion"))
+    of_image = version_number(dig(image_of(context.inventory, spec), "status", "hardwareVersion"))
     return [*floors, (of_image, "the image", "image")], of_image > 0
 
 

@@ -27,6 +27,7 @@ from vmgate.checkers.kubernetes.admission_policy.request import (
     Setting,
     with_name_label,
 )
+from vmgate.context import Request
 from vmgate.conversion import from_hub
 from vmgate.errors import Unknown
 from vmgate.findings import Denial, Fault, NotChecked, Pointer
@@ -34,7 +35,6 @@ from vmgate.inventory.cluster_files.typed import Malformed
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, version_of
 from vmgate.supervisor.admission import as_written
-from vmgate.supervisor.request import Request
 from vmgate.values import FieldPath, Object, dig, put
 
 _WITHOUT_DENIAL = {"Warn": "admission-policy-warning", "Audit": "admission-policy-audit"}
@@ -62,9 +62,9 @@ class PolicyEvaluator:
         """What Warn and Audit have had to say, which refuses nothing."""
         return list(self._remarks.values())
 
-    def __call__(self, request: Request, sent: Object) -> list[Fault]:
+    def refusals(self, request: Request, sent: Object) -> list[Fault]:
         """The refusals, at the fields of the manifest."""
-        scene, hub, stored, user = request
+        context, hub, stored, user = request
         old = stored.object if stored else None
         kind = self._setting.kind
         # The replay is in the newest version, but an older operator sends the one that it stores.
@@ -73,16 +73,16 @@ class PolicyEvaluator:
         def convert(version: str) -> tuple[Object, Object | None]:
             if version == version_of(sent):
                 return sent, old and from_hub(old, version)
-            if scene.identity.group not in OPERATOR_GROUPS:
+            if context.identity.group not in OPERATOR_GROUPS:
                 raise Unknown(f"the object as {version}", "vmgate cannot convert this kind")
-            converted = schema.default(from_hub(hub, version), scene.versions[version])
+            converted = schema.default(from_hub(hub, version), context.versions[version])
             return converted, old and from_hub(old, version)
 
-        attempt = Attempt(self._setting, sender, _as_served(sent), old, convert, scene.blanks)
+        attempt = Attempt(self._setting, sender, _as_served(sent), old, convert, context.blanks)
         refusals: list[Fault] = []
         for fault, judged in self._faults(attempt):
             if fault.denial or user != "operator":  # nobody reads the operator's warnings
-                self._file(as_written(scene, [fault], judged)[0], refusals)
+                self._file(as_written(context, [fault], judged)[0], refusals)
         return refusals
 
     def on_manifests(self, new: Object, old: Object | None) -> list[Fault]:

@@ -14,9 +14,9 @@ from vmgate.checkers.kubernetes.admission_policy.model import (
 from vmgate.checkers.kubernetes.admission_policy.request import NAME_LABEL, Attempt, Setting
 from vmgate.conversion import from_hub
 from vmgate.errors import Unknown
+from vmgate.findings import PLACEHOLDERS
 from vmgate.inventory.discovery.model import split
 from vmgate.kinds import OPERATOR_GROUPS, is_namespaced
-from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import Object, dig
 
 

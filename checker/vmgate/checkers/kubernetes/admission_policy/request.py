@@ -13,11 +13,10 @@ from vmgate.checkers.kubernetes.admission_policy.model import (
     ask_authorizer,
 )
 from vmgate.errors import Unknown
-from vmgate.findings import Identity
+from vmgate.findings import PLACEHOLDERS, Identity
 from vmgate.inventory.discovery.model import Discovery
 from vmgate.inventory.view import View
 from vmgate.kinds import is_namespaced
-from vmgate.supervisor.request import PLACEHOLDERS
 from vmgate.values import FieldPath, Object, dig, leaves, put
 
 NAME_LABEL = "kubernetes.io/metadata.name"

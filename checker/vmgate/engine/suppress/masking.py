@@ -3,11 +3,9 @@
 import re
 
 from vmgate.documents.secrets import run_on_name
-from vmgate.findings import Finding
+from vmgate.findings import MALFORMED, Finding
 
 _HELP = 'write a field as "name: value", and quote a value that has a comma or a brace'
-
-MALFORMED = ("unknown-field", "wrong-type")
 
 
 def masked(finding: Finding) -> Finding:

@@ -5,12 +5,10 @@ import tempfile
 from collections.abc import Mapping, Sequence
 
 from vmgate import config
-from vmgate.engine.options import Options
-from vmgate.engine.pipeline import run
+from vmgate.engine import Options, run
 from vmgate.errors import UsageError
-from vmgate.findings import Finding, Report
+from vmgate.findings import BROKEN_RULE, Finding, Report
 from vmgate.rules.files.examples import Example, as_yaml
-from vmgate.supervisor.keys import BROKEN_RULE
 from vmgate.values import merge_patch
 
 
@@ -42,7 +40,7 @@ def report_of(example: Example, rule_files: Sequence[str] = ()) -> Report:
         loaded = config.load(os.path.join(new, ".vmgate.yaml"))
         loaded = loaded._replace(rule_files=(*loaded.rule_files, *rule_files))
         base = None if example.old_files is None else old
-        return run(Options((new,), loaded, base, cache=False, jobs=1))
+        return run(Options((new,), loaded, base, cache=False, jobs=1)).report
 
 
 def _write(root: str, files: Mapping[str, str]) -> None:

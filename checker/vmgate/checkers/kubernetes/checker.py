@@ -1,0 +1,45 @@
+"""The checker of Kubernetes manifests."""
+
+from vmgate.apiserver.crds.recognise import unrecognised
+from vmgate.checkers.kubernetes import hazards
+from vmgate.checkers.kubernetes.served import with_discovery
+from vmgate.context import Context, Verdict
+from vmgate.inventory.revisions import BINDINGS
+from vmgate.supervisor.assumptions import verdict_on
+
+
+def check(context: Context) -> Verdict | None:
+    """None if the manifest is of a kind that vmgate knows nothing about."""
+    verdict = _replayed(context) if context.is_known else _without_schema(context)
+    return with_discovery(context, verdict)
+
+
+def with_admission_policies(context: Context) -> Context:
+    if not context.cluster.has_admission_policies:
+        return context
+    from vmgate.checkers.kubernetes.admission_policy import evaluator_for
+
+    return context._replace(policies=evaluator_for(context))
+
+
+def _replayed(context: Context) -> Verdict:
+    context = with_admission_policies(context)
+    verdict = verdict_on(context)
+    if context.policies:
+        verdict.faults.extend(context.policies.remarks)
+    verdict.faults.extend(hazards.defined_twice(context))
+    if context.unit.deployer:
+        return verdict._replace(faults=hazards.under_deployer(context, verdict))
+    return verdict
+
+
+def _without_schema(context: Context) -> Verdict | None:
+    fault = unrecognised(context.written, context.catalog)
+    if fault and {("apiVersion",), ("kind",)}.isdisjoint(context.manifest.placeholders):
+        return Verdict([fault])
+    context.not_checked.update(context.cluster.unusable_crds)
+    if not (context.cluster.has_admission_policies or context.identity.group == BINDINGS[0]):
+        return None
+    from vmgate.checkers.kubernetes.admission_policy import check_without_schema
+
+    return check_without_schema(context)

@@ -1,0 +1,185 @@
+"""What the Omni and OpenShift checkers share: the documents of a file, and the files around it."""
+
+import errno
+import os
+import posixpath
+from typing import Any, NamedTuple
+
+from vmgate import documents
+from vmgate.context import Context
+from vmgate.conversion import written_path
+from vmgate.errors import Unknown
+from vmgate.findings import PLACEHOLDERS, Fault, Identity, Location, Subject
+from vmgate.inventory.sources import LoadedSource, placeholders_of
+from vmgate.inventory.view import View
+from vmgate.kinds import VM_OPERATOR, identify
+from vmgate.sources.model import Manifest, Unit
+from vmgate.sources.packs.recognise import PACKS
+from vmgate.sources.reading import templates
+from vmgate.sources.reading.finishing import located
+from vmgate.sources.reading.manifests import Written
+from vmgate.values import FieldPath, Object, dig
+
+
+class Attachment(NamedTuple):
+    """Another file of the same revision, which a document names."""
+
+    documents: tuple[Manifest, ...] = ()  # those that are not empty
+    faults: tuple[Fault, ...] = ()  # why some of it could not be read
+
+
+class _Converted(NamedTuple):
+    """The origin of an object of the inventory. It is converted, so its paths are the hub's."""
+
+    manifest: Manifest
+    hub: Object
+
+    def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
+        path = written_path(path, self.hub, self.manifest.value)
+        return self.manifest.origin.locate(path, on_key=on_key)
+
+    def is_verbatim(self) -> bool:
+        return False
+
+
+class _Line(NamedTuple):
+    """The origin of text that could not be read, and so has no fields."""
+
+    location: Location
+
+    def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
+        return self.location
+
+    def is_verbatim(self) -> bool:
+        return False
+
+
+def documents_in(context: Context) -> list[Manifest]:
+    """The documents of the context's file that belong to its pack."""
+    return [m for m in context.source.load().manifests if m.pack == context.manifest.pack]
+
+
+def old_documents(context: Context) -> list[Manifest]:
+    """The same file's documents in the base. None count if that file cannot be read in full."""
+    old = context.old
+    return documents_in(old) if old and not old.source.load().incomplete else []
+
+
+def section_of(context: Context) -> Object:
+    """The pack's section of the config."""
+    section: Object = context.config.packs.get(context.manifest.pack, {})
+    return section
+
+
+def subject_of(document: Manifest) -> Subject | None:
+    if document.identity is None:
+        return None
+    api_version = dig(document.value, "apiVersion")
+    _, kind, namespace, name = document.identity
+    return Subject(
+        str(api_version) if isinstance(api_version, str) else "",
+        kind,
+        "" if document.pack in PACKS else namespace,
+        name,
+    )
+
+
+def in_document(document: Manifest, fault: Fault) -> Fault:
+    """Says that the fault's path leads into this document."""
+    pack = PACKS.get(document.pack)
+    return fault._replace(
+        origin=document.origin,
+        subject=subject_of(document),
+        consequence=pack.consequences.get(fault.stage, "") if pack else "",
+        fix=fault.fix if document.origin.is_verbatim() else None,
+    )
+
+
+def is_placeholder_at(document: Manifest, path: FieldPath) -> bool:
+    """Whether something else fills in the value at `path`, or a value that holds it."""
+    return any(path[: len(start)] == start for start in document.placeholders)
+
+
+def with_all_placeholders(context: Context) -> Context:
+    """No finding may rest on a placeholder of any document of the file, old or new."""
+    own = documents_in(context)
+    if any(document.placeholders for document in own):
+        context.not_checked.add(PLACEHOLDERS)
+    texts = (text for each in (*own, *old_documents(context)) for text in placeholders_of(each))
+    view = view_of(context, context.settings.namespace or "")
+    return context._replace(placeholders=frozenset(texts), inventory=view)
+
+
+def run_rules(
+    context: Context,
+    kind: str,
+    obj: Object,
+    facts: Any,
+    *,
+    old: Object | None = None,
+    unresolved: frozenset[str] = frozenset(),
+) -> list[Fault]:
+    """Runs the pack's rules for `kind`. No fault rests on one of the `unresolved` strings."""
+    placeholders = context.placeholders | unresolved
+    return context.rules.check_document(context, kind, obj, old, facts, placeholders)
+
+
+def view_of(context: Context, namespace: str) -> View:
+    """The Kubernetes objects of a namespace.
+
+    No deployer applies a pack's file, so its VMs may go to another cluster than the file's own.
+    """
+    machines = VM_OPERATOR, "VirtualMachine", namespace
+    context.inventory.lookups.add(machines)
+    clusters = context.revision.clusters_with(machines)
+    cluster = clusters[0] if len(clusters) == 1 else context.cluster
+    return context.inventory.moved(cluster.inventory, namespace)
+
+
+def manifest_of(context: Context, obj: Object) -> Manifest | None:
+    """For an object of a view. None if only the cluster's own files have it."""
+    identity = identify(obj)
+    source, position = view_of(context, identity.namespace).source_of(identity) or (None, 0)
+    if not isinstance(source, LoadedSource):
+        return None
+    manifest = source.load().manifests[position]
+    return manifest._replace(origin=_Converted(manifest, obj), identity=identity)
+
+
+def locate_other(context: Context, owner: Identity, path: FieldPath) -> Location | None:
+    """A field of another document of the file, or else of a Kubernetes object."""
+    for document in documents_in(context):
+        if document.identity == owner:
+            return document.origin.locate(path)
+    definition = view_of(context, owner.namespace).source_of(owner)
+    return definition and definition[0].locate(definition[1], path)
+
+
+def read_attachment(context: Context, path: str) -> Attachment:
+    """`path` starts at the root. An OSError says why not, with EXDEV if it leaves the repo."""
+    tree, pack = context.revision.tree, PACKS[context.manifest.pack]
+    path = posixpath.normpath(path)
+    if "\0" in path:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+    context.files_read.add(path)
+    real = os.path.realpath(f"{tree.root}/{path}")
+    inside = os.path.join(tree.reach, "")
+    # Git's own files can hold credentials, and a finding shows a line.
+    if (
+        os.path.isabs(path)
+        or not real.startswith(inside)
+        or ".git" in real[len(inside) :].split(os.sep)
+    ):
+        raise OSError(errno.EXDEV, "it leads out of the repo")
+    stream = documents.read(tree.content(path), path, scalars=pack.scalars)
+    if language := templates.language_of(stream):
+        raise Unknown(path, f"a {language} template: render it first")
+    problems = [*stream.problems, *(p for document in stream.documents for p in document.problems)]
+    unread = (located(stream, path, problem) for problem in problems)
+    return Attachment(
+        tuple(
+            Manifest(each.value, path, each.line, Written(stream, each, path), Unit(), pack.name)
+            for each in stream.documents
+        ),
+        tuple(fault._replace(origin=_Line(location)) for fault, location in unread),
+    )

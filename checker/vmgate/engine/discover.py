@@ -1,0 +1,133 @@
+"""The first stage: from paths to the sources of the checked tree and of its base."""
+
+import os
+from collections.abc import Mapping
+
+from vmgate import sources, storage
+from vmgate.checkers import pack_schemas
+from vmgate.config.model import CONFIG_NAMES, Config
+from vmgate.engine.options import Options
+from vmgate.engine.workspace import Workspace
+from vmgate.inventory.revisions import Revision
+from vmgate.inventory.sources import LoadedSource
+from vmgate.rules.files.team import with_team_rules
+from vmgate.sources import BaseTree, Selected, Tree
+from vmgate.sources.model import Discovered, Source
+from vmgate.sources.sniffing import ADMISSION
+from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
+
+_SNIFFS_WORTH_CACHING = 1000
+
+
+def discover(options: Options) -> Workspace:
+    config = options.config
+    tree, base_tree = _open_trees(options)
+    selected = EVERYTHING if options.everywhere else tree.selected
+    contents = {path: tree.read(path) for path in tree.files}
+    sniffs, digests = _sniff(tree, contents, options)
+    in_base = _base_sources(base_tree, config, sniffs, selected) if base_tree else []
+    discovered = sources.with_former_builds(sources.discover(tree, config, sniffs), in_base)
+    current = [
+        LoadedSource(source, tree, contents.get(source.path, b""))
+        for source in _relevant(discovered, tree, config, sniffs, selected)
+    ]
+    base = _base_revision(base_tree, in_base, current) if base_tree else None
+    revision = Revision(tree, current, base, is_incomplete=discovered.incomplete)
+    workspace = Workspace(
+        options=options,
+        rules=with_team_rules(config.rule_files, pack_schemas),
+        rulebooks={},
+        tree=tree,
+        base_tree=base_tree,
+        selected=selected,
+        sniffs=sniffs,
+        digests=digests,
+        discovered=discovered,
+        revision=revision,
+        sources=[*current, *revision.outdated],
+    )
+    # A misspelt rule name is an error even where there is no file for it to apply to.
+    for changes in ((), config.flags, *(override.changes for override in config.overrides)):
+        workspace.rulebook(dict(changes).get("rules", config.settings.rules))
+    return workspace
+
+
+def _open_trees(options: Options) -> tuple[Tree, BaseTree | None]:
+    tree, _ = sources.open_tree(
+        options.paths, options.config, staged=options.staged, base=options.base
+    )
+    cache_folder = os.path.realpath(storage.cache_folder())
+    storage.distrust_cache(
+        encloses(tree.root, cache_folder) and tree.is_folder(from_root(tree.root, cache_folder))
+    )
+    name = options.base or (sources.default_base(tree) if options.default_base else None)
+    base = sources.open_base(name, tree, options.paths) if name else None
+    if options.edited:  # only now, since the base is held as its differences from the disk
+        tree.piped = options.edited
+        if base:
+            base.changed |= frozenset(options.edited)
+    return tree, base
+
+
+def _sniff(
+    tree: Tree, contents: Mapping[str, bytes], options: Options
+) -> tuple[dict[str, int], dict[str, bytes]]:
+    """What each file may hold, and for a large tree the digest of each."""
+    if not options.cache or len(contents) < _SNIFFS_WORTH_CACHING:
+        return {path: sources.sniff(path, data) for path, data in contents.items()}, {}
+    from vmgate.engine.cache.sniffs import cached_sniffs
+
+    return cached_sniffs(tree.root, contents)
+
+
+def _base_sources(
+    base: BaseTree, config: Config, later: Mapping[str, int], selected: Selected
+) -> list[Source]:
+    sniffs = {
+        path: later[path]
+        if path in later and path not in base.changed
+        else sources.sniff(path, base.read(path))
+        for path in base.files
+    }
+    return _relevant(sources.discover(base, config, sniffs), base, config, sniffs, selected)
+
+
+def _relevant(
+    discovered: Discovered,
+    tree: Tree,
+    config: Config,
+    sniffs: Mapping[str, int],
+    selected: Selected,
+) -> list[Source]:
+    """The sources that are checked, and those that they may look into."""
+    # Any object may be the parameter of an admission policy.
+    needs_all = any(flags & ADMISSION for flags in set(sniffs.values()))
+    others = _other_projects(tree, config)
+    return [
+        source
+        for source in discovered.sources
+        if ((needs_all or sniffs.get(source.path, 1)) and not source.path.startswith(others))
+        or selected.covers(source)
+    ]
+
+
+def _other_projects(tree: Tree, config: Config) -> tuple[str, ...]:
+    """Folders beside the config's that have a config of their own."""
+    home = f"{from_root(tree.root, os.path.realpath(config.root))}/"
+    if home == "/" or home.startswith("../"):
+        return ()
+    folders = (p.removesuffix(n) for p in tree.paths for n in CONFIG_NAMES if p.endswith(f"/{n}"))
+    return tuple(f for f in folders if not f.startswith(home) and not home.startswith(f))
+
+
+def _base_revision(tree: BaseTree, in_base: list[Source], current: list[LoadedSource]) -> Revision:
+    """A source that did not change is the same object in both revisions, and is loaded once."""
+    unchanged = {(s.file, s.unit): s for s in current if tree.changed.isdisjoint(s.inputs)}
+
+    def shared_or_own(source: Source) -> LoadedSource:
+        same = unchanged.get((source.path, source.unit.name))
+        if same and same.description == source:
+            return same
+        return LoadedSource(source, tree, tree.read(source.path))
+
+    return Revision(tree, list(map(shared_or_own, in_base)))

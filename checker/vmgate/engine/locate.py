@@ -1,0 +1,146 @@
+"""The locate stage: gives each fault its line and its severity, which makes it a finding."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from vmgate.checkers import pack_files
+from vmgate.context import Context, Verdict
+from vmgate.engine.check import Verdicts
+from vmgate.engine.packs import unseen_declarations
+from vmgate.engine.results import Part, Result, Results, checksums
+from vmgate.engine.workspace import Workspace
+from vmgate.findings import CheckedObject, Fault, Finding, Location, Related, pack_outcome
+from vmgate.inventory.revisions import BINDINGS, CRDS
+from vmgate.inventory.sources import LoadedSource
+from vmgate.rules.rulebook import Rulebook
+from vmgate.sources.model import FileFault, Loaded
+from vmgate.sources.reading.lookalikes import explained
+
+
+def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
+    rulebook = workspace.rulebook(part.source.settings.rules)
+    whole = part.source.load() if part.positions.start == 0 else Loaded()
+    findings = file_findings(whole.faults, rulebook)
+    not_checked = list(whole.not_checked)
+    objects: list[CheckedObject] = []
+    skipped, lookups, files = 0, {CRDS, BINDINGS}, set()
+    for context, verdict in verdicts:
+        if verdict is None:
+            skipped += 1
+        else:
+            objects += _checked_objects(context, verdict)
+        if faults := _all_faults(context, verdict):
+            findings += _findings(workspace, context, faults)
+        not_checked += context.not_checked
+        lookups |= context.inventory.lookups
+        files |= context.files_read
+    return Result(
+        findings=findings,
+        objects=objects,
+        not_checked=not_checked,
+        skipped_objects=skipped,
+        skipped_files=whole.skipped,
+        lookups=checksums(lookups) if workspace.options.cache else b"",
+        files=[(path, workspace.digest_of(path)) for path in sorted(files)] if files else (),
+    )
+
+
+def for_whole_tree(
+    workspace: Workspace,
+    sources: Sequence[LoadedSource],
+    by_source: Mapping[LoadedSource, Result],
+    removals: Verdicts,
+) -> Results:
+    """The results of the selected sources in their order, and then what belongs to none of them."""
+    discovered, selected = workspace.discovered, workspace.selected
+    findings = []
+    for fault in discovered.faults:
+        if selected(fault.location.file):
+            findings += file_findings([fault], workspace.rulebook_for(fault.location.file))
+    for context, verdict in removals:
+        findings += _findings(workspace, context, verdict.faults if verdict else ())
+    results: dict[LoadedSource | None, Result] = {}
+    for source in sources:
+        if workspace.is_selected(source):
+            results[source] = by_source[source]
+        else:
+            findings += [f for f in by_source[source].findings if selected(f.location.file)]
+    results[None] = Result(
+        findings=findings,
+        not_checked=[*discovered.not_checked, *unseen_declarations(workspace)],
+        skipped_files=[skipped for skipped in discovered.skipped if selected(skipped.file)],
+    )
+    return results
+
+
+def file_findings(faults: Iterable[FileFault], rulebook: Rulebook) -> list[Finding]:
+    return [
+        _finding(fault, location, rulebook)
+        for fault, location in faults
+        if rulebook.is_on(rulebook.rules[fault.rule])
+    ]
+
+
+def _checked_objects(context: Context, verdict: Verdict) -> list[CheckedObject]:
+    manifest = context.manifest
+    if manifest.pack == "kubernetes":
+        outcome = pack_outcome(verdict.outcome or {})
+        return [CheckedObject(context.subject, manifest.file, manifest.line, outcome)]
+    return [
+        CheckedObject(subject, document.file, document.line)
+        for document in pack_files.documents_in(context)
+        if (subject := pack_files.subject_of(document)) and subject.kind
+    ]
+
+
+def _all_faults(context: Context, verdict: Verdict | None) -> list[Fault]:
+    """Those that reading found, and then the checker's."""
+    manifest, faults = context.manifest, verdict.faults if verdict else []
+    if manifest.pack == "kubernetes":
+        return explained([*manifest.faults, *faults]) if manifest.faults else faults
+    documents = pack_files.documents_in(context)
+    return [pack_files.in_document(d, fault) for d in documents for fault in d.faults] + faults
+
+
+def _findings(workspace: Workspace, context: Context, faults: Iterable[Fault]) -> Iterator[Finding]:
+    own_rulebook = workspace.rulebook(context.settings.rules)
+    for fault in faults:
+        if not (fault.origin or own_rulebook.is_on(own_rulebook.rules[fault.rule])):
+            continue
+        location = (fault.origin or context.manifest.origin).locate(fault.path, on_key=fault.on_key)
+        # A fault in another file is selected and graded by the settings of that file.
+        rulebook = workspace.rulebook_for(location.file) if fault.origin else own_rulebook
+        for finding in file_findings([FileFault(fault, location)], rulebook):
+            yield finding._replace(
+                subject=fault.subject if fault.origin else context.subject,
+                related=tuple(_related(context, fault)),
+                unit=context.unit.name,
+            )
+
+
+def _finding(fault: Fault, location: Location, rulebook: Rulebook) -> Finding:
+    rule = rulebook.rules[fault.rule]
+    return Finding(
+        rule=fault.rule,
+        severity=rulebook.grade(fault),
+        stage=fault.stage,
+        message=fault.message,
+        help=fault.help or rule.remedy,
+        location=location,
+        path=fault.path,
+        denial=fault.denial,
+        assumes=fault.assumes,
+        fix=fault.fix,
+        cause=fault.cause,
+        consequence=rule.consequence or fault.consequence,
+    )
+
+
+def _related(context: Context, fault: Fault) -> Iterator[Related]:
+    for label, path, owner in fault.pointers:
+        if owner is None:
+            yield Related(label, (fault.origin or context.manifest.origin).locate(path))
+        elif context.manifest.pack != "kubernetes":
+            if location := pack_files.locate_other(context, owner, path):
+                yield Related(label, location)
+        elif definition := context.inventory.source_of(owner):
+            yield Related(label, definition[0].locate(definition[1], path))

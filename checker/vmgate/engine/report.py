@@ -1,0 +1,75 @@
+"""The last stage: puts the results of all sources in order, as one report."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import cache
+from operator import attrgetter
+
+from vmgate.engine.results import Results, Suppressed, joined
+from vmgate.engine.workspace import Workspace
+from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report
+
+
+def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Report:
+    result = joined(list(results.values()))
+    shown = display_names(workspace.tree.root)
+    findings = sorted(
+        (_renamed(finding, shown) for finding, _, is_new in suppressed.kept if is_new),
+        key=lambda finding: (*finding.location[:3], finding.rule),
+    )
+    findings = _once_each(findings, workspace)
+    objects = result.objects
+    if shown("") != "":
+        objects = [CheckedObject(o.subject, shown(o.file), o.line, o.outcome) for o in objects]
+    skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
+    not_checked = Counter(result.not_checked)
+    return Report(
+        findings=tuple(findings),
+        not_checked=tuple(sorted((NotChecked(*what), n) for what, n in not_checked.items())),
+        objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
+        files=len({path for source in results if source for path in source.inputs}),
+        skipped_objects=result.skipped_objects,
+        skipped_files=tuple(sorted(skipped)),
+        suppressed=suppressed.hidden,
+        preexisting=sum(not each.is_new for each in suppressed.kept),
+        rules={finding.rule: workspace.rules[finding.rule].note for finding in findings},
+    )
+
+
+def _once_each(findings: Iterable[Finding], workspace: Workspace) -> list[Finding]:
+    """Less all but the first finding of a rule that speaks once."""
+    kept: dict[object, Finding] = {}
+    for number, finding in enumerate(findings):
+        kept.setdefault(finding.rule if workspace.rules[finding.rule].once else number, finding)
+    return list(kept.values())
+
+
+def display_names(root: str) -> Callable[[str], str]:
+    """Turns a path of the tree into one from the working directory."""
+    here = os.path.realpath(".")
+
+    @cache
+    def from_here(folder: str) -> str:
+        absolute = os.path.join(root, folder)
+        try:
+            relative = os.path.relpath(absolute, here)
+        except ValueError:  # on another drive
+            relative = absolute
+        return "" if relative == "." else relative.replace(os.sep, "/") + "/"
+
+    def shown(path: str) -> str:
+        folder, _, name = path.replace(os.sep, "/").rpartition("/")
+        return path if path.startswith("<") else from_here(folder) + name
+
+    return shown
+
+
+def _renamed(finding: Finding, shown: Callable[[str], str]) -> Finding:
+    def moved(location: Location) -> Location:
+        return location._replace(file=shown(location.file))
+
+    return finding._replace(
+        location=moved(finding.location),
+        related=tuple(r._replace(location=moved(r.location)) for r in finding.related),
+    )

@@ -1,0 +1,37 @@
+"""`--new-only`: sets aside what the base has too, in a file that did not change."""
+
+from vmgate.engine.results import Part, Result
+from vmgate.engine.workspace import Workspace
+from vmgate.findings import INTERNAL_ERROR, Finding
+
+
+def part_to_compare(workspace: Workspace, part: Part, result: Result) -> Part | None:
+    """The same source in the base, applied over itself. None if no finding can be an old one."""
+    if not (workspace.options.new_only and _in_unchanged_files(workspace, result)):
+        return None
+    revision, source, positions = part
+    earlier = revision.counterpart(source)
+    if earlier is None:
+        return None
+    everything = positions if earlier is source else range(len(earlier.entries))
+    return Part(revision.unchanged, earlier, everything)
+
+
+def set_aside(workspace: Workspace, result: Result, in_base: Result) -> Result:
+    old = {_key(finding) for finding in in_base.findings if finding.rule != INTERNAL_ERROR}
+    old &= set(map(_key, _in_unchanged_files(workspace, result)))
+    return result._replace(
+        findings=[finding for finding in result.findings if _key(finding) not in old],
+        preexisting=[finding for finding in result.findings if _key(finding) in old],
+        lookups=result.lookups + in_base.lookups,
+        files=(*result.files, *in_base.files),
+    )
+
+
+def _in_unchanged_files(workspace: Workspace, result: Result) -> list[Finding]:
+    base = workspace.base_tree
+    return [f for f in result.findings if f.location.file not in base.changed] if base else []
+
+
+def _key(finding: Finding) -> tuple[object, ...]:
+    return finding.rule, finding.severity, finding.subject, finding.path, finding.location[:2]

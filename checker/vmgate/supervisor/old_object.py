@@ -1,0 +1,44 @@
+"""What the cluster holds before a manifest is applied: a live VM, or the replayed base."""
+
+from vmgate.apiserver import schema
+from vmgate.context import Context, Stored
+from vmgate.conversion import to_hub
+from vmgate.conversion.encoding import reencode
+from vmgate.inventory.cluster_files.redaction import restore
+from vmgate.supervisor import keys
+from vmgate.supervisor.applying import Prepared, prepare
+from vmgate.supervisor.operator.upgrade import annotated, annotations_of
+from vmgate.supervisor.replay import replay_base
+from vmgate.values import Object, dig
+
+
+def old_object(context: Context, manifest: Prepared) -> Stored | None:
+    """None if the apply is a create."""
+    unit = context.unit
+    is_create = context.manifest.recreate or unit.recreates or unit.create_only
+    if context.revision.base is None or is_create:
+        return None
+    old = context.old if context.old and context.old.is_known else None
+    before = prepare(old) if old and old.written is not context.written else manifest
+    if context.is_vm and (live := context.inventory.live(context.identity)):
+        return _from_live(live, before.applied if old else None, manifest.applied, context)
+    if old is None:
+        return None
+    return replay_base(old._replace(assumptions=context.assumptions), before, context.written)
+
+
+def _from_live(live: Object, applied: Object | None, new: Object, context: Context) -> Stored:
+    """Who owns its fields is not known, so all that Git did not name counts as the operator's."""
+    obj = schema.default(
+        {key: value for key, value in live.items() if key != "status"}, context.hub
+    )
+    # Its own build is the running one, which the replay knows by another name.
+    if keys.UPGRADED_BUILD in annotations_of(obj):
+        stated = dig(context.written, "metadata", "annotations", keys.UPGRADED_BUILD)
+        if stated is None:
+            obj = annotated(obj, {keys.UPGRADED_BUILD: context.assumptions.build})
+    ours = to_hub(applied) if applied else {}
+    # What a snapshot left out is taken to be what Git last said, else what it says now.
+    if (whole := restore(obj, ours or to_hub(new))) is not obj:
+        obj = reencode(schema.default(whole, context.hub), context.hub)
+    return Stored(obj, applied, ((ours, obj),), live.get("status"), is_live=True)
