@@ -1,7 +1,7 @@
 """Run vmgate or its tests from this checkout, setting up `.venv` when it is missing or stale.
 
 python run.py check PATH                any vmgate command
-python run.py test [PYTEST ARGUMENTS]   the test suite
+python run.py test [PYTEST ARGUMENTS]   the test suite, on all cores
 """
 
 import os
@@ -26,7 +26,7 @@ def main(arguments):
     os.environ["PATH"] = f"{PROGRAMS}{os.pathsep}{os.environ.get('PATH', os.defpath)}"
     if testing:
         os.chdir(ROOT)
-        command = [str(PYTHON), "-m", "pytest", *arguments[1:]]
+        command = [str(PYTHON), "-m", "pytest", "-n", "auto", "--dist=worksteal", *arguments[1:]]
     else:
         # -P: no file of the repo being checked may stand in for a module.
         command = [str(PYTHON), "-P", "-m", "vmgate", *arguments]

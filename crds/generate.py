@@ -131,7 +131,7 @@ def shared(value: Any, seen: dict[str, Any]) -> Any:
 
 def generate() -> dict[str, str]:
     """The text of each CRD file, by name."""
-    paths = sorted(path for path in FOLDER.glob("source/*.yaml") if path.stem != "releases")
+    paths = sorted(path for path in FOLDER.glob("source/*.yaml") if path.stem != "older-schemas")
     sources = [yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in paths]
     types = {name: body for source in sources for name, body in source.get("types", {}).items()}
     files = {}

@@ -5,8 +5,22 @@ from hypothesis import settings
 
 pytest_plugins = ["tests.support.apiserver"]
 
+SERVERS = {"apiserver"}  # the fixtures that start one
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also install things and start servers")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--slow") or os.environ.get("CI") == "true":
+        return
+    for item in items:
+        if item.get_closest_marker("slow") or SERVERS.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.skip(reason="runs with --slow or under CI=true"))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,15 +1,26 @@
 """`--target` through the command, and what outranks it."""
 
 import json
+import os
+import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import yaml
 
+from tests.conformance.test_recorded import CASES
+from tests.conformance.test_recorded import lay_out as lay_out_case
+from tests.support.programs import require
 from tests.support.repos import check, vmgate, write
-from vmgate.releases import CAPABILITIES, FEATURES, TARGETS, features
+from vmgate import rules
+from vmgate.apiserver.crds import catalog
+from vmgate.releases import BEHAVIOURS, CAPABILITIES, FEATURES, LATEST, TARGETS, target
 from vmgate.storage import bundled
 
+ROOT = Path(__file__).parents[1]
 GROUP = "vmoperator.vmware.com"
 
 
@@ -142,5 +153,83 @@ def test_manual_lists_each_feature_as_it_is():
     page = (Path(__file__).parents[1] / "docs" / "targets.md").read_text(encoding="utf-8")
     for feature, since in FEATURES.items():
         [row] = [line for line in page.splitlines() if line.startswith(f"| `{feature}` ")]
-        assert f"| {since} | {'on' if feature in features(since) else 'off'} |" in row
+        assert f"| {since} | {'on' if feature in target(since).features else 'off'} |" in row
         assert all(f"`{key}`" in row for key, name in CAPABILITIES.items() if name == feature)
+
+
+def sources():
+    python = (ROOT / "checker").rglob("*.py")
+    data = (file for folder in ("rules", "policies") for file in (ROOT / folder).rglob("*.yaml"))
+    return {file.relative_to(ROOT).as_posix(): file.read_text() for file in (*python, *data)}
+
+
+def test_nothing_compares_a_target_with_a_literal():
+    in_python = re.compile("|".join(f"[\"']{re.escape(name)}[\"']" for name in TARGETS))
+    in_rules = re.compile(r"(?m)^ *(since|until):|(?<![.\w])target *(==|!=|<|>|in |\.startsWith)")
+    found = [
+        name
+        for name, text in sources().items()
+        if (in_python if name.endswith(".py") else in_rules).search(text)
+    ]
+    assert found == []
+
+
+def test_the_behaviours_that_are_asked_for_are_those_of_the_file():
+    asking = r'"(\w+)" (?:not )?in [\w.]*behaviours|\bbehaviours\.([A-Z]\w+)'
+    found = (match for text in sources().values() for match in re.finditer(asking, text))
+    names = {match[1] or match[2] for match in found}
+    names |= {
+        n for r in rules.bundled().values() for n in re.findall(r"\w+", " ".join(r.behaviours))
+    }
+    changes = yaml.safe_load((ROOT / "crds/source/older-schemas.yaml").read_text())
+    assert names | {change["unless"] for change in changes} == BEHAVIOURS.keys()
+
+
+def test_the_newest_release_serves_what_the_crds_do():
+    for file in (ROOT / "crds").glob("*.yaml"):
+        spec = yaml.load(file.read_text(), yaml.CSafeLoader)["spec"]
+        kind = catalog.bundled(LATEST).kind(spec["group"], spec["names"]["kind"])
+        served = {name: (v.deprecated, name == kind.storage) for name, v in kind.versions.items()}
+        declared = {v["name"]: (v.get("deprecated", False), v["storage"]) for v in spec["versions"]}
+        assert served == declared
+
+
+ANSWERS = """
+import json, pathlib, sys, vmgate
+for folder in sorted(pathlib.Path("cases").iterdir()):
+    config = json.loads((folder / ".vmgate.yaml").read_text()) | {"target": sys.argv[1]}
+    (folder / ".vmgate.yaml").write_text(json.dumps(config))
+    base = folder / "old" if (folder / "old").exists() else None
+    report = vmgate.check(folder / "new", config=folder / ".vmgate.yaml", base=base)
+    print(json.dumps(report.to_dict()))
+"""
+
+
+def test_a_release_that_is_cut_from_latest_answers_as_latest_does(tmp_path):
+    for folder in ("checker", "crds", "policies", "rules"):
+        shutil.copytree(ROOT / folder, tmp_path / "cut" / folder)
+    file = tmp_path / "cut/checker/vmgate/releases.yaml"
+    file.write_text(
+        file.read_text().replace("\n- name: latest", '\n- name: "99.0"') + "- name: latest\n"
+    )
+    for number, case in enumerate(CASES[::8]):
+        if case.get("target", LATEST) == LATEST:
+            mode = sorted(case["expect"])[number % len(case["expect"])]
+            lay_out_case(case, mode, tmp_path / "cases" / str(number))
+    cut = {"PYTHONPATH": str(tmp_path / "cut/checker"), "VMGATE_CACHE_DIR": str(tmp_path / "cache")}
+
+    def answers(name, environment):
+        command = [sys.executable, "-c", ANSWERS, name]
+        return subprocess.check_output(
+            command, cwd=tmp_path, env=os.environ | environment, text=True
+        )
+
+    today = answers(LATEST, {})
+    assert '"denial"' in today
+    assert answers("99.0", cut).replace("99.0", LATEST) == today
+    assert answers(LATEST, cut) == today
+    chart = ROOT / "examples/argocd"
+    require("helm")
+    assert check(chart, "--base", "none", "--target", "99.0", env=cut) == check(
+        chart, "--base", "none", "--target", LATEST
+    )

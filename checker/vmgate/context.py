@@ -10,6 +10,9 @@ from vmgate.inventory.revisions import Cluster, Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.view import View
 from vmgate.kinds import VM_OPERATOR, is_namespaced
+from vmgate.releases import (
+    Target,
+)
 from vmgate.sources.model import Manifest, Unit
 from vmgate.values import FieldPath, Object
 
@@ -77,8 +80,7 @@ class Context(NamedTuple):
     position: int  # among the manifests of the source
 
     # Where it goes.
-    target: str
-    features: frozenset[str]
+    target: Target
     cluster: Cluster
     inventory: View
 

@@ -80,3 +80,9 @@ def _text(value: object) -> str:
 def version_of(obj: Object) -> str:
     """The API version without its group, such as `v1alpha5`."""
     return str(obj.get("apiVersion")).rpartition("/")[2]
+
+
+def alpha_versions(first: str, last: str) -> list[str]:
+    """VM Operator's API versions from one to the other, both included."""
+    start, end = (int(version.removeprefix("v1alpha")) for version in (first, last))
+    return [f"v1alpha{number}" for number in range(start, end + 1)]

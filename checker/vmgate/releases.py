@@ -1,78 +1,80 @@
-"""The Supervisor releases that vmgate knows, and the features of each."""
+"""The Supervisor releases of releases.yaml, and the target that a release and its features make."""
 
-from collections.abc import Iterable
-from functools import cache
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
 
-TARGETS = ("8.0.3", "9.0", "9.1", "latest")
+from vmgate import documents
+from vmgate.values import Object
 
-# Each feature with the capability that turns it on; None if only the operator's environment does.
-_INTRODUCED: dict[str, dict[str, str | None]] = {
-    "8.0.3": {
-        "AutoVADPBackupRestore": None,
-        "InstanceStorage": None,
-        "PodVMOnStretchedSupervisor": None,
-        "TKGMultipleCL": "MultipleCL_For_TKG_Supported",
-    },
-    "9.0": {
-        "BringYourOwnEncryptionKey": "supports_BYOK_encryption",
-        "FastDeploy": None,
-        "ImmutableClasses": "supports_VM_service_immutable_VM_classes",
-        "InventoryContentLibrary": "supports_inventory_content_library",
-        "K8sWorkloadMgmtAPI": None,
-        "MutableNetworks": "supports_VM_service_mutable_networks",
-        "SVAsyncUpgrade": None,
-        "VMGroups": "supports_VM_service_VM_groups",
-        "VMImportNewNet": None,
-        "VMIncrementalRestore": None,
-        "VMPlacementPolicies": "supports_VM_service_VM_placement_policies",
-        "VMResize": None,
-        "VMResizeCPUMemory": None,
-        "VMSnapshots": "supports_VM_service_VM_snapshots",
-        "WorkloadDomainIsolation": "Workload_Domain_Isolation_Supported",
-    },
-    "9.1": {
-        "AllDisksArePVCs": "supports_vm_service_all_disks_are_pvcs",
-        "GuestCustomizationVCDParity": "supports_guest_customization_vcd_parity",
-        "VMAffinityDuringExecution": "supports_VM_service_VM_affinity_during_execution",
-        "VMSharedDisks": "supports_shared_disks_with_VM_service_VMs",
-        "VMWaitForFirstConsumerPVC": "supports_VM_service_WFFC_PVC",
-        "VSpherePolicies": "supports_iaas_compute_policies",
-    },
-    "latest": {
-        "ExtensionCompatConstraint": "supports_extension_compat_constraint",
-        "PerNamespaceNetworkProvider": "supports_per_namespace_network_provider",
-        "StoragePolicyMutability": "supports_VM_PVC_storage_policy_mutability",
-        "TelcoVMServiceAPI": "supports_telco_vm_service_api",
-        "VMVlanSubinterface": "supports_vm_service_vlan_subinterface",
-        "VirtualMachineConfigPolicy": "supports_vm_service_vm_config_policy",
-        "WorkloadIPv6": "supports_workload_ipv6",
-        "WorkloadNetworkConfiguration": "supports_workload_network_configuration",
-    },
+FILE = os.path.join(os.path.dirname(__file__), "releases.yaml")
+
+
+class Target(NamedTuple):
+    """Code asks a target for a feature or a behaviour. It never compares the name."""
+
+    name: str
+    stored: str  # the API version in which VM Operator's kinds are stored
+    features: frozenset[str]  # those that are on
+    behaviours: frozenset[str]
+
+
+class Release(NamedTuple):
+    preset: Target
+    serves: Mapping[str, str]  # kinds, each with its oldest version
+    deprecated: frozenset[str]  # versions
+
+
+def _entries() -> list[Object]:
+    with open(FILE, "rb") as file:
+        content = documents.read(file.read(), FILE).documents[0].value
+    entries: list[Object] = content["releases"]
+    return entries
+
+
+def _accumulated(entries: Iterable[Object]) -> Iterator[Release]:
+    last = Release(Target("", "", frozenset(), frozenset()), {}, frozenset())
+    for entry in entries:
+        _, stored, features, behaviours = last.preset
+        preset = Target(
+            entry["name"],
+            entry.get("stored", stored),
+            features.union(entry.get("features", ())).difference(entry.get("unset", ())),
+            behaviours.union(entry.get("gains", ())).difference(entry.get("loses", ())),
+        )
+        serves = {**last.serves, **entry.get("serves", {})}
+        last = Release(preset, serves, last.deprecated.union(entry.get("deprecates", ())))
+        yield last
+
+
+_ENTRIES = _entries()
+RELEASES = {release.preset.name: release for release in _accumulated(_ENTRIES)}
+TARGETS = tuple(RELEASES)  # oldest first
+OLDEST, *_, NEWEST_RELEASED, LATEST = TARGETS
+ALIASES = {alias: entry["name"] for entry in _ENTRIES for alias in entry.get("aliases", ())}
+# Each with the first release that has it.
+FEATURES = {name: entry["name"] for entry in _ENTRIES for name in entry.get("features", ())}
+# Each with its meaning.
+BEHAVIOURS = {name: text for entry in _ENTRIES for name, text in entry.get("gains", {}).items()}
+CAPABILITIES = {
+    capability: feature
+    for entry in _ENTRIES
+    for feature, capabilities in entry.get("features", {}).items()
+    for capability in capabilities or ()
 }
-_OFF_BY_DEFAULT = {
-    "FastDeploy",
-    "ImmutableClasses",
-    "PerNamespaceNetworkProvider",
-    "PodVMOnStretchedSupervisor",
-    "SVAsyncUpgrade",
-}
-
-FEATURES = {feature: target for target, new in _INTRODUCED.items() for feature in new}
-CAPABILITIES = {key: name for new in _INTRODUCED.values() for name, key in new.items() if key} | {
-    "Bring_Your_Own_Key_Provider_Supported": "BringYourOwnEncryptionKey",  # its name in 9.0
-}
 
 
-@cache
-def at_least(target: str, release: str) -> bool:
-    return TARGETS.index(target) >= TARGETS.index(release)
+def target(name: str, overrides: Iterable[tuple[str, bool]] = ()) -> Target:
+    """The release's preset, with each override of a feature applied in turn."""
+    preset = RELEASES[name].preset
+    state = dict.fromkeys(preset.features, True) | dict(overrides)
+    return preset._replace(features=frozenset(feature for feature, on in state.items() if on))
 
 
-def features(target: str, overrides: Iterable[tuple[str, bool]] = ()) -> frozenset[str]:
-    """The features that are on: the target's preset, then each override in turn."""
-    state = {
-        feature: at_least(target, release) and feature not in _OFF_BY_DEFAULT
-        for feature, release in FEATURES.items()
-    }
-    state.update(overrides)
-    return frozenset(feature for feature, on in state.items() if on)
+def between(first: str, last: str) -> tuple[str, ...]:
+    """The releases from one to the other, both included."""
+    return TARGETS[TARGETS.index(first) : TARGETS.index(last) + 1]
+
+
+def after(name: str) -> tuple[str, ...]:
+    return between(name, LATEST)[1:]

@@ -8,6 +8,9 @@ from vmgate import config
 from vmgate.engine import Options, run
 from vmgate.errors import UsageError
 from vmgate.findings import BROKEN_RULE, Finding, Report
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.rules.files.examples import Example, as_yaml
 from vmgate.values import merge_patch
 
@@ -26,7 +29,7 @@ def try_example(example: Example, rule_files: Sequence[str] = ()) -> str:
 
 
 def report_of(example: Example, rule_files: Sequence[str] = ()) -> Report:
-    settings = {"target": "latest", "apply": "server", "rules": {"enable": [example.rule]}}
+    settings = {"target": LATEST, "apply": "server", "rules": {"enable": [example.rule]}}
     files = {f"new/{name}": text for name, text in example.files.items()}
     files |= {f"old/{name}": text for name, text in (example.old_files or {}).items()}
     if example.cluster:

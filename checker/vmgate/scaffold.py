@@ -12,10 +12,13 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from vmgate.errors import UsageError
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    NEWEST_RELEASED,
+    TARGETS,
+)
 from vmgate.storage import bundled
 
-_NEWEST_RELEASE = TARGETS[-2]
 _UNRELEASED = re.compile(
     r"""vmoperator\.vmware\.com/v1alpha6|kind["']?: *["']?VirtualMachineConfigPolicy\b"""
 )
@@ -133,7 +136,7 @@ def propose(
         uses_flux = uses_flux or ".toolkit.fluxcd.io/" in text
         uses_argo = uses_argo or "argoproj.io/v1" in text
     ci = ci or _host(root)
-    chosen = target or ("latest" if needs_latest else _NEWEST_RELEASE)
+    chosen = target or (LATEST if needs_latest else NEWEST_RELEASED)
     config = _CONFIG.format(target=chosen, targets=", ".join(TARGETS))
     proposals = [ProposedFile(".vmgate.yaml", config), _hook(source)]
     if ci == "github":

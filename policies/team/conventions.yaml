@@ -24,6 +24,7 @@ rules:
   message: the VM lacks the required label {label}
   reason: Billing, backup and monitoring tend to find VMs by their labels.
   remedy: add the label, with a value
+  dependsOn: [inventory]
   examples:
     given:
       config: {rules: {params: {required-label-missing: {labels: [owner]}}}}
@@ -63,6 +64,7 @@ rules:
   message: 'the class "{self}" is not among those allowed: {params.classes}'
   reason: A namespace often offers more classes than a team wants to pay for. Entries are globs.
   remedy: use an allowed class, or add this one to the rule's `classes`
+  dependsOn: [inventory]
   examples:
     given:
       config: {rules: {params: {class-not-allowed: {classes: [small, best-effort-*]}}}}

@@ -40,6 +40,7 @@ rules:
     An assigned slot depends on the image and on the order of the volumes, so a VM that is built anew
     can see its disks under other device names.
   remedy: set controllerType, controllerBusNumber and unitNumber; `vmgate fix --unsafe` does so
+  dependsOn: []
   examples:
     fail:
     - spec:
@@ -72,6 +73,7 @@ rules:
     The server fills a controller to the last unit that vSphere has. Guests, backup tools and older
     hardware versions may stop earlier. The image's disks count too.
   remedy: spread the volumes over more controllers
+  dependsOn: [inventory]
   examples:
     given:
       config: {rules: {params: {too-many-devices-on-controller: {others: 1}}}}

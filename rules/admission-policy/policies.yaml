@@ -13,6 +13,7 @@ rules:
     The API server runs a bound policy on every request that it matches, the operator's own updates
     included, and the skip-validation annotation does not lift it.
   remedy: change the manifest so that the policy's expression holds
+  dependsOn: [inventory]
   examples:
     given:
       cluster:
@@ -44,6 +45,7 @@ rules:
     Unless its failurePolicy is Ignore, a policy refuses a request when an expression fails, as by
     reading a field that is absent, or when its parameters are missing.
   remedy: supply what the policy reads, or have it test for that with has()
+  dependsOn: [inventory]
   examples:
     given: {cluster: [*policy, *binding]}
     fail: {}
@@ -54,6 +56,7 @@ rules:
   severity: warning
   reason: The request is admitted, and whoever sent it gets a warning.
   remedy: change the manifest so that the policy's expression holds
+  dependsOn: [inventory]
   examples:
     given:
       cluster:
@@ -67,6 +70,7 @@ rules:
   severity: info
   reason: The request is admitted, and the failure goes to the cluster's audit log.
   remedy: change the manifest so that the policy's expression holds
+  dependsOn: [inventory]
   examples:
     given:
       cluster:

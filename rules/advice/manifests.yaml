@@ -12,7 +12,7 @@ rules:
 - id: validation-skipped
   summary: A manifest has the annotation that turns the validating webhook off.
   kinds: ["*"]
-  since: "9.0"
+  behaviours: [SkipValidation]
   at: metadata.annotations['vmoperator.vmware.com.protected/skip-validation']
   onKey: true
   message: this annotation asks the server to skip its validation, so faults can get in unnoticed

@@ -64,6 +64,7 @@ rules:
     field: spec.network.interfaces[rival.index].addresses
   reason: Admission looks at one VM at a time, so nothing notices until both guests are up.
   remedy: give one of them another address
+  dependsOn: [inventory]
   examples:
     given:
       files:

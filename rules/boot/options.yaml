@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.0"
+  behaviours: [BootOptionChecks]
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
   kind: VirtualMachine

@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.1"
+  behaviours: [BootOrderChecks]
   operations: [update]
   at: spec.bootOptions.bootOrder
 sample:

@@ -40,7 +40,7 @@ rules:
   summary: A tenant removes or replaces the bootstrap provider of an existing VM.
   operations: [update]
   exempt: privileged
-  since: "9.1"
+  behaviours: [BootstrapProviderFixed]
   changed: spec.bootstrap
   let:
     lost: >-
@@ -99,6 +99,7 @@ rules:
   message: &parity-off "{key} needs the feature GuestCustomizationVCDParity, which is off"
   reason: &no-parity Without the feature, guest customization neither manages passwords nor runs scripts.
   remedy: &drop-field remove the field, or correct `features` in the config
+  dependsOn: [inventory]
   examples:
     given: {spec: {bootstrap: {linuxPrep: {expirePasswordAfterNextLogin: true}}}}
     fail: &without-parity {config: {features: {GuestCustomizationVCDParity: false}}}
@@ -115,6 +116,7 @@ rules:
   message: *parity-off
   reason: *no-parity
   remedy: *drop-field
+  dependsOn: [inventory]
   examples:
     given:
       spec:

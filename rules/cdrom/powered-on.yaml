@@ -38,7 +38,7 @@ rules:
 
 - id: cdrom-removed-while-on
   summary: A change takes a CD-ROM off a running VM in exchange for another.
-  since: "9.1"
+  behaviours: [CdromsMatchedByName]
   each:
     gone: onlyIn(oldSpec, spec, 'cdrom')
   field: spec.hardware.cdrom

@@ -55,6 +55,7 @@ rules:
     The server completes a CD-ROM's slot only if it has none of the three fields, or an IDE or SATA
     controller with room. It refuses every update of a VM whose CD-ROM lacks one.
   remedy: pin the CD-ROM to a free slot on IDE or SATA, or set none of the three slot fields
+  dependsOn: []
   examples:
     fail:
     - spec: {hardware: {cdrom: [{name: cd0, image: *iso, unitNumber: 1}]}}
@@ -130,6 +131,7 @@ rules:
   denial: Duplicate
   reason: A slot holds one device. The create passes, and every update after it is refused.
   remedy: use a free unit, or drop the three slot fields to have one assigned
+  dependsOn: []
   examples:
     fail:
       spec:

@@ -19,6 +19,7 @@ rules:
   message: "{key} needs the feature TelcoVMServiceAPI, which is off"
   reason: Without the feature, size and tuning come from the class alone. An empty block is refused too.
   remedy: remove the block and choose a class that fits, or correct `features` in the config
+  dependsOn: [inventory]
   examples:
     given: {spec: {resources: {size: {cpu: 4}}}}
     fail: {config: {features: {TelcoVMServiceAPI: false}}}

@@ -9,6 +9,7 @@ rules:
     which is an error.
     Two overlays, or two loose files, are taken as alternatives and are not reported.
   remedy: rename one of them, or remove it
+  dependsOn: [inventory]
   examples:
     fail:
       files:
@@ -42,6 +43,7 @@ rules:
     triggers this, whatever the fault. A VM loses its boot disk, and Flux restores nothing if the
     create fails too.
   remedy: mend the refusal before merging, and turn force off for anything that holds a VM
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles:
@@ -84,6 +86,7 @@ rules:
     its `hook-delete-policy` says otherwise. A VM loses its boot disk each time, and a claim its
     data. For a hook this is a warning, since it may be meant to be thrown away.
   remedy: drop the two sync options, or the hook annotation; `sync-wave` orders without deleting
+  dependsOn: [inventory]
   examples:
     given:
       config: {apply: null}

@@ -11,6 +11,7 @@ rules:
   remedy: >-
     correct the apiVersion, add the CRD, or take a new snapshot if it was installed since;
     exclude the file if it goes to another cluster
+  dependsOn: [inventory]
   examples:
     given: &discovery
       cluster:
@@ -48,6 +49,7 @@ rules:
     An extension server provides that version, and was not answering when discovery was saved.
     Applies fail for as long as that lasts.
   remedy: see to the APIService of that version, then save discovery again
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail: {apiVersion: example.com/v2, kind: Scaler}
@@ -58,6 +60,7 @@ rules:
   raisedBy: engine
   reason: The resource has no create verb, so the server refuses it whoever applies it.
   remedy: remove the manifest
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail: {apiVersion: example.com/v1, kind: Reading}
@@ -69,6 +72,7 @@ rules:
   severity: warning
   reason: The apply succeeds without the namespace, so the object is shared by the whole cluster.
   remedy: remove metadata.namespace
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail: {apiVersion: example.com/v1, kind: Region}
@@ -80,6 +84,7 @@ rules:
   severity: info
   reason: It lands in the namespace that the deploying tool happens to be set to.
   remedy: set metadata.namespace, or tell vmgate the namespace with --namespace or in the config
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail: {metadata: {namespace: null}}
@@ -93,6 +98,7 @@ rules:
   severity: warning
   reason: Only a request to that subresource sets the status, so an apply leaves it out.
   remedy: remove the status
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail: {status: {replicas: 2}}
@@ -104,6 +110,7 @@ rules:
   severity: warning
   reason: The autoscaler is admitted, and then can neither read nor set the number of replicas.
   remedy: aim it at a kind that can be scaled, such as a VirtualMachineReplicaSet or a Deployment
+  dependsOn: [inventory]
   examples:
     given: *discovery
     fail:

@@ -12,6 +12,7 @@ rules:
     A rule that reads a field which the object lacks, or compares values of different types, has no
     answer. The object was not checked by that rule.
   remedy: guard the field with has(), or read it as spec.?field.orValue(default)
+  dependsOn: [inventory]
   examples:
     given:
       spec: {}

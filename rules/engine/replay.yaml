@@ -23,6 +23,7 @@ rules:
     Server-side apply merges such a list by that field, and refuses the manifest before the
     webhook can fill in a zero for it.
   remedy: add the field, such as a controller's busNumber
+  dependsOn: [inventory]
   examples:
     given: {config: {apply: server}}
     fail: {spec: {hardware: {scsiControllers: [{sharingMode: Physical}]}}}

@@ -27,6 +27,7 @@ rules:
   denial: {type: InternalError, path: ""}
   reason: With the feature off, the Supervisor lacks either the kind or the webhook that admits it.
   remedy: remove the object, or turn the feature on in the config if the Supervisor has it
+  dependsOn: [inventory]
   examples:
     fail: {config: {features: {VMGroups: false}}}
     pass: {}

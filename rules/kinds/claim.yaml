@@ -24,6 +24,7 @@ rules:
     only a privileged user can {creating ? 'create' : 'update'} a claim that has the label {label}
   reason: The operator creates and manages these claims for VMs whose class has instance storage.
   remedy: keep those claims, and their label, out of Git
+  dependsOn: []
   examples:
     given: &labelled {metadata: {labels: {vmoperator.vmware.com/instance-storage-resource: "true"}}}
     fail: {}
@@ -37,6 +38,7 @@ rules:
   message: only a privileged user can delete a claim that has the label {label}
   reason: The operator deletes these claims along with their VM, and refuses a tenant's prune.
   remedy: have the deployer forget the claim without deleting it
+  dependsOn: [base]
   examples:
     given: {old: *labelled, files: {}}
     fail: {}

@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachineGroupPublishRequest]
   layer: validation
-  since: "9.1"
+  behaviours: [GroupPublishChecks]
   operations: [create]
   features: [VMGroups]
   explainedByHistory: unless-mended

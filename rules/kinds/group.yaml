@@ -20,6 +20,7 @@ rules:
   explainedByHistory: unless-mended
   reason: The field is a trigger, not a schedule. The server replaces "now" with the current time.
   remedy: remove the field, and set it to "now" with kubectl when the members need a sync
+  dependsOn: []
   examples:
     fail: {spec: {nextForcePowerStateSyncTime: "2030-01-01T00:00:00Z"}}
     pass: {spec: {nextForcePowerStateSyncTime: Now}}
@@ -39,6 +40,7 @@ rules:
   explainedByHistory: unless-mended
   reason: The server writes it, and the members' start times are counted from it.
   remedy: keep the annotation out of the manifest, and apply the group instead of replacing it
+  dependsOn: []
   examples:
     given: &stamped
       metadata:
@@ -55,6 +57,7 @@ rules:
   denial: Invalid
   reason: The members' start times are counted from it.
   remedy: remove the annotation; the server writes it
+  dependsOn: [inventory]
   examples:
     given: {config: {privileged: true}}
     fail:
@@ -79,7 +82,7 @@ rules:
 
 - id: group-member-repeated
   summary: A member is in two stages of a group's boot order.
-  since: "9.1"
+  behaviours: [GroupMemberChecks]
   at: spec.bootOrder
   each:
     twin: repeatedMembers(self)
@@ -98,7 +101,7 @@ rules:
 
 - id: group-member-of-itself
   summary: A group lists itself as a member.
-  since: "9.1"
+  behaviours: [GroupMemberChecks]
   at: spec.bootOrder[stage].members[member]
   when: self.?kind.orValue('') == 'VirtualMachineGroup' && self.name == metadata.name
   message: the group "{self.name}" lists itself as a member
@@ -111,7 +114,7 @@ rules:
 
 - id: group-parent-of-itself
   summary: A group names itself as its parent.
-  since: "9.1"
+  behaviours: [GroupMemberChecks]
   at: spec.groupName
   when: self == metadata.name
   message: the group "{self}" names itself as its parent
@@ -131,6 +134,7 @@ rules:
   denial: Forbidden
   reason: Without that feature, all members of a group are powered off at once.
   remedy: remove powerOffDelay
+  dependsOn: [inventory]
   examples:
     given:
       apiVersion: vmoperator.vmware.com/v1alpha6

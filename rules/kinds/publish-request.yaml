@@ -13,7 +13,7 @@ sample:
 rules:
 - id: publish-managed-without-owner
   summary: A publish request is labelled as part of a group's, but is not owned by that.
-  since: "9.1"
+  behaviours: [GroupPublishChecks]
   at: metadata.labels['vmoperator.vmware.com/virtualmachinepublishrequest-managed-by']
   when: >-
     !metadata.?ownerReferences.orValue([]).exists(owner,
@@ -30,7 +30,7 @@ rules:
 
 - id: publish-managed-changed
   summary: A tenant changes a publish request that is, or would become, part of a group's.
-  since: "9.1"
+  behaviours: [GroupPublishChecks]
   operations: [update]
   exempt: privileged
   let:
@@ -48,7 +48,7 @@ rules:
 
 - id: publish-source-api-group
   summary: A publish request's source is not of VM Operator's API group.
-  since: latest
+  behaviours: ["!PublishVersionsListed"]
   at: spec.source.apiVersion
   when: size(self.split('/')) <= 2 && !self.startsWith('vmoperator.vmware.com/')
   message: the source's apiVersion "{self}" is not of the group vmoperator.vmware.com
@@ -61,7 +61,7 @@ rules:
 
 - id: publish-location-api-group
   summary: A publish request's location is not of the image registry's API group.
-  since: latest
+  behaviours: ["!PublishVersionsListed"]
   at: spec.target.location.apiVersion
   when: size(self.split('/')) <= 2 && !self.startsWith('imageregistry.vmware.com/')
   message: the location's apiVersion "{self}" is not of the group imageregistry.vmware.com
@@ -74,7 +74,7 @@ rules:
 
 - id: publish-api-version-malformed
   summary: An apiVersion in a publish request has more than one slash.
-  since: latest
+  behaviours: ["!PublishVersionsListed"]
   at: [spec.source.apiVersion, spec.target.location.apiVersion]
   when: size(self.split('/')) > 2
   message: '"{self}" is not an API group and a version'
@@ -87,7 +87,7 @@ rules:
 
 - id: publish-source-version-unsupported
   summary: A publish request's source has an apiVersion that the release does not list.
-  until: "9.1"
+  behaviours: [PublishVersionsListed]
   at: spec.source.apiVersion
   let:
     versions: >-
@@ -99,6 +99,7 @@ rules:
   denial: NotSupported
   reason: Each release has a fixed list of versions, and that of 9.1 lacks v1alpha4.
   remedy: remove apiVersion, which has a default
+  dependsOn: [inventory]
   examples:
     given: {config: {target: "9.1"}}
     fail: {spec: {source: {apiVersion: vmoperator.vmware.com/v1alpha4}}}
@@ -106,17 +107,18 @@ rules:
 
 - id: publish-location-version-unsupported
   summary: A publish request's location has an apiVersion that the release does not list.
-  until: "9.1"
+  behaviours: [PublishVersionsListed]
   let:
     given: spec.?target.?location.?apiVersion.orValue('')
   when: >-
     given != 'imageregistry.vmware.com/v1alpha1'
-    && (target != '9.1' || given != 'imageregistry.vmware.com/v1alpha2')
+    && (!behaviours.ImageRegistryV1alpha2 || given != 'imageregistry.vmware.com/v1alpha2')
   field: spec.target.location.apiVersion
   message: '{target} does not take "{given}" as the apiVersion of a location'
   denial: NotSupported
   reason: Releases before 9.1 know only v1alpha1 of the image registry, and 9.1 also v1alpha2.
   remedy: remove apiVersion, which has a default
+  dependsOn: [inventory]
   examples:
     given:
       apiVersion: vmoperator.vmware.com/v1alpha3
@@ -168,7 +170,7 @@ rules:
 
 - id: publish-quota-annotation
   summary: A tenant changes an annotation of a publish request's storage quota check.
-  since: "9.1"
+  behaviours: [PublishQuotaGuarded]
   operations: [create, update]
   exempt: privileged
   each:
@@ -182,6 +184,7 @@ rules:
   explainedByHistory: unless-mended
   reason: The operator and the quota service talk to each other through these annotations.
   remedy: keep the annotation out of the manifest
+  dependsOn: []
   examples:
     given: {metadata: {annotations: {vmware-system-vcfa-storage-quota: "true"}}}
     fail: {}

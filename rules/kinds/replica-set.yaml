@@ -100,6 +100,7 @@ rules:
   denial: TooLong
   reason: No VM could be created with them.
   remedy: move large values to a ConfigMap or a Secret
+  dependsOn: [inventory]
   examples:
     given: {spec: {template: {metadata: {annotations: {example.com/owner: web team}}}}}
     fail: {config: {rules: {params: {replica-set-annotations-too-large: {maxBytes: 16}}}}}

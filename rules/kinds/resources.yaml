@@ -42,7 +42,7 @@ rules:
   - {label: the limit, field: "spec.resourcePool.limits[key]"}
   denial:
     type: Invalid
-    path: "spec.{target == '8.0.3' ? 'resourcepool' : 'resourcePool'}.reservations.{key}"
+    path: "spec.{behaviours.LowerCaseResourcePolicyPaths ? 'resourcepool' : 'resourcePool'}.reservations.{key}"
   reason: vSphere cannot reserve more for a pool than the pool may use.
   remedy: lower the reservation or raise the limit
   examples:
@@ -61,7 +61,7 @@ rules:
   - {label: first listed here, field: ".[twin.first]"}
   denial:
     type: Duplicate
-    path: "spec.{target == '8.0.3' ? 'clustermodules' : key}[{twin.index}].{key}"
+    path: "spec.{behaviours.LowerCaseResourcePolicyPaths ? 'clustermodules' : key}[{twin.index}].{key}"
   reason: VMs refer to a module group by its name.
   remedy: list each group once
   examples:
@@ -80,7 +80,7 @@ rules:
   denial:
     type: Invalid
     path: >-
-      spec.{target != '8.0.3' ? name
+      spec.{!behaviours.LowerCaseResourcePolicyPaths ? name
       : name == 'clusterModuleGroups' ? 'clustermodules' : name.lowerAscii()}
   reason: The operator creates these in vSphere once, and does not update them.
   remedy: >-

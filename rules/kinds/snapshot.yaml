@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachineSnapshot]
   layer: validation
-  since: "9.1"
+  behaviours: [SnapshotChecks]
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
   kind: VirtualMachineSnapshot
@@ -25,7 +25,7 @@ rules:
 
 - id: snapshot-label-mismatch
   summary: A snapshot's VM label names another VM than its spec.
-  since: latest
+  behaviours: [SnapshotLabelRestored]
   at: metadata.labels['snapshot.vmoperator.vmware.com/vm-name']
   when: (has(spec.vmName) || !creating) && self != spec.?vmName.orValue('')
   message: the label names the VM "{self}", but vmName is "{spec.?vmName.orValue('')}"
@@ -40,7 +40,7 @@ rules:
 
 - id: snapshot-label-changed
   summary: A change edits a snapshot's VM label.
-  until: "9.1"
+  behaviours: [SnapshotChecks, "!SnapshotLabelRestored"]
   operations: [update]
   let:
     label: "'snapshot.vmoperator.vmware.com/vm-name'"
@@ -52,6 +52,7 @@ rules:
   remedy: >-
     restore the label, or put `# vmgate: recreate` above the document if the snapshot will be taken
     anew
+  dependsOn: [base, inventory]
   examples:
     given: {old: {}, config: {target: "9.1"}}
     fail: *mislabelled

@@ -16,15 +16,15 @@ rules:
   when: >-
     (name in ['vmoperator.vmware.com/cloud-init-instance-id', 'virtualmachine.vmoperator.vmware.com/first-boot-done']
       || (name in ['vmoperator.vmware.com/restored-vm', 'vmoperator.vmware.com/failed-over-vm',
-        'vmoperator.vmware.com/imported-vm'] && target != '8.0.3')
+        'vmoperator.vmware.com/imported-vm'] && behaviours.RestoreAnnotationsGuarded)
       || (name in ['mgmt.proxy.vmware.com/allowlist', 'mgmt.proxy.vmware.com/watermark']
-        && !(target in ['8.0.3', '9.0'])))
+        && behaviours.ProxyAnnotationsGuarded))
     && annotations[?name].orValue('') != oldAnnotations[?name].orValue('')
   field: metadata.annotations[name]
   onKey: true
   denial: &denial
     type: Forbidden
-    path: "metadata.annotations{target == '8.0.3' ? '.' + name : '[' + name + ']'}"
+    path: "metadata.annotations{behaviours.DottedAnnotationPaths ? '.' + name : '[' + name + ']'}"
   explainedByHistory: always
   message: &not-yours >-
     only a privileged user may {!(name in oldAnnotations) ? 'set' : name in annotations ? 'change' : 'remove'}
@@ -34,6 +34,7 @@ rules:
     leave it out of a new VM; on an existing one restore the old value, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
+  dependsOn: []
   examples:
     given: {metadata: {annotations: {virtualmachine.vmoperator.vmware.com/first-boot-done: "true"}}}
     fail: {}
@@ -62,13 +63,14 @@ rules:
     leave it out of the manifest; if an earlier apply had it, write the value that the cluster holds, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
+  dependsOn: []
   examples:
     fail: {metadata: {annotations: {vmoperator.vmware.com/created-at-schema-version: v1alpha2}}}
     pass: {old: {}, metadata: {annotations: {example.com/owner: team-a}}}
 
 - id: cluster-module-without-policy
   summary: A VM names a cluster module but no resource policy.
-  since: "9.0"
+  behaviours: [ClusterModuleChecks]
   at: &module metadata.annotations['vsphere-cluster-module-group']
   when: self != '' && !spec.?reserved.?resourcePolicyName.hasValue()
   denial: &module-denial {type: Forbidden, path: "metadata.annotations[vsphere-cluster-module-group]"}
@@ -84,7 +86,7 @@ rules:
   summary: A tenant changes the cluster module of an existing VM.
   operations: [update]
   exempt: privileged
-  since: "9.0"
+  behaviours: [ClusterModuleChecks]
   changed: metadata.annotations
   let:
     before: oldAnnotations[?'vsphere-cluster-module-group'].orValue('')
@@ -108,7 +110,7 @@ rules:
 
 - id: power-time-malformed
   summary: The annotation that delays a change of power state is not a time.
-  since: "9.0"
+  behaviours: [PowerTimeChecked]
   at: metadata.annotations['vmoperator.vmware.com.protected/apply-power-state-time']
   when: "!isRFC3339(self)"
   denial: {type: Invalid, path: "metadata.annotations[{key}]"}
@@ -124,7 +126,7 @@ rules:
 - id: check-annotation-privileged
   summary: A tenant touches an annotation that holds back a VM's power-on or deletion.
   exempt: privileged
-  since: "9.0"
+  behaviours: [CheckAnnotationsGuarded]
   changed: metadata.annotations
   each: *changed
   when: >-
@@ -139,6 +141,7 @@ rules:
     Other controllers hold a VM with these annotations, and lift them when they are done. A tenant may
     only put a power-on check on a new VM.
   remedy: *leave-alone
+  dependsOn: []
   examples:
     fail:
     - metadata: {annotations: {delete.check.vmoperator.vmware.com/backup: pending}}
@@ -148,7 +151,7 @@ rules:
 - id: paused-label-privileged
   summary: A tenant sets, changes or removes the label that marks a VM as paused.
   exempt: privileged
-  since: "9.0"
+  behaviours: [PausedLabelGuarded]
   changed: metadata.labels
   when: labels[?'vmoperator.vmware.com/paused'].orValue('') != oldLabels[?'vmoperator.vmware.com/paused'].orValue('')
   field: metadata.labels['vmoperator.vmware.com/paused']
@@ -161,6 +164,7 @@ rules:
     to pause a VM, use the annotation of the same name. On an existing VM restore the old label, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
+  dependsOn: []
   examples:
     fail: {metadata: {labels: {vmoperator.vmware.com/paused: devops}}}
     pass: {metadata: {annotations: {vmoperator.vmware.com/paused: "true"}}}

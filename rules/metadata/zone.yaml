@@ -14,7 +14,8 @@ rules:
   at: &zone-label metadata.labels['topology.kubernetes.io/zone']
   let:
     zoneKind: &zone-kind >-
-      target != '8.0.3' && (features.WorkloadDomainIsolation || !('cluster.x-k8s.io/cluster-name' in labels))
+      behaviours.NamespaceZones
+      && (features.WorkloadDomainIsolation || !('cluster.x-k8s.io/cluster-name' in labels))
       ? 'Zone' : 'AvailabilityZone'
     others: cluster.known(zoneKind).map(zone, zone.metadata.name)
   when: self != '' && oldLabels[?key].orValue('') == '' && cluster.lacks(zoneKind, self)
@@ -26,6 +27,7 @@ rules:
     {size(others) > 0 ? 'use one of ' + others.join(', ') + ', or ' : ''}remove the label to have a zone chosen
   reason: The label pins the VM to a zone, which must be assigned to its namespace.
   remedy: name a zone that `kubectl get zones` lists, or remove the label to have one chosen
+  dependsOn: [inventory]
   examples:
     given: {metadata: {labels: {topology.kubernetes.io/zone: zone-a}}}
     fail:
@@ -55,6 +57,7 @@ rules:
   related: [{label: marked for deletion, object: found, field: metadata.deletionTimestamp}]
   reason: A zone can go only once it is empty, so it takes no new VMs.
   remedy: name another zone, or remove the label to have one chosen
+  dependsOn: [inventory]
   examples:
     given:
       metadata: {labels: {topology.kubernetes.io/zone: zone-a}}
@@ -71,7 +74,7 @@ rules:
   let:
     before: oldLabels[?'topology.kubernetes.io/zone'].orValue('')
     after: labels[?'topology.kubernetes.io/zone'].orValue('')
-  when: before != '' && after != before && (user == 'tenant' || target in ['8.0.3', '9.0'])
+  when: before != '' && after != before && (user == 'tenant' || behaviours.ZoneFixedForEveryone)
   field: *zone-label
   denial: *denial
   message: >-

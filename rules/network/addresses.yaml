@@ -29,7 +29,7 @@ rules:
   at: &gateways ["spec.network.interfaces[nic].gateway4", "spec.network.interfaces[nic].gateway6"]
   let: &family
     family: "key.endsWith('4') ? 4 : 6"
-  when: ipFamily(self) != family && (self != 'None' || target == '8.0.3')
+  when: ipFamily(self) != family && (self != 'None' || !behaviours.GatewayAcceptsNone)
   message: '"{self}" is not an IPv{family} address'
   reason: A gateway is a plain address. From 9.0, `None` turns off the one that the network would supply.
   remedy: write the address without a prefix length
@@ -45,7 +45,7 @@ rules:
   at: *gateways
   let: *family
   when: >-
-    (self != 'None' || target == '8.0.3')
+    (self != 'None' || !behaviours.GatewayAcceptsNone)
     && !nic.?addresses.orValue([]).exists(address, cidrFamily(address) == family)
   message: interface "{nic.name}" has a {key} but no valid IPv{family} address
   reason: A gateway can be set only for static addresses; otherwise the network supplies it.
@@ -87,7 +87,7 @@ rules:
 - id: route-destination-malformed
   summary: A route's destination is neither `default` nor a network with a prefix length.
   at: spec.network.interfaces[nic].routes[route].to
-  when: cidrFamily(self) == 0 && (self != 'default' || target == '8.0.3')
+  when: cidrFamily(self) == 0 && (self != 'default' || !behaviours.RouteAcceptsDefault)
   message: '"{self}" is not a network with a prefix length'
   reason: A route leads to a whole network; a single host is one with a prefix of /32 or /128.
   remedy: write it like 198.51.100.0/24; from 9.0, `default` works too
@@ -112,7 +112,9 @@ rules:
 - id: route-families-mixed
   summary: Only one of a route's destination and next hop is IPv4.
   at: spec.network.interfaces[nic].routes[route]
-  when: (cidrFamily(self.to) != 0 || target == '8.0.3') && (cidrFamily(self.to) == 4) != (ipFamily(self.via) == 4)
+  when: >-
+    (cidrFamily(self.to) != 0 || !behaviours.RouteAcceptsDefault)
+    && (cidrFamily(self.to) == 4) != (ipFamily(self.via) == 4)
   message: the destination "{self.to}" and the next hop "{self.via}" are not of one address family
   reason: A route stays within IPv4 or IPv6.
   remedy: use a next hop of the destination's family
@@ -130,6 +132,7 @@ rules:
   message: ipamModes needs the feature WorkloadIPv6, which is off
   reason: Without the feature the network assigns only IPv4 addresses.
   remedy: remove the field, or correct `features` in the config
+  dependsOn: [inventory]
   examples:
     given: {spec: {network: {interfaces: [{name: eth0, ipamModes: [IPv6]}]}}}
     fail: {config: {features: {WorkloadIPv6: false}}}

@@ -54,6 +54,7 @@ rules:
     restore the interfaces as they were, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
+  dependsOn: [base, inventory]
   examples:
     given: &frozen-base
       config: {features: {MutableNetworks: false}}
@@ -70,7 +71,7 @@ rules:
     earlier: &old-interfaces oldSpec.?network.?interfaces.orValue([])
     isCompared: &compared >-
       size(earlier) == size(spec.network.interfaces)
-      && (target == '8.0.3' || !('vmoperator.vmware.com/failed-over-vm' in annotations))
+      && (!behaviours.FailoverFreesInterfaces || !('vmoperator.vmware.com/failed-over-vm' in annotations))
     isDropped: >-
       part == 'network' && has(earlier[nicIndex].network)
       && !(self.?network.?kind.hasValue() && self.?network.?apiVersion.hasValue())
@@ -86,6 +87,7 @@ rules:
     deleted and created anew
   reason: *frozen
   remedy: *restore
+  dependsOn: [base, inventory]
   examples:
     given: *frozen-base
     fail:
@@ -108,6 +110,7 @@ rules:
     "{self.?macAddr.orValue('')}"
   reason: *frozen
   remedy: *restore
+  dependsOn: [base, inventory]
   examples:
     given: *frozen-base
     fail: *with-mac

@@ -38,14 +38,14 @@ rules:
   at: [spec.network.nameservers, spec.network.searchDomains]
   let:
     flag: "key == 'nameservers' ? 'useGlobalNameserversAsDefault' : 'useGlobalSearchDomainsAsDefault'"
-    byCloudInit: spec.?bootstrap.?cloudInit.hasValue() && target != '8.0.3'
+    byCloudInit: spec.?bootstrap.?cloudInit.hasValue() && behaviours.GlobalDNSForCloudInit
   when: >-
     byCloudInit ? !spec.bootstrap.cloudInit[?flag].orValue(true)
     : !spec.?bootstrap.?linuxPrep.hasValue() && !spec.?bootstrap.?sysprep.hasValue()
   onKey: true
   message: >-
     {key} {byCloudInit ? 'would be ignored, because ' + flag + ' is false' : 'needs the bootstrap provider '
-    + (target == '8.0.3' ? '' : 'cloudInit, ') + 'linuxPrep or sysprep'}
+    + (behaviours.GlobalDNSForCloudInit ? 'cloudInit, ' : '') + 'linuxPrep or sysprep'}
   related: [{label: turned off here, field: "spec.bootstrap.cloudInit[flag]", when: byCloudInit}]
   reason: The bootstrap provider is what writes DNS settings into the guest.
   remedy: remove the list, or use a bootstrap provider that applies it; cloudInit also takes one on each interface

@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.0"
+  behaviours: [GuestNameChecks]
   denial: Invalid
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha6
@@ -61,6 +61,7 @@ rules:
     NetBIOS limits a computer's name. A guest counts as Windows if it uses sysprep or its `guestID`
     starts with `win`. A sysprep VM that already has a longer name may keep one.
   remedy: set a shorter `spec.network.hostName`
+  dependsOn: []
   examples:
     given: {metadata: {name: accounting-db-01}, spec: {guestID: windows2022srvNext_64Guest}}
     fail: {}

@@ -32,7 +32,7 @@ rules:
 
 - id: network-api-version-malformed
   summary: The `apiVersion` of a network reference has more than one slash.
-  since: "9.1"
+  behaviours: [NetworkVersionParsed]
   at: spec.network.interfaces[nic].network.apiVersion
   when: apiGroup(self) == '' && self.indexOf('/') != self.lastIndexOf('/')
   denial: Invalid
@@ -49,7 +49,7 @@ rules:
 
 - id: network-group-unknown
   summary: A network reference has an API group that belongs to no provider.
-  since: latest
+  behaviours: [NetworkProviderChecks]
   at: spec.network.interfaces[nic].network
   when: >-
     has(self.apiVersion) && size(networkKinds(self.apiVersion)) == 0 && apiGroup(self.apiVersion) !=
@@ -65,7 +65,7 @@ rules:
 
 - id: network-of-other-provider
   summary: A network reference belongs to a provider that the namespace does not use.
-  since: latest
+  behaviours: [NetworkProviderChecks]
   only: size(vm.providers) > 0
   at: spec.network.interfaces[nic].network
   when: >-
@@ -85,7 +85,7 @@ rules:
 
 - id: network-kind-unsupported
   summary: A network reference has a kind that its API group lacks.
-  since: latest
+  behaviours: [NetworkProviderChecks]
   at: spec.network.interfaces[nic].network
   let:
     offered: networkKinds(self.?apiVersion.orValue(''))
@@ -135,6 +135,7 @@ rules:
   message: interface "{nic.name}" is not on a VPC network, so it cannot choose its MAC address
   reason: The other providers assign MAC addresses themselves.
   remedy: remove `macAddr`
+  dependsOn: [inventory]
   examples:
     given: {spec: {network: {interfaces: [{name: eth0, macAddr: "00:50:56:00:00:01"}]}}}
     fail: {config: {network: VDS}}

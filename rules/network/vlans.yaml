@@ -18,6 +18,7 @@ rules:
   message: vlans needs the feature VMVlanSubinterface, which is off
   reason: Without the feature the Supervisor does not configure VLANs in the guest.
   remedy: remove the list, or correct `features` in the config
+  dependsOn: [inventory]
   examples:
     given: &tagged
       spec:

@@ -39,6 +39,7 @@ rules:
   message: the control plane is managed, but no provider is named to supply its machines
   reason: Omni accepts such a cluster all the same, and then nothing ever creates its control plane.
   remedy: set omni.managedControlPlanes.provider in the config to the one that your Omni uses
+  dependsOn: [inventory]
   examples:
     fail:
       config: {omni: {managedControlPlanes: {enabled: true}}}
@@ -59,6 +60,7 @@ rules:
     field: features.managedControlPlanes.enabled
   reason: Omni makes that machine set itself, and refuses a second one.
   remedy: remove this document, or turn managedControlPlanes off
+  dependsOn: [inventory]
   examples:
     given:
       config: {omni: {managedControlPlanes: {enabled: true, provider: kubevirt}}}
@@ -79,6 +81,7 @@ rules:
   related: [{label: chosen by hand here, field: "[own]"}]
   reason: Omni refuses nodes that are added to a managed control plane by hand.
   remedy: keep either `managed` or the machines
+  dependsOn: [inventory]
   examples:
     given:
       config: {omni: {managedControlPlanes: {enabled: true, provider: kubevirt}}}
@@ -96,6 +99,7 @@ rules:
   message: only a control plane can be managed
   reason: The feature provides the control plane and nothing else.
   remedy: remove it, and use a machineClass to have workers provisioned
+  dependsOn: [inventory]
   examples:
     given:
       config: {omni: {managedControlPlanes: {enabled: true, provider: kubevirt}}}
@@ -123,6 +127,7 @@ rules:
   remedy: >-
     restore the value, or put `# vmgate: recreate` above the Cluster if it does not exist yet or
     will be deleted and created anew
+  dependsOn: [base, inventory]
   examples:
     given:
       config: {omni: {managedControlPlanes: {enabled: true, provider: kubevirt}}}
@@ -147,6 +152,7 @@ rules:
     The count is fixed, and the size is a setting of the server. No field of the template changes
     either.
   remedy: make sure that the provider has room for them
+  dependsOn: [inventory]
   examples:
     given:
       config: {omni: {managedControlPlanes: {enabled: true, provider: kubevirt}}}

@@ -72,6 +72,7 @@ rules:
   message: "{key} has {size(self)} entries, and the limit is {params.max}"
   reason: The template validates, and then the server refuses the resource.
   remedy: remove some
+  dependsOn: [inventory]
   examples:
     given:
       config: {rules: {params: {omni-too-many-entries: {max: 2}}}}
@@ -105,6 +106,7 @@ rules:
   message: there are {size(self)} kernel arguments, and the limit is {params.max}
   reason: The template validates, and then the server refuses the machine's arguments.
   remedy: remove some
+  dependsOn: [inventory]
   examples:
     given:
       config: {rules: {params: {omni-too-many-kernel-args: {max: 2}}}}

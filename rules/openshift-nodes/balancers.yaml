@@ -30,6 +30,7 @@ rules:
   help: "{isBalancer ? 'list it with protocol TCP and targetPort ' + string(port.number) : 'set `type: LoadBalancer`'}"
   reason: Nodes and clients expect the API on 6443, Ignition on 22623, and routes on 443 and 80.
   remedy: list the port with protocol TCP and the same targetPort, in a service of the type LoadBalancer
+  dependsOn: [inventory]
   examples:
     given: &compact
       patch: {}
@@ -71,6 +72,7 @@ rules:
     {facts.missedControlPlane}
   reason: A service selects the VMs that have all of its labels, and none if it has no selector.
   remedy: select by a label that the control plane VMs and the bootstrap VM share
+  dependsOn: [inventory]
   examples:
     given: *compact
     fail:
@@ -87,6 +89,7 @@ rules:
     where no API server runs
   reason: A share of all connections would go to a machine that does not answer them.
   remedy: select by a label that only the control plane VMs and the bootstrap VM have
+  dependsOn: [inventory]
   examples:
     given: *compact
     fail:
@@ -107,6 +110,7 @@ rules:
   message: the API's service "{service.metadata.name}" does not select the bootstrap VM
   reason: Until the control plane is up, only the bootstrap VM serves the API and the nodes' Ignition configs.
   remedy: give it a label that it shares with the control plane VMs, and select by that label
+  dependsOn: [inventory]
   examples:
     given: {<<: [*booting, *compact]}
     fail: {spec: {selector: {role: master}}}
@@ -121,6 +125,7 @@ rules:
     {facts.hasCompute ? 'compute' : 'control plane'} VM
   reason: The routers run on the compute nodes, and on the control plane only if there are none.
   remedy: select the compute VMs, or in a cluster without any the control plane VMs
+  dependsOn: [inventory]
   examples:
     given: *compact
     fail:
@@ -137,6 +142,7 @@ rules:
   message: anyone who can reach this load balancer can fetch the nodes' Ignition configs from port 22623
   reason: The machine config server asks for no login, and what it serves includes the cluster's secrets.
   remedy: limit `loadBalancerSourceRanges` to the nodes' network, in a service of its own if the API is public
+  dependsOn: [inventory]
   examples:
     given: *compact
     fail:

@@ -18,6 +18,7 @@ rules:
     : 'its VMs are ' + facts.controlPlane.join(', ')}
   reason: Bootstrapping waits until exactly this many control plane nodes have joined.
   remedy: make the numbers agree, or correct the `namespace` and `controlPlane` labels in the config
+  dependsOn: [inventory]
   examples:
     given: &three
       patch: {}
@@ -48,6 +49,7 @@ rules:
     : string(self) + ' control plane VMs are more than three, which is documented only for bare metal, up to five'}
   reason: Three is what OpenShift documents for machines that you provide.
   remedy: use three
+  dependsOn: [inventory]
   examples:
     given: *three
     fail: {patch: {controlPlane: {replicas: 1}}, cluster: [*master-0]}
@@ -65,6 +67,7 @@ rules:
     The two routers need two nodes. The control plane stands in for them only if the compute pool has
     0 replicas.
   remedy: use two or more compute VMs, or none and 0 replicas
+  dependsOn: [inventory]
   examples:
     given: *three
     fail:
@@ -84,6 +87,7 @@ rules:
     {facts.unserved.map(port, 'port ' + string(port.number) + ' (' + port.purpose + ')')} to this cluster's VMs
   reason: On machines that you provide, the cluster brings no load balancer of its own.
   remedy: add the services, or set `externalLoadBalancer` for this cluster in the config
+  dependsOn: [inventory]
   examples:
     given: *three
     fail: {}
@@ -101,6 +105,7 @@ rules:
     balancer), *.apps (the ingress balancer) and {facts.hostNames}, and a PTR record for all but the wildcard
   reason: Nodes find the API, and often their own names, through DNS from their first boot on.
   remedy: create the records before the install; `vmgate plan` lists them with their targets
+  dependsOn: [inventory]
   examples:
     given: *three
     fail: {}

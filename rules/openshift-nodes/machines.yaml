@@ -22,6 +22,7 @@ rules:
     {isOwn ? 'resources.size' : 'the class "' + self.className + '"'} gives it {facts.size[what]}
   reason: The documented minimum is 4 vCPUs and 16 GB for the bootstrap and control plane, and half that for compute.
   remedy: use a larger class
+  dependsOn: [inventory]
   examples:
     given: &single
       patch: {}
@@ -65,6 +66,7 @@ rules:
   message: the size of the class "{self}" is not known, so it was not held against OpenShift's minimum
   reason: A node's CPUs and memory come from its class.
   remedy: save the classes with `vmgate snapshot` and list the file in `cluster.files`
+  dependsOn: [inventory]
   examples:
     given: *single
     fail: {cluster: []}
@@ -77,6 +79,7 @@ rules:
   message: a node needs a boot disk of 100 GB, and this one has {self}
   reason: The disk holds the system, every container image and, on the control plane, etcd.
   remedy: set `bootDiskCapacity` to 100Gi or more
+  dependsOn: [inventory]
   examples:
     given: *single
     fail: {spec: {advanced: {bootDiskCapacity: 60Gi}}}
@@ -90,6 +93,7 @@ rules:
   message: the boot disk keeps the size of the image, which may be under the 100 GB that a node needs
   reason: An image's disk is usually far smaller than a node's.
   remedy: set `advanced.bootDiskCapacity` to 100Gi or more
+  dependsOn: [inventory]
   examples:
     given: *single
     fail: {spec: {advanced: null}}
@@ -106,6 +110,7 @@ rules:
   remedy: >-
     give the control plane VMs a `vmAntiAffinity` term for their own labels with the topologyKey
     kubernetes.io/hostname, or each a zone of its own
+  dependsOn: [inventory]
   examples:
     given: &triple
       <<: *single
@@ -149,6 +154,7 @@ rules:
     etcd and the proxy settings pick a node's address by the machine networks, and the other two are
     routed inside the cluster.
   remedy: change the address, or `networking` in the install-config
+  dependsOn: [inventory]
   examples:
     given: *single
     fail:
@@ -165,6 +171,7 @@ rules:
   message: the VM {facts.namesake.metadata.name} has the host name "{facts.hostName}" too
   reason: A node registers under its host name, so the two would take each other's place.
   remedy: give each its own `hostName`, or remove it to use the VM's name
+  dependsOn: [inventory]
   examples:
     given: *triple
     fail: {spec: {network: {hostName: master-1}}}
@@ -177,6 +184,7 @@ rules:
   message: VM Operator reserves the prefix guestinfo, so "{self}" cannot reach the node
   reason: OpenShift's guide for vSphere uses these keys, but VM Operator refuses them and has no Ignition provider.
   remedy: try the same key as a property under `spec.bootstrap.vAppConfig`; vmgate cannot confirm that RHCOS reads it
+  dependsOn: [inventory]
   examples:
     given: *single
     fail: {spec: {advanced: {extraConfig: [{key: guestinfo.ignition.config.data, value: e30=}]}}}
@@ -190,6 +198,7 @@ rules:
   message: "{facts.firstOfRole.metadata.name} is already the bootstrap VM"
   reason: Each would start a control plane of its own.
   remedy: keep one, or narrow the `bootstrap` labels in the config
+  dependsOn: [inventory]
   examples:
     given: &booting
       <<: *single
@@ -206,6 +215,7 @@ rules:
   message: "{metadata.name} is the bootstrap VM, which is needed only during the install"
   reason: Once the control plane is up it serves nothing, and still holds the cluster's first credentials.
   remedy: delete it when `openshift-install wait-for bootstrap-complete` has returned
+  dependsOn: [inventory]
   examples:
     given: *booting
     fail: {}

@@ -60,6 +60,7 @@ rules:
   message: "in OpenShift 4.21, `dnsRecordsType: External` needs a feature set that turns it on"
   reason: *varies
   remedy: *choose-set
+  dependsOn: [inventory]
   examples:
     given:
       config: {openshift: {agentBased: true}}

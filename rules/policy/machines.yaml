@@ -179,6 +179,7 @@ rules:
     the class's CPUs and memory into the spec, and `updateMode: Deny` refuses that update and every
     later one. Naming another class does not clear those values in time.
   remedy: choose a class that fits the policy, or set spec.resources.size
+  dependsOn: [inventory]
   examples:
     given: {cluster: *cluster}
     fail:

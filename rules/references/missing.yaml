@@ -19,6 +19,7 @@ rules:
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: The server admits the VM without looking for its class, and the operator then waits for it.
   remedy: name a class that the namespace has, or keep this one
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles: &class
@@ -41,6 +42,7 @@ rules:
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: The server admits the VM, and the operator does not start it until every disk is attached.
   remedy: add or keep the PersistentVolumeClaim, or remove the volume
+  dependsOn: [base]
   examples:
     given:
       oldFiles: &claim
@@ -84,6 +86,7 @@ rules:
     The server admits the VM, and the operator does not start it without its bootstrap data. A
     SealedSecret or an ExternalSecret counts as the Secret that it produces.
   remedy: add or keep the Secret, or correct the name
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles: &secret

@@ -22,6 +22,7 @@ rules:
   consequence: The apply succeeds, but new replicas cannot start without it.
   reason: The server admits the replica set, and each VM that it creates then waits for the class.
   remedy: name a class that the namespace has, or keep this one
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles: &class
@@ -47,6 +48,7 @@ rules:
   consequence: The apply succeeds, but new replicas cannot start without it.
   reason: The server admits the replica set, and no VM of it starts until every disk is attached.
   remedy: add or keep the PersistentVolumeClaim, or remove the volume
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles: &claim
@@ -85,6 +87,7 @@ rules:
   consequence: The apply succeeds, but new replicas cannot start without it.
   reason: The server admits the replica set, and no VM of it starts without its bootstrap data.
   remedy: add or keep the Secret, or correct the name
+  dependsOn: [base, inventory]
   examples:
     given:
       oldFiles: &secret

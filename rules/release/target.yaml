@@ -28,6 +28,7 @@ rules:
     Without a target, vmgate judges by the newest VM Operator with nearly every feature on. Slot
     fields came with 9.1; v1alpha6 and config policies are newer than that.
   remedy: 'set `target` in .vmgate.yaml to the release that you run: latest, "9.1", "9.0" or "8.0.3"'
+  dependsOn: [inventory]
   examples:
     given: {config: {target: null}}
     fail:

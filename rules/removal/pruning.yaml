@@ -68,6 +68,7 @@ rules:
   consequence: Pruning cannot be undone. The line shown is that of the base revision.
   reason: The claim is deleted, and its disk with it, as soon as no VM has it attached.
   remedy: keep the claim, or list it as namespace/name in this rule's `acknowledged` parameter
+  dependsOn: [base, inventory]
   examples:
     given:
       old: {}

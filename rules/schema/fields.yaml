@@ -143,6 +143,7 @@ rules:
   raisedBy: apiserver
   reason: The CRD combines conditions with anyOf, oneOf or not, often to make fields exclusive.
   remedy: give exactly one of the combinations that the CRD allows
+  dependsOn: [inventory]
   examples:
     given:
       cluster:
@@ -198,6 +199,7 @@ rules:
   remedy: >-
     restore the value, or delete the object from the cluster and put `# vmgate: recreate` above the
     document
+  dependsOn: [base]
   examples:
     fail:
       oldFiles: &service

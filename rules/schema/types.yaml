@@ -44,6 +44,7 @@ rules:
   raisedBy: apiserver
   reason: Each Supervisor release serves a fixed range of versions, and not every kind is in each.
   remedy: use a version that the target serves
+  dependsOn: [inventory]
   examples:
     given:
       config: {target: "9.0"}

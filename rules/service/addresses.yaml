@@ -73,7 +73,7 @@ rules:
   message: '"{self}" is not an address with a prefix length'
   denial:
     type: Invalid
-    path: "spec.loadBalancerSourceRanges{target == '8.0.3' ? '' : '[' + string(key) + ']'}"
+    path: "spec.loadBalancerSourceRanges{behaviours.IndexedSourceRanges ? '[' + string(key) + ']' : ''}"
   reason: Each entry is a network, even if it holds one address.
   remedy: write it as 192.0.2.0/24, or as 192.0.2.7/32 for one address
   examples:
@@ -89,6 +89,7 @@ rules:
   denial: Forbidden
   reason: Without that feature every service has IPv4 only.
   remedy: remove ipFamilies and ipFamilyPolicy
+  dependsOn: [inventory]
   examples:
     given: {apiVersion: vmoperator.vmware.com/v1alpha6, spec: {ipFamilies: [IPv4]}}
     fail: {config: {features: {WorkloadIPv6: false}}}

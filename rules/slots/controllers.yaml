@@ -132,6 +132,7 @@ rules:
   denial: Invalid
   reason: Every vSphere VM has IDE 0 and IDE 1, and the server insists that the spec has both.
   remedy: list both buses, 0 and 1
+  dependsOn: [inventory]
   examples:
     given: {config: {apply: client}, spec: {volumes: null}}
     fail: {spec: {hardware: {ideControllers: [{busNumber: 0}]}}}

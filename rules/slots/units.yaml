@@ -124,6 +124,7 @@ rules:
     and room for {it.slot.units}
   reason: The server also counts the CD-ROMs whose units are out of range.
   remedy: correct the units of the CD-ROMs on this controller, or use another controller
+  dependsOn: [base]
   examples:
     given:
       old: {}

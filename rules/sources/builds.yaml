@@ -8,6 +8,7 @@ rules:
     The deployer runs the same program, so nothing of this overlay or chart gets applied. In CI, a
     program that is not installed counts as a failure too, so that the gate cannot pass unchecked.
   remedy: run `kustomize build` or `helm template` on the folder to see the whole complaint
+  dependsOn: [inventory]
   examples:
     given:
       needs: [kustomize]
@@ -34,6 +35,7 @@ rules:
   remedy: >-
     list the field under `nameReference` in a file named by the kustomization's `configurations`,
     or keep the name (`disableNameSuffixHash: true` for a generator)
+  dependsOn: [inventory]
   examples:
     given:
       needs: [kustomize]

@@ -9,6 +9,7 @@ rules:
     `kind` fails that build, and nothing is applied. Flux leaves out `.github/`, `.sops.yaml` and the
     like only as long as the repo has no ignore pattern of its own.
   remedy: move the file, list it in `.sourceignore`, or add a kustomization file to the folder
+  dependsOn: [inventory]
   examples:
     fail:
       files:
@@ -36,6 +37,7 @@ rules:
   remedy: >-
     write `$${NAME}` or `$NAME`, or annotate the object with
     `kustomize.toolkit.fluxcd.io/substitute: disabled`
+  dependsOn: [inventory]
   examples:
     fail:
       files:
@@ -68,6 +70,7 @@ rules:
   remedy: >-
     move the file out of the deployer's path, or hide it with `.sourceignore` (Flux) or
     `directory.exclude` (Argo CD); a snapshot is safe under the extension `.vmgate-snapshot`
+  dependsOn: [inventory]
   examples:
     fail:
       files:

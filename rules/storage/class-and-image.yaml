@@ -4,7 +4,7 @@ defaults:
   layer: validation
   operations: [create]
   features: [VMSharedDisks]
-  since: latest
+  behaviours: [ControllerConflictChecks]
   denial: Invalid
   explainedByHistory: unless-mended
 sample:
@@ -23,6 +23,7 @@ rules:
   message: 'the server cannot read the class "{self}": {vm.classFault()}'
   reason: A create compares the class's controllers with those of the image and the manifest.
   remedy: use another class, or have this one corrected
+  dependsOn: [inventory]
   examples:
     fail:
       cluster:
@@ -111,6 +112,7 @@ rules:
   denial: &hardware {type: Invalid, path: spec.hardware}
   reason: The two become one controller, so they must agree in type and sharing mode.
   remedy: use a class or an image that does not conflict with the other
+  dependsOn: [inventory]
   examples:
     fail: {cluster: [*class-with-sas, *image, *cache, *ovf-with-lsi-logic]}
     pass: {cluster: [*image, *cache, *ovf-with-lsi-logic]}
@@ -155,6 +157,7 @@ rules:
   denial: *hardware
   reason: The two become one controller. They are compared after the defaults, ParaVirtual and None.
   remedy: give the controller the settings of the image, leave it out, or use another bus
+  dependsOn: [inventory]
   examples:
     given: {cluster: [*image, *cache, *ovf-with-lsi-logic]}
     fail: {spec: {hardware: {scsiControllers: [{busNumber: 0}]}}}

@@ -57,7 +57,7 @@ rules:
 
 - id: storage-class-without-policy
   summary: A VM's storage class, or its volume attributes class, names no storage policy.
-  since: latest
+  behaviours: [StoragePolicyRequired]
   when: policyId == ''
   message: the {source.kind} "{source.name}" has no storagePolicyID parameter
   reason: Only the classes that vSphere makes from its storage policies can hold a VM.
@@ -72,7 +72,7 @@ rules:
   features: ["!PodVMOnStretchedSupervisor"]
   when: >-
     cluster.hasQuota(source.name) ? false
-    : !cluster.lacksClass(source) && (policyId != '' || target != 'latest')
+    : !cluster.lacksClass(source) && (policyId != '' || !behaviours.StoragePolicyRequired)
   message: the {source.kind} "{source.name}" is not assigned to this namespace
   help: >-
     {cel.bind(assigned, cluster.classesWithQuota(),
@@ -97,8 +97,8 @@ rules:
   summary: No StoragePolicyQuota of the namespace covers the VM's storage class.
   features: [PodVMOnStretchedSupervisor]
   when: >-
-    cluster.get(source.kind, source.name) != null && (policyId != '' || target != 'latest')
-    && !cluster.every('StoragePolicyQuota').exists(quota, target == '8.0.3'
+    cluster.get(source.kind, source.name) != null && (policyId != '' || !behaviours.StoragePolicyRequired)
+    && !cluster.every('StoragePolicyQuota').exists(quota, !behaviours.QuotaByPolicyID
     ? quota.?status.?total.orValue([]).exists(use, use.?storageClassName.orValue('') == self)
     : quota.?spec.?storagePolicyId.orValue(null) == policyId)
   message: the storage policy of the {source.kind} "{source.name}" is not assigned to this namespace

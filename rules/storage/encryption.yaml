@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.0"
+  behaviours: [EncryptionChecks]
   features: [BringYourOwnEncryptionKey]
   at: spec.crypto.encryptionClassName
 sample:
@@ -24,6 +24,7 @@ rules:
   denial: Invalid
   reason: Without that feature, an encrypted storage class always uses vCenter's default key.
   remedy: remove spec.crypto
+  dependsOn: [inventory]
   examples:
     fail: {config: {features: {BringYourOwnEncryptionKey: false}}}
     pass: {}

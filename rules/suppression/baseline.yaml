@@ -11,6 +11,7 @@ rules:
   severity: info
   reason: The entry would hide the fault if that came back.
   remedy: lower the entry's count or delete its line; `vmgate baseline` does so, and also records every new finding
+  dependsOn: [inventory]
   examples:
     given:
       config: {baseline: known.vmgate-baseline}

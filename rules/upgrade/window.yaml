@@ -4,7 +4,7 @@ defaults:
   layer: validation
   operations: [update]
   exempt: operator
-  since: "9.1"
+  behaviours: [FeatureUpgrade]
   only: "!vm.wasUpgraded"
   denial: Forbidden
 sample:
@@ -18,7 +18,7 @@ sample:
 rules:
 - id: upgrade-annotation-changed
   summary: A change sets one of the operator's upgraded-to annotations.
-  since: "9.0"
+  behaviours: [SchemaUpgrade]
   changed: metadata.annotations
   only: "true"
   at:
@@ -27,7 +27,7 @@ rules:
   - metadata.annotations['vmoperator.vmware.com/upgraded-to-feature-version']
   when: >-
     self != '' && self != oldAnnotations[?key].orValue('')
-    && (target != '9.0' || !key.endsWith('feature-version'))
+    && (behaviours.FeatureUpgrade || !key.endsWith('feature-version'))
   message: only the operator may set {key}, and this apply would change it to "{self}"
   fix: {safe: false, edits: [{remove: true}]}
   reason: These record which operator has last brought the VM up to date. They do not belong in Git.

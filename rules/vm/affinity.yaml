@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.1"
+  behaviours: [AffinityChecks]
   operations: [create]
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha6
@@ -19,6 +19,7 @@ rules:
   message: the VM cannot join the group "{self}", because the feature VMGroups is off
   reason: Without the feature nothing manages groups.
   remedy: remove `groupName`, or correct `features` in the config
+  dependsOn: [inventory]
   examples:
     given: {config: {features: {VMGroups: false}}}
     fail: {spec: {groupName: databases}}
@@ -127,6 +128,7 @@ rules:
   help: use topology.kubernetes.io/zone{allowsHosts ? ' or kubernetes.io/hostname' :''}
   reason: VMs are placed by zone or by host, and most rules for hosts need VMAffinityDuringExecution.
   remedy: use topology.kubernetes.io/zone, or kubernetes.io/hostname where the Supervisor allows it
+  dependsOn: [inventory]
   examples:
     given:
       spec:

@@ -36,6 +36,7 @@ rules:
   message: the VM names no class
   reason: Every VM gets its hardware from a class here, whoever creates it.
   remedy: *name-a-class
+  dependsOn: [inventory]
   examples:
     given: {config: {privileged: true, features: {VMImportNewNet: false}}}
     fail: {spec: {className: null}}
@@ -57,6 +58,7 @@ rules:
     restore the old value, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
+  dependsOn: [base, inventory]
   examples:
     given: {old: {}, spec: {className: large}}
     fail: {config: {features: {VMResize: false, VMResizeCPUMemory: false}}}
@@ -101,6 +103,7 @@ rules:
     A VM is tied to one revision of its class. The Supervisor fills in `class` once, and keeps it
     when only `className` changes.
   remedy: set `class.name` to the active instance of the class; `kubectl get virtualmachineclassinstances` lists them
+  dependsOn: [inventory]
   examples:
     given:
       config: {features: {ImmutableClasses: true}}

@@ -32,10 +32,11 @@ rules:
   features: ["!VMImportNewNet", "!VMIncrementalRestore"]
   when: *imageless
   field: spec.imageName
-  denial: {type: Required, path: "spec.{target == '8.0.3' ? 'imageName' : 'image'}"}
+  denial: {type: Required, path: "spec.{behaviours.ImageReference ? 'image' : 'imageName'}"}
   message: the VM names no image
   reason: Every VM is deployed from an image here, whoever creates it.
   remedy: *name-an-image
+  dependsOn: [inventory]
   examples:
     given: {config: {privileged: true, features: {VMImportNewNet: false, VMIncrementalRestore: false}}}
     fail: {spec: {imageName: null}}
@@ -94,7 +95,7 @@ rules:
 - id: image-changed
   summary: The `image` of an existing VM changes.
   operations: [update]
-  since: "9.0"
+  behaviours: [ImageReference]
   changed: spec.image
   # The names come first: while the old one is unresolved, its kind is only a stand-in.
   when: >-

@@ -33,7 +33,7 @@ rules:
 - id: uuid-changed
   summary: The BIOS UUID or instance UUID of an existing VM changes.
   changed: [spec.biosUUID, spec.instanceUUID]
-  since: "9.0"
+  behaviours: [UUIDsFixed]
   each: {name: "['biosUUID', 'instanceUUID']"}
   when: name in oldSpec && spec[?name].orValue('') != oldSpec[name]
   let:
@@ -75,7 +75,7 @@ rules:
 - id: affinity-changed
   summary: The affinity of an existing VM changes.
   changed: spec.affinity
-  since: "9.1"
+  behaviours: [AffinityChecks]
   when: spec.?affinity.orValue(null) != oldSpec.?affinity.orValue(null)
   field: spec.affinity
   onKey: true
@@ -99,7 +99,7 @@ rules:
 - id: guest-id-changed-while-running
   summary: The guest ID of a running VM changes.
   changed: spec.guestID
-  since: "9.0"
+  behaviours: [GuestIDFixedWhileRunning]
   when: spec.?guestID.orValue('') != oldSpec.?guestID.orValue('') && vm.running
   field: spec.guestID
   denial: Forbidden
@@ -119,7 +119,7 @@ rules:
 - id: boot-options-changed-while-running
   summary: The boot options of a running VM change.
   changed: spec.bootOptions
-  since: "9.1"
+  behaviours: [BootOptionsFixedWhileRunning]
   when: spec.?bootOptions.orValue(null) != oldSpec.?bootOptions.orValue(null) && vm.running
   field: spec.bootOptions
   onKey: true
@@ -139,7 +139,7 @@ rules:
 - id: bootstrap-changed-while-running
   summary: The bootstrap settings of a running VM change, which needs release 9.1.
   changed: spec.bootstrap
-  until: "9.0"
+  behaviours: [BootstrapFixedWhileRunning]
   when: spec.?bootstrap.orValue(null) != oldSpec.?bootstrap.orValue(null) && vm.running && user != 'operator'
   field: spec.bootstrap
   onKey: true
@@ -147,6 +147,7 @@ rules:
   message: on {target}, bootstrap cannot change while the VM is powered on
   reason: Before 9.1 the Supervisor freezes the guest's customization while the VM runs.
   remedy: *power-off
+  dependsOn: [base, inventory]
   examples:
     given:
       apiVersion: vmoperator.vmware.com/v1alpha3

@@ -56,13 +56,14 @@ rules:
   summary: A tenant chooses the BIOS UUID of a new VM, which needs release 9.1.
   operations: [create]
   exempt: privileged
-  until: "9.0"
+  behaviours: [BiosUUIDPrivileged]
   at: spec.biosUUID
   denial: Forbidden
   explainedByHistory: unless-mended
   message: on {target}, only a privileged user may choose the biosUUID of a new VM
   reason: Before 9.1 the Supervisor assigns the BIOS UUID of every tenant's VM.
   remedy: remove the field
+  dependsOn: [inventory]
   examples:
     given:
       apiVersion: vmoperator.vmware.com/v1alpha3
@@ -79,7 +80,7 @@ rules:
     meant: >-
       nearest(self, (cluster.known('VirtualMachineImage') + cluster.known('ClusterVirtualMachineImage'))
         .map(image, self.startsWith('vmi-') ? image.metadata.?name.orValue('') : image.?status.?name.orValue('')))
-  when: self != '' && (target != '8.0.3' || !self.startsWith('vmi-')) && size(vm.images) == 0
+  when: self != '' && (behaviours.ImageIDLookedUp || !self.startsWith('vmi-')) && size(vm.images) == 0
   denial: {type: Invalid, path: ""}
   explainedByHistory: unless-mended
   message: neither the namespace nor the cluster has an image "{self}"

@@ -68,7 +68,7 @@ rules:
 
 - id: hardware-version-too-new
   summary: "`minHardwareVersion` is above the newest version that the Supervisor knows."
-  since: "9.0"
+  behaviours: [HardwareVersionLimit]
   at: spec.minHardwareVersion
   # The server compares only the low byte.
   when: self % 256 > 22
@@ -124,7 +124,7 @@ rules:
 - id: bios-uuid-malformed
   summary: The BIOS UUID of a new VM has only some of its dashes.
   operations: [create]
-  since: "9.1"
+  behaviours: [BiosUUIDChecked]
   at: spec.biosUUID
   # The schema has checked the digits and where the dashes stand.
   when: size(self) != 36 && size(self) != 32

@@ -2,7 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
-  since: "9.1"
+  behaviours: [SnapshotChecks]
   at: spec.currentSnapshotName
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha6

@@ -4,7 +4,7 @@ defaults:
   layer: validation
   operations: [update]
   exempt: operator
-  since: "9.1"
+  behaviours: [VolumeChangeChecks]
   changed: spec.volumes
   only: vm.wasUpgraded
 sample:
@@ -37,6 +37,7 @@ rules:
     the list as Git has it, and so does any apply in v1alpha1. Every apply after the first is then
     refused, even of an unchanged manifest.
   remedy: apply server-side (ServerSideApply=true in Argo CD), in v1alpha2 or later
+  dependsOn: []
   examples:
     fail:
     - config: {apply: client}
@@ -47,7 +48,7 @@ rules:
 
 - id: unclaimed-boot-disk-dropped
   summary: The way a VM is applied drops an image's disk that has no claim.
-  since: latest
+  behaviours: [UnclaimedVolumesFixed]
   each:
     gone: onlyIn(oldSpec, spec, 'volumes')
   when: >-
@@ -63,6 +64,7 @@ rules:
     Until the operator gives an image's disk a claim, its volume is the only record of it, and the
     server lets nobody remove that.
   remedy: apply server-side (ServerSideApply=true in Argo CD), in v1alpha2 or later
+  dependsOn: [inventory]
   examples:
     given: {config: {features: {AllDisksArePVCs: false}}}
     fail: {config: {apply: client}}
@@ -93,7 +95,7 @@ rules:
 
 - id: unclaimed-volume-removed
   summary: A change removes a volume that has a slot and no claim.
-  since: latest
+  behaviours: [UnclaimedVolumesFixed]
   each:
     gone: onlyIn(oldSpec, spec, 'volumes')
   when: >-

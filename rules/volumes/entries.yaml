@@ -101,7 +101,7 @@ rules:
 
 - id: volume-claim-missing
   summary: A volume has no claim, which releases before 9.1 require.
-  until: "9.0"
+  behaviours: [EveryVolumeNeedsClaim]
   at: spec.volumes[volume]
   when: "!has(self.persistentVolumeClaim)"
   field: .persistentVolumeClaim
@@ -109,6 +109,7 @@ rules:
   denial: Required
   reason: Before 9.1 a volume can stand for a claim only, not for a disk of the image.
   remedy: set persistentVolumeClaim.claimName, or remove the volume
+  dependsOn: [inventory]
   examples:
     given: {apiVersion: vmoperator.vmware.com/v1alpha3, config: {target: "9.0"}}
     fail:
@@ -144,6 +145,7 @@ rules:
   denial: Invalid
   reason: The server reads the claim of each new or changed volume, and refuses if it cannot ask.
   remedy: give the plain name of a claim in the VM's namespace
+  dependsOn: []
   examples:
     fail:
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: team-a/db-data}}]}

@@ -31,6 +31,7 @@ rules:
   explainedByHistory: unless-mended
   reason: The operator adds these volumes itself, from the instance storage of the VM's class.
   remedy: leave these volumes to the operator, and choose a class that has instance storage
+  dependsOn: []
   examples:
     given:
       spec:
@@ -51,6 +52,7 @@ rules:
     Client-side apply and a replace send the volumes as Git has them, and only a privileged user may
     remove instance storage.
   remedy: apply server-side (ServerSideApply=true in Argo CD), in v1alpha2 or later
+  dependsOn: [inventory]
   examples:
     given:
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]}

@@ -39,6 +39,7 @@ rules:
     The operator passes over a volume for which it finds no room. The server then refuses every
     update of the VM, even of a label, until each volume has a slot.
   remedy: move the volume to a controller that has room, or remove it
+  dependsOn: []
   examples:
     fail:
     - spec:

@@ -32,6 +32,7 @@ rules:
     claim encrypts
   reason: vSphere cannot share an encrypted disk between VMs.
   remedy: use a claim whose storage class does not encrypt
+  dependsOn: [inventory]
   examples:
     given:
       spec:
@@ -55,6 +56,7 @@ rules:
     "{claim.storageClass}" of its claim encrypts
   reason: vSphere cannot share an encrypted disk between VMs.
   remedy: move the volume to a controller without sharing, or use a claim that is not encrypted
+  dependsOn: [inventory]
   examples:
     given:
       cluster: *many
@@ -77,6 +79,7 @@ rules:
     ReadWriteMany claim
   reason: Only a ReadWriteMany claim can be attached to several VMs.
   remedy: use a claim with the access mode ReadWriteMany
+  dependsOn: [inventory]
   examples:
     given:
       spec:
@@ -101,6 +104,7 @@ rules:
     ReadWriteMany claim
   reason: Only a ReadWriteMany claim can be attached to several VMs.
   remedy: use a claim with the access mode ReadWriteMany
+  dependsOn: [inventory]
   examples:
     given:
       spec:
@@ -116,7 +120,8 @@ rules:
 - id: shared-claim-on-unshared-volume
   summary: An Oracle RAC or WSFC volume has a ReadWriteMany claim, but is not shared in any way.
   when: >-
-    !use.multiWriter && !use.onSharedBus && (has(use.volume.controllerType) || target == '9.1')
+    !use.multiWriter && !use.onSharedBus
+    && (has(use.volume.controllerType) || behaviours.UnplacedVolumeUnshared)
     && claim != null && claim.readWriteMany
   field: spec.volumes[use.index].sharingMode
   message: >-
@@ -126,6 +131,7 @@ rules:
     VMs share a disk in one of those two ways; a Physical NVMe controller does not count. Release
     9.1 also refuses a volume whose controller has not been assigned yet.
   remedy: "pin the volume to a SCSI controller with sharingMode: Physical, or make it MultiWriter"
+  dependsOn: [inventory]
   examples:
     given:
       cluster: *many
@@ -155,6 +161,7 @@ rules:
   denial: {type: InternalError, path: ""}
   reason: The webhook fails on this combination, and its answer does not say why.
   remedy: set controllerBusNumber, and use a ReadWriteMany claim that is not encrypted
+  dependsOn: [inventory]
   examples:
     fail:
       cluster: *once

@@ -1,8 +1,12 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.hooks.project import CONFIG, publish, vm
 from tests.support.repos import write
+
+pytestmark = pytest.mark.slow
 
 
 def test_run_py_sets_up_once_and_again_when_the_project_changes(tmp_path):

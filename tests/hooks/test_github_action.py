@@ -88,6 +88,7 @@ def test_nothing_is_pasted_into_a_script():
     assert not any("${{" in step.get("run", "") for step in STEPS.values())
 
 
+@pytest.mark.slow
 def test_install(job, published):
     job.context["steps.python.outputs.python-path"] = sys.executable
     action = str(published / "hooks/github")

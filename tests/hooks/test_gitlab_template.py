@@ -29,6 +29,7 @@ def run(root, scripts, **variables):
     return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_a_merge_request_from_install_to_reports(repo, published, tmp_path_factory):
     done = run(
         repo,

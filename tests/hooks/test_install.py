@@ -10,6 +10,8 @@ import pytest
 
 from benchmarks.fleet import write_fleet
 
+pytestmark = pytest.mark.slow
+
 # Runs the command in a process that fails on any use of a socket, and names what it imported.
 OFFLINE = """
 import sys

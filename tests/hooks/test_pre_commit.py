@@ -9,6 +9,8 @@ from tests.hooks.project import CONFIG, LENIENT, vm
 from tests.support.programs import require
 from tests.support.repos import commit, git, vmgate, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module", autouse=True)
 def one_environment(tmp_path_factory):

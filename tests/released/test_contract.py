@@ -176,3 +176,16 @@ def test_documented_variables_and_functions_keep_their_meaning(tmp_path):
         for number, expression in enumerate(EXPRESSIONS, 2)
     ]
     assert rules_that_fire(tmp_path, rules) == {rule["id"] for rule in rules}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"let": {"behaviours": "'own'"}, "when": "behaviours == 'own'"},
+        {"each": {"behaviours": "['own']"}, "when": "behaviours == 'own'"},
+        {"at": "spec.volumes[behaviours]", "when": "behaviours.name == 'data'"},
+    ],
+)
+def test_a_rule_may_still_bind_a_name_that_became_a_variable(tmp_path, keys):
+    other = team_rule("other", at="spec.volumes[v]", when="behaviours.SchemaUpgrade")
+    assert rules_that_fire(tmp_path, [team_rule("own", **keys), other]) == {"own", "other"}

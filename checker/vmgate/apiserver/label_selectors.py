@@ -15,7 +15,7 @@ def requirements(selector: Object) -> list[tuple[str, str, list[str]]]:
 
 
 def unmet_keys(selector: Object, labels: dict[str, str]) -> list[str]:
-    """The keys on which a well-formed selector rejects the labels."""
+    """Gives the keys on which a well-formed selector rejects the labels."""
     return [
         key
         for key, operator, values in requirements(selector)

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 
 from vmgate.cel import library, operators
 from vmgate.cel.errors import EvaluationError, WorkError
-from vmgate.cel.values import ABSENT, TYPE_NAMES, Optional, Type, UInt, no_overload
+from vmgate.cel.values import ABSENT, TYPE_NAMES, Optional, Type, UInt, no_overload, unwrap
 from vmgate.cel.work import LIMIT, Work, exhausted, pay, spend, weigh
 from vmgate.errors import Unknown
 
@@ -80,12 +80,6 @@ def pairs(items: Any) -> Iterable[tuple[Any, Any]]:
 
 def not_bool(value: Any) -> NoReturn:
     raise no_overload("a condition", value)
-
-
-def unwrap(optional: Any) -> Any:
-    if type(optional) is not Optional:
-        raise no_overload("an operation for optionals", optional)
-    return optional.value
 
 
 def required(value: Any) -> Any:

@@ -104,3 +104,9 @@ def checked_timestamp(nanos: int) -> Timestamp:
     if -62135596800 <= nanos // SECOND <= 253402300799:  # the years 1 to 9999
         return Timestamp(nanos)
     raise OverflowError("timestamp overflow")
+
+
+def unwrap(optional: Any) -> Any:
+    if type(optional) is not Optional:
+        raise no_overload("an operation for optionals", optional)
+    return optional.value

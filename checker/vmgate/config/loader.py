@@ -11,6 +11,9 @@ from vmgate.config.mistakes import Mistake, mistakes
 from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
+from vmgate.releases import (
+    ALIASES,
+)
 from vmgate.values import FieldPath, Object, dig, put
 
 _PACKS = ("omni", "openshift")
@@ -103,7 +106,7 @@ def _as_written(value: Any, stream: documents.Stream, file: str) -> Any:
     written = documents.read_text(stream.text, file, scalars="text").documents
     for scope in scopes if written else ():
         if isinstance(target := dig(written[0].value, *scope, "target"), str):
-            value = put(value, (*scope, "target"), "9.0" if target == "9" else str(target))
+            value = put(value, (*scope, "target"), ALIASES.get(target, str(target)))
         if isinstance(variables := dig(written[0].value, *scope, "variables"), dict):
             texts = {str(k): str(v) if isinstance(v, str) else v for k, v in variables.items()}
             value = put(value, (*scope, "variables"), texts)

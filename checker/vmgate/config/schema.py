@@ -4,6 +4,8 @@ from vmgate.releases import FEATURES, TARGETS
 from vmgate.values import Object
 
 VERSION = 1
+# An editor reads `target: 9.1` as a number.
+_UNQUOTED_TARGETS = [float(name) for name in TARGETS if name.count(".") == 1]
 
 
 def _section(description: str, properties: Object) -> Object:
@@ -45,7 +47,7 @@ _SELECTION = {
 }
 
 _SETTINGS = {
-    "target": _choice("The Supervisor's release. Default: latest.", *TARGETS, 9.0, 9.1),
+    "target": _choice("The Supervisor's release. Default: latest.", *TARGETS, *_UNQUOTED_TARGETS),
     "apply": _choice(
         "How manifests are applied. Default: as Argo CD or Flux says, else unknown.",
         "server",

@@ -13,6 +13,9 @@ from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource, placeholders_of
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, version_of
+from vmgate.releases import (
+    LATEST,
+)
 
 _ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _SCHEMALESS = Version({"name": ""}, lambda _: _ANYTHING, tuple, "")
@@ -90,8 +93,7 @@ def context_at(
         revision=revision,
         source=source,
         position=position,
-        target=cluster.target,
-        features=cluster.features(settings),
+        target=cluster.target(settings),
         cluster=cluster,
         inventory=view,
         catalog=known,
@@ -128,5 +130,5 @@ def _with_hub(kind: Kind) -> Mapping[str, Version]:
     """The replay always works in the newest version, whichever the target stores."""
     if HUB in kind.versions or kind.group not in OPERATOR_GROUPS:
         return kind.versions
-    newest = catalog.bundled("latest").kind(kind.group, kind.kind)
+    newest = catalog.bundled(LATEST).kind(kind.group, kind.kind)
     return {**newest.versions, **kind.versions} if newest else kind.versions

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vmgate.findings import Edit, Finding
 from vmgate.fix.recheck import FindingKey, Recheck
-from vmgate.fix.targets import Field, Target, present_part, target_of
+from vmgate.fix.targets import Field, WrittenEdit, present_part, target_of
 from vmgate.fix.text.drafts import Draft, Drafts, edited
 from vmgate.fix.text.pieces import Splice
 from vmgate.fix.volumes import moves_a_volume
@@ -20,7 +20,7 @@ class Proposal(NamedTuple):
     finding_key: FindingKey
     safe: bool
     edits: tuple[Edit, ...]  # of the object
-    targets: tuple[Target, ...]  # of the text
+    targets: tuple[WrittenEdit, ...]  # of the text
 
     @property
     def key(self) -> object:
@@ -107,7 +107,7 @@ def _has_effect(edit: Edit, obj: Object) -> bool:
     return edit.action != "set" or repr(dig(obj, *edit.path)) != repr(edit.value)
 
 
-def _fields(target: Target) -> list[Field]:
+def _fields(target: WrittenEdit) -> list[Field]:
     return [target.field._replace(path=path) for path in touched(target.edit)]
 
 

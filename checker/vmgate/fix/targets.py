@@ -25,7 +25,7 @@ class Field(NamedTuple):
     path: FieldPath
 
 
-class Target(NamedTuple):
+class WrittenEdit(NamedTuple):
     file: str
     document: int
     edit: Edit  # at a path of the document
@@ -35,7 +35,7 @@ class Target(NamedTuple):
         return Field(self.file, self.document, self.edit.path)
 
 
-def target_of(edit: Edit, manifest: Manifest, open_draft: Opener) -> Target | None:
+def target_of(edit: Edit, manifest: Manifest, open_draft: Opener) -> WrittenEdit | None:
     """None unless some text is the very key or value that the edit is about."""
     present = present_part(manifest.value, edit.path)
     rest = edit.path[len(present) :]
@@ -60,7 +60,7 @@ def target_of(edit: Edit, manifest: Manifest, open_draft: Opener) -> Target | No
     if not rest and isinstance(written, int | float) and edit.value == str(written).lower():
         # It only needs quotes, and `1.10` or `no` is not what its value prints as.
         edit = edit._replace(value=scalar_text(draft.stream, document, path) or edit.value)
-    return Target(draft.path, number, edit._replace(path=path + rest)) if is_faithful else None
+    return WrittenEdit(draft.path, number, edit._replace(path=path + rest)) if is_faithful else None
 
 
 def field_at(draft: Draft, location: Location) -> Field | None:

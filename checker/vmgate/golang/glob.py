@@ -19,6 +19,7 @@ def match(pattern: str, name: str) -> bool:
 
 
 def is_valid(pattern: str) -> bool:
+    """Says whether Go accepts the glob pattern."""
     return _compile(pattern) is not None
 
 

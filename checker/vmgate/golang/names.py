@@ -8,25 +8,26 @@ _as_word = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9_.-]*[A-Za-z0-9])?").fullmatch
 
 
 def is_dns_label(text: str) -> bool:
-    """RFC 1123: at most 63 lower-case letters, digits and inner dashes."""
+    """Says whether the text is a DNS label by RFC 1123."""
     return is_dns_subdomain(text) and len(text) <= 63 and "." not in text
 
 
 def is_dns1035_label(text: str) -> bool:
-    """A DNS label that starts with a letter."""
+    """Says whether the text is a DNS label that starts with a letter."""
     return is_dns_label(text) and text[0].isalpha()
 
 
 def is_dns_subdomain(text: str) -> bool:
-    """Labels of any length joined by dots, at most 253 characters in all."""
+    """Says whether the text is a DNS subdomain, as the names of most objects must be."""
     return len(text) <= 253 and _as_subdomain(text) is not None
 
 
 def is_qualified_name(text: str) -> bool:
-    """A label or annotation key: a name, after an optional DNS subdomain and a slash."""
+    """Says whether the text can be the key of a label or an annotation."""
     prefix, slash, name = text.rpartition("/")
     return name != "" and is_label_value(name) and (not slash or is_dns_subdomain(prefix))
 
 
 def is_label_value(text: str) -> bool:
+    """Says whether the text can be the value of a label."""
     return text == "" or (len(text) <= 63 and _as_word(text) is not None)

@@ -60,13 +60,13 @@ def parse_cidr(text: str) -> CIDR | None:
 
 
 def family(text: str) -> int:
-    """4 or 6, or 0 for what is not an IP address."""
+    """Gives 4 or 6 for an IP address, and 0 if Go cannot parse the text as one."""
     ip = parse_ip(text)
     return ip.family if ip else 0
 
 
 def cidr_family(text: str) -> int:
-    """4 or 6, or 0 for what is not an address with a prefix length."""
+    """Gives 4 or 6 for an address with a prefix length, and 0 if Go cannot parse it."""
     cidr = parse_cidr(text)
     return cidr.ip.family if cidr else 0
 

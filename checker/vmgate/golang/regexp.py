@@ -14,6 +14,7 @@ def matcher(pattern: str) -> Callable[[str], bool]:
 
 
 def is_valid(pattern: str) -> bool:
+    """Says whether Go accepts the regular expression."""
     try:
         matcher(pattern)
     except ValueError:

@@ -75,6 +75,7 @@ def parse_rfc3339(text: str) -> int | None:
 
 
 def is_rfc3339(text: str) -> bool:
+    """Says whether Go can parse the text as an RFC 3339 time."""
     return parse_rfc3339(text) is not None
 
 

@@ -7,7 +7,9 @@ from vmgate.errors import UsageError
 from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.cluster_files.state import read_objects
 from vmgate.inventory.discovery.model import Discovery
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    after,
+)
 
 _CRD = "CustomResourceDefinition"
 
@@ -40,7 +42,7 @@ def as_served(known: Catalog, discovery: Discovery) -> Catalog:
         api = discovery.api(kind.group, version)
         return api is not None and (kind.kind in api.kinds or (kind.group, version) not in own_apis)
 
-    for release in TARGETS[TARGETS.index(known.target) + 1 :]:
+    for release in after(known.target):
         for later in bundled(release).kinds():
             if more := {name: v for name, v in later.versions.items() if is_served(later, name)}:
                 kind = kinds.get(later[:2], later._replace(versions={}))

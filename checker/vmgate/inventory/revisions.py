@@ -15,6 +15,10 @@ from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
+from vmgate.releases import (
+    LATEST,
+    Target,
+)
 from vmgate.sources import Tree
 from vmgate.sources.model import Manifest
 
@@ -33,7 +37,7 @@ class Cluster:
         removed: frozenset[Key],
         base: Callable[[], Inventory] | None,
     ) -> None:
-        self.target = destination.target
+        self._release = destination.release
         self.state = state
         namespace = next((s.settings.namespace for s in sources), None) or ""
         everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *sources]
@@ -42,19 +46,19 @@ class Cluster:
         )
         self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
-        self._features: dict[tuple[tuple[str, bool], ...], frozenset[str]] = {}
+        self._targets: dict[tuple[tuple[str, bool], ...], Target] = {}
 
     @cached_property
     def has_admission_policies(self) -> bool:
         return bool(self.inventory.at(BINDINGS))
 
-    def features(self, settings: Settings) -> frozenset[str]:
+    def target(self, settings: Settings) -> Target:
         """The config outranks a snapshot, and a snapshot the target's preset."""
         overrides = settings.features
-        if overrides not in self._features:
+        if overrides not in self._targets:
             everything = (*self.state.features, *overrides)
-            self._features[overrides] = releases.features(self.target, everything)
-        return self._features[overrides]
+            self._targets[overrides] = releases.target(self._release, everything)
+        return self._targets[overrides]
 
     def catalog(self, settings: Settings) -> Catalog:
         if settings.crds not in self._catalogs:
@@ -63,7 +67,7 @@ class Cluster:
 
     def _with_crds(self, paths: Sequence[str]) -> Catalog:
         """Weakest first: bundled, the cluster's, those given by path, discovery, the tree's."""
-        known = with_crds(bundled(self.target), (*self.state.objects, *given_crds(paths)))
+        known = with_crds(bundled(self._release), (*self.state.objects, *given_crds(paths)))
         known = as_served(known, self.state.discovery)
         entries = self.inventory.at(CRDS)
         for source, position in entries:
@@ -174,7 +178,7 @@ def _is_unread(source: LoadedSource) -> bool:
 
 
 def _is_misspelt(manifest: Manifest) -> bool:
-    fault = unrecognised(manifest.value, bundled("latest"))
+    fault = unrecognised(manifest.value, bundled(LATEST))
     return fault is not None and fault.fix is not None
 
 

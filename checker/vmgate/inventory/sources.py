@@ -9,6 +9,9 @@ from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.index import IndexEntry
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.sources import Tree, load
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.recipes import (
@@ -21,7 +24,7 @@ class Destination(NamedTuple):
     """Sources go to the same cluster if they agree on all of this."""
 
     name: str
-    target: str
+    release: str
     files: tuple[str, ...]
     complete: bool
 
@@ -75,7 +78,7 @@ class LoadedSource:
         settings = self.settings
         return Destination(
             settings.cluster_name or self.description.unit.cluster,
-            settings.target or "latest",
+            settings.target or LATEST,
             settings.cluster_files,
             settings.cluster_complete,
         )

@@ -9,6 +9,9 @@ from vmgate.errors import Unknown
 from vmgate.findings import Identity
 from vmgate.golang.net import parse_ip
 from vmgate.kinds import OPERATOR_GROUPS, version_of
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.values import Object, dig
 
 _MAC_SEPARATORS = str.maketrans("", "", ":-.")
@@ -23,7 +26,7 @@ def stored_form(obj: Object, identity: Identity) -> Object:
         kept: Object = {key: obj[key] for key in ("apiVersion", "kind", "type") if key in obj}
         public = {key: value for key, value in obj["metadata"].items() if key != "annotations"}
         return {**kept, "metadata": public, "data": dict.fromkeys(names, "")}
-    kind = catalog.bundled("latest").kind(identity.group, identity.kind)
+    kind = catalog.bundled(LATEST).kind(identity.group, identity.kind)
     version = kind and kind.versions.get(version_of(obj))
     if version is None:
         return obj
@@ -53,10 +56,11 @@ def unique_keys(obj: Object) -> tuple[str, ...]:
 
 
 def mac_key(mac: str) -> str:
+    """Gives the unique key of a MAC address, which is the same for every spelling of it."""
     return "mac/" + mac.lower().translate(_MAC_SEPARATORS)
 
 
 def address_key(address: str) -> str:
-    """The same for every spelling of an IPv6 address."""
+    """Gives the unique key of an IP address, which is the same for every spelling of it."""
     bare = address.partition("/")[0]
     return f"address/{(':' in bare and parse_ip(bare)) or bare}"

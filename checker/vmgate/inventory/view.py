@@ -31,13 +31,16 @@ class View:
         self.not_checked: set[NotChecked] = set()  # what could not be checked
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> Object | None:
-        """The object if it is known to exist."""
+        """Gives the object if it is known to exist, and null otherwise."""
         key = (*_listing(kind, namespace or self.namespace), name)
         self.lookups.add(key)
         return self._certain(key) if self._inventory.at(key) else None
 
     def get(self, kind: str, name: str, namespace: str | None = None) -> Object | None:
-        """The object, or None if it is known not to exist. Else Unknown."""
+        """Gives the object, or null if it is known not to exist.
+
+        Otherwise the answer is unknown.
+        """
         listing = _listing(kind, namespace or self.namespace)
         found = self._choose(key := (*listing, name))
         if (
@@ -49,7 +52,10 @@ class View:
         return found
 
     def lacks(self, kind: str, name: str) -> bool:
-        """Whether the object is known not to exist. What cannot be told is noted as a gap."""
+        """Says whether the object is known not to exist.
+
+        If the input cannot tell, the answer is false and the kind is listed as not checked.
+        """
         listing = _listing(kind, self.namespace)
         key = (*listing, name)
         self.lookups.add(key)
@@ -62,13 +68,16 @@ class View:
         return unchecked is None
 
     def can_tell(self, *kinds: str) -> bool:
-        """False, with a gap noted, if the input says nothing at all about any of these kinds."""
+        """Says whether the input has anything on one of these kinds.
+
+        If not, the first is listed as not checked.
+        """
         if unchecked := self.memoize(kinds, lambda: self._blind_spot(kinds)):
             self.not_checked.add(unchecked)
         return unchecked is None
 
     def known(self, kind: str, namespace: str | None = None) -> list[Object]:
-        """Those objects of a kind that are known to exist, by name."""
+        """Gives the objects of a kind that are known to exist, sorted by name."""
         listing = _listing(kind, namespace or self.namespace)
         if not self._inventory.at(listing):
             self.lookups.add(listing)
@@ -76,25 +85,26 @@ class View:
         return self.memoize(listing, lambda: self._objects(listing, self._certain))
 
     def every(self, kind: str, namespace: str | None = None) -> list[Object]:
-        """All objects of a kind, or Unknown if there may be more."""
+        """Gives all objects of a kind. If there may be more, the answer is unknown."""
         listing = _listing(kind, namespace or self.namespace)
         if unchecked := self._unchecked(listing):
             raise Unknown(*unchecked)
         return self.memoize(("every", listing), lambda: self._objects(listing, self._choose))
 
     def marked(self, unique_key: str) -> list[Object]:
-        """The objects of this namespace that carry the mark."""
+        """Gives the VMs of this namespace that have a unique key, such as `claim/NAME`."""
         # An alternative definition has a say even if it lacks the mark, so each lookup is kept.
         return _loaded(self._identities((self.namespace, unique_key)), self._certain)
 
     def is_shared(self, unique_key: str) -> bool:
-        """Whether objects of different names carry the mark. Loads none of them."""
+        """Says whether several objects have the unique key. It loads none of them."""
         self.lookups.add(key := (self.namespace, unique_key))
         if len(self._inventory.at(key)) < 2:
             return False
         return len({source.entries[i][0] for source, i in self._entries(key)}) > 1
 
     def was_removed(self, kind: str, name: str) -> bool:
+        """Says whether the change removes this object."""
         key = (*_listing(kind, self.namespace), name)
         self.lookups.add(key)
         return key in self._inventory.removed

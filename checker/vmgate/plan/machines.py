@@ -124,7 +124,7 @@ def _size(request: Request) -> Size:
 
 def _policy(request: Request) -> Policy:
     context = request.context
-    if "VirtualMachineConfigPolicy" not in context.features:
+    if "VirtualMachineConfigPolicy" not in context.target.features:
         return Policy(None, "none: this Supervisor has no config policies")
     zone = dig(request.object, "metadata", "labels", ZONE_LABEL)
     if not zone:

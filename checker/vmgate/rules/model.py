@@ -5,6 +5,13 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity
+from vmgate.releases import (
+    LATEST,
+    OLDEST,
+    RELEASES,
+    Target,
+    between,
+)
 from vmgate.values import Object
 
 # Gives the schema of each kind of a pack, by the pack's name.
@@ -33,10 +40,12 @@ class Rule(NamedTuple):
     operations: Sequence[str] = ("create", "update")
     exempt: str = ""
     features: Sequence[str] = ()
-    since: str = "8.0.3"
-    until: str = "latest"
+    behaviours: Sequence[str] = ()
+    since: str = OLDEST
+    until: str = LATEST
     changed: Sequence[str] = ()
     only: str = ""
+    depends_on: Sequence[str] | None = None
 
     # What it looks for.
     at: Sequence[str] = ("",)
@@ -59,6 +68,28 @@ class Rule(NamedTuple):
     cause: str = ""
     explained_by_history: History | None = None
 
+    def runs_on(self, target: Target) -> bool:
+        return self.is_for(target.name) and all(_holds(f, target.features) for f in self.features)
+
+    def is_for(self, release: str) -> bool:
+        """Whether the release has this check, given the right features."""
+        behaviours = RELEASES[release].preset.behaviours
+        is_within = release in between(self.since, self.until)
+        return is_within and all(_holds(wanted, behaviours) for wanted in self.behaviours)
+
+    @property
+    def span(self) -> tuple[str, str]:
+        """The first and the last release that has this check."""
+        names = list(filter(self.is_for, RELEASES))
+        return (names[0], names[-1]) if names else (self.since, self.until)
+
     @property
     def note(self) -> RuleNote:
         return RuleNote(self.summary, self.reason, self.remedy, self.area)
+
+
+def _holds(wanted: str, present: frozenset[str]) -> bool:
+    """`wanted` is `Name`, `!Name` or `One|Other`."""
+    if wanted.startswith("!"):
+        return wanted[1:] not in present
+    return not present.isdisjoint(wanted.split("|"))

@@ -10,7 +10,11 @@ from vmgate.context import Context, Layer, Request
 from vmgate.errors import Unknown, UsageError
 from vmgate.findings import BROKEN_RULE, INTERNAL_ERROR, PLACEHOLDERS, Fault, NotChecked, Severity
 from vmgate.kinds import resolve
-from vmgate.releases import at_least
+from vmgate.releases import (
+    LATEST,
+    RELEASES,
+    Target,
+)
 from vmgate.rules.evaluation.faults import Mask, examine
 from vmgate.rules.evaluation.index import RuleIndex, Suspect, concerned
 from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of
@@ -32,8 +36,7 @@ class RuleFilter(NamedTuple):
     layer: str
     operation: str = "create"
     user: str = "tenant"
-    target: str = "latest"
-    features: frozenset[str] = frozenset()
+    target: Target = RELEASES[LATEST].preset._replace(features=frozenset())
 
 
 class Rulebook:
@@ -84,7 +87,6 @@ class Rulebook:
             "update" if old else "create",
             user,
             context.target,
-            context.features,
         )
         index = self._indexes.get(rule_filter) or self._index(rule_filter)
         if old and index.watches_changes:
@@ -169,26 +171,12 @@ def _reads_a_blank(rule: Rule, context: Context) -> bool:
     return any(read is None or meet(read, blank) for read in reads for blank in blanks)
 
 
-def _sees(rule: Rule, operation: str, user: str, target: str, features: frozenset[str]) -> bool:
+def _sees(rule: Rule, operation: str, user: str, target: Target) -> bool:
     return (
         operation in rule.operations
         and user not in _EXEMPT_USERS[rule.exempt]
-        and is_in_release(rule, target, features)
+        and rule.runs_on(target)
     )
-
-
-def is_in_release(rule: Rule, target: str, features: frozenset[str]) -> bool:
-    return (
-        at_least(target, rule.since)
-        and at_least(rule.until, target)
-        and (not rule.features or all(_has_feature(wanted, features) for wanted in rule.features))
-    )
-
-
-def _has_feature(wanted: str, features: frozenset[str]) -> bool:
-    if wanted.startswith("!"):
-        return wanted[1:] not in features
-    return not features.isdisjoint(wanted.split("|"))
 
 
 def _checked_params(rules: Mapping[str, Rule], selection: Selection) -> dict[str, Any]:

@@ -9,6 +9,9 @@ from vmgate.inventory.cluster_files.snapshot import Header
 from vmgate.inventory.discovery.model import Discovery, split
 from vmgate.inventory.index import Key
 from vmgate.kinds import OPERATOR_GROUPS, identify, resolve
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.snapshot.kubectl import Endpoint, Kubectl
 from vmgate.snapshot.trimming import LISTED, as_parameter, trimmed
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE
@@ -87,7 +90,7 @@ class _Gathering:
 
     def endpoint(self, group: str, kind: str) -> Endpoint | None:
         """In the cluster's most preferred version of those that vmgate knows."""
-        known = bundled("latest").kind(group, kind)
+        known = bundled(LATEST).kind(group, kind)
         endpoints = [
             Endpoint(group, version, kind, resource.plural, resource.namespaced)
             for version, api in self.discovery.versions(group).items()
@@ -103,7 +106,7 @@ def _crd_names(discovery: Discovery) -> list[str]:
             f"{resource.plural}.{group}"
             for (group, _), api in discovery.apis.items()
             for kind, resource in api.kinds.items()
-            if group in OPERATOR_GROUPS or bundled("latest").kind(group, kind)
+            if group in OPERATOR_GROUPS or bundled(LATEST).kind(group, kind)
         }
     )
 

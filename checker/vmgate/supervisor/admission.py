@@ -127,7 +127,9 @@ def _skips_validation(request: Request) -> bool:
     context, obj, _, user = request
     if keys.SKIP_VALIDATION not in (obj["metadata"].get("annotations") or ()):
         return False
-    return context.target != "8.0.3" and (context.target != "9.0" or user != "tenant")
+    if user == "tenant":
+        return "SkipValidationForTenants" in context.target.behaviours
+    return "SkipValidation" in context.target.behaviours
 
 
 def _answered(refusals: list[Fault]) -> list[Fault]:

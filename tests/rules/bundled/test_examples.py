@@ -1,8 +1,10 @@
 """Every bundled rule is well formed, has examples that hold, and names only real fields."""
 
 import os
+import re
 from collections import Counter
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
@@ -16,8 +18,10 @@ from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import examples_of
 from vmgate.rules.files.loading import bundled_entries, bundled_files, read_rule_file
 from vmgate.rules.files.verification import expressions, verify
+from vmgate.rules.functions import FUNCTIONS
 from vmgate.sources.packs.recognise import PACKS
 
+WRITING_RULES = Path(__file__).parents[3] / "docs/writing-rules.md"
 FILES = [read_rule_file(path) for path in bundled_files()]
 EXAMPLES = [example for file in FILES for example in examples_of(file)]
 # No manifest can reach these: they report a fault of vmgate itself.
@@ -128,3 +132,9 @@ def test_a_misspelt_field_would_be_noticed():
     rule = bundled()["scsi-unit-reserved"]
     assert unknown_fields(rule._replace(when="has(spec.volumez)"))
     assert unknown_fields(rule._replace(at=("spec.volumes[volume].unitNumbr",)))
+
+
+def test_every_function_is_documented_and_used():
+    texts = " ".join(str(file.content) for file in FILES) + WRITING_RULES.read_text()
+    assert [name for name, function in FUNCTIONS.items() if not function.__doc__] == []
+    assert [name for name in FUNCTIONS if not re.search(rf"\b{name}\b", texts)] == []

@@ -7,7 +7,12 @@ from typing import Any
 import yaml
 
 from vmgate import storage
-from vmgate.releases import TARGETS
+from vmgate.kinds import alpha_versions
+from vmgate.releases import (
+    LATEST,
+    RELEASES,
+    TARGETS,
+)
 from vmgate.values import FieldPath, Object, dig, drop, merge_patch, put
 
 
@@ -63,37 +68,35 @@ def _parsed(text: bytes) -> Any:
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
-def _release(target: str) -> Object:
-    return _read("source/releases.yaml").get(target) or {"serves": {}, "changes": []}
-
-
 def _served(spec: Object, target: str) -> list[Object]:
-    kind, release = spec["names"]["kind"], _release(target)
+    kind, release = spec["names"]["kind"], RELEASES[target]
     entries = {entry["name"]: drop(entry, ("schema",)) for entry in spec["versions"]}
-    if kind not in release["serves"]:
-        return [{**entry, "schemaOf": "latest"} for entry in entries.values()]
-    if release["serves"][kind] is None:
+    if kind not in RELEASES[LATEST].serves:
+        return [{**entry, "schemaOf": LATEST} for entry in entries.values()]
+    if kind not in release.serves:
         return []
-    first, last = release["serves"][kind]
+    names = alpha_versions(release.serves[kind], min(release.preset.stored, max(entries)))
     versions = []
-    for number in range(first, last + 1):
-        name = f"v1alpha{number}"
+    for name in names:
         entry = entries.get(name) or next(iter(entries.values()))
         differences = {
             "name": name,
-            "storage": number == last,
-            "deprecated": entry.get("deprecated", False) and name in release["deprecates"],
-            "schemaOf": target if _changes(target, kind, name) else "latest",
+            "storage": name == names[-1],
+            "deprecated": entry.get("deprecated", False) and name in release.deprecated,
+            "schemaOf": target if _changes(target, kind, name) else LATEST,
         }
         versions.append(entry | differences)
     return versions
 
 
 def _changes(target: str, kind: str, version: str) -> list[tuple[str, Object]]:
+    behaviours = RELEASES[target].preset.behaviours
     return [
         (change["roots"][kind], change)
-        for change in _release(target)["changes"]
-        if kind in change["roots"] and version in change["versions"]
+        for change in _read("source/older-schemas.yaml")
+        if kind in change["roots"]
+        and version in change["versions"]
+        and change["unless"] not in behaviours
     ]
 
 

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from typing import Any
 
-from vmgate import storage
+from vmgate import releases, storage
 from vmgate.apiserver.crds.model import Kind, Version, kind_of
 from vmgate.apiserver.structural.crd_rules import precompile
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    between,
+)
 from vmgate.values import Object
 
 __all__ = ["Catalog", "Kind", "Version", "bundled", "prebuild"]
@@ -82,7 +85,7 @@ def _version(target: str, spec: Object, entry: Object) -> Version:
 
 
 def _from_release_on(target: str, group: str, name: str) -> Iterator[Version]:
-    for release in TARGETS[TARGETS.index(target) :]:
+    for release in between(target, LATEST):
         if kind := bundled(release).kind(group, name):
             yield from kind.versions.values()
 
@@ -119,4 +122,8 @@ def _build_schema(key: SchemaKey) -> Object:
 def _inputs(*names: str) -> list[str]:
     folder = storage.bundled("crds")
     builder = os.path.join(os.path.dirname(__file__), "bundle.py")
-    return [builder, *(os.path.join(folder, name) for name in (*names, "source/releases.yaml"))]
+    return [
+        builder,
+        releases.FILE,
+        *(f"{folder}/{name}" for name in (*names, "source/older-schemas.yaml")),
+    ]

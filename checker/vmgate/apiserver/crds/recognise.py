@@ -2,7 +2,10 @@
 
 from vmgate.apiserver.crds.catalog import Catalog, Kind, bundled
 from vmgate.findings import Denial, Edit, Fault, Fix
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    after,
+)
 from vmgate.spelling import nearest, series
 from vmgate.values import Object
 
@@ -31,7 +34,7 @@ def unrecognised(obj: Object, catalog: Catalog) -> Fault | None:
         return None
     if kind := catalog.kind(group, name):
         return None if version in kind.versions else _unserved(kind, version, catalog)
-    if group in bundled("latest").groups:
+    if group in bundled(LATEST).groups:
         return _unknown_kind(group, version, name, catalog)
     if group in catalog.groups or group in _NEIGHBOURS:
         return None
@@ -116,13 +119,13 @@ def _misspelt_group(api_version: str, name: str, catalog: Catalog) -> Fault | No
 
 
 def _ours(name: object) -> Kind | None:
-    latest = bundled("latest")
+    latest = bundled(LATEST)
     found = (latest.kind(group, name) for group in latest.groups if isinstance(name, str))
     return next(filter(None, found), None)
 
 
 def _first_release(group: str, name: str, version: str | None, catalog: Catalog) -> str | None:
-    for release in TARGETS[TARGETS.index(catalog.target) + 1 :]:
+    for release in after(catalog.target):
         kind = bundled(release).kind(group, name)
         if kind and (version is None or version in kind.versions):
             return release

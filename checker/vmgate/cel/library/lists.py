@@ -7,8 +7,7 @@ from typing import Any
 
 from vmgate.cel.library import provides
 from vmgate.cel.operators import NUMBERS, add, compare, contains, equal
-from vmgate.cel.runtime import unwrap
-from vmgate.cel.values import ABSENT, Duration, Optional, no_overload
+from vmgate.cel.values import ABSENT, Duration, Optional, no_overload, unwrap
 from vmgate.cel.work import VISIT, Work, pay, spend
 
 

@@ -3,6 +3,9 @@
 from vmgate.apiserver.crds import catalog
 from vmgate.conversion import HUB
 from vmgate.kinds import VM_OPERATOR
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.values import Object
 
 # In the order in which the installer picks one when several are set.
@@ -158,7 +161,7 @@ SCHEMA: Object = {
 
 
 def _stored(kind: str) -> Object:
-    found = catalog.bundled("latest").kind(VM_OPERATOR, kind)
+    found = catalog.bundled(LATEST).kind(VM_OPERATOR, kind)
     assert found
     return found.versions[HUB].raw
 

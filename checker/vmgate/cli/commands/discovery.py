@@ -6,14 +6,17 @@ from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.crds.discovery import aggregated
 from vmgate.cli.output import write
 from vmgate.inventory.definitions import given_crds, with_crds
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    TARGETS,
+)
 
 
 @click.command("discovery")
 @click.option(
     "--target",
     type=click.Choice(TARGETS),
-    default="latest",
+    default=LATEST,
     help="The release whose kinds to list. Default: latest.",
 )
 @click.option(

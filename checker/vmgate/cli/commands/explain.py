@@ -14,7 +14,10 @@ from vmgate.cli.commands.rules import config_option, rulebook_of
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.findings import Fault
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    TARGETS,
+)
 from vmgate.report.escaping import visible
 from vmgate.rules import Rule
 from vmgate.rules.files import manual
@@ -47,7 +50,7 @@ def command(
     if name in rulebook.rules:
         lines = _rule(rulebook.rules[name], rulebook)
     else:
-        target = target or config.load(config_file).settings.target or "latest"
+        target = target or config.load(config_file).settings.target or LATEST
         kind_name, *path = re.sub(r"\[\d*\]", "", name).split(".")
         kind = _kind(kind_name, target) or _refuse(name, target, rulebook)
         version = (api_version or kind.storage).rpartition("/")[2]
@@ -64,7 +67,7 @@ def _kind(name: str, target: str) -> Kind | None:
 
 def _refuse(name: str, target: str, rulebook: Rulebook) -> NoReturn:
     first = name.partition(".")[0]
-    if newer := _kind(first, "latest"):
+    if newer := _kind(first, LATEST):
         raise UsageError(f"the target {target} has no {newer.kind}; try --target latest")
     if any(rule.area == name for rule in rulebook.rules.values()):
         raise UsageError(f'"{name}" is an area; `vmgate rules {name}` lists its rules')

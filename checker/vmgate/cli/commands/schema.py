@@ -11,7 +11,10 @@ from vmgate.apiserver.crds.export import json_schema
 from vmgate.cli.output import write
 from vmgate.config import schema as config_schema
 from vmgate.errors import UsageError
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    LATEST,
+    TARGETS,
+)
 from vmgate.report import schema as report_schema
 from vmgate.rules.files import schema as rule_schema
 from vmgate.spelling import count, nearest
@@ -26,7 +29,7 @@ Makers = dict[str, Callable[[], Object]]
 @click.option(
     "--target",
     type=click.Choice(TARGETS),
-    default="latest",
+    default=LATEST,
     help="The release whose kinds to describe. Default: latest.",
 )
 def command(names: tuple[str, ...], folder: str | None, target: str) -> None:

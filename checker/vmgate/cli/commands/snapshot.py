@@ -10,7 +10,11 @@ from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.inventory.cluster_files.snapshot import EXTENSION, Header
 from vmgate.kinds import VM_OPERATOR
-from vmgate.releases import TARGETS
+from vmgate.releases import (
+    NEWEST_RELEASED,
+    OLDEST,
+    between,
+)
 from vmgate.report.escaping import visible
 from vmgate.snapshot.kubectl import Kubectl
 from vmgate.snapshot.taking import take
@@ -89,13 +93,13 @@ def _notes(header: Header, output: str) -> list[str]:
     versions = header.discovery.versions(VM_OPERATOR).keys()
     fitting = (
         target
-        for target in TARGETS
+        for target in between(OLDEST, NEWEST_RELEASED)
         if versions
         <= {name for kind in bundled(target).kinds(VM_OPERATOR) for name in kind.versions}
     )
     if not versions:
         notes.append(f"this cluster does not serve {VM_OPERATOR}; is it the Supervisor?")
-    elif (target := next(fitting, "latest")) != "latest":
+    elif target := next(fitting, None):
         notes.append(f'the cluster serves the API versions of {target}; set `target: "{target}"`')
     if output.lower().endswith((".yaml", ".yml", ".json")):
         notes.append(f"a deployer may try to apply {output}; a name ending in {EXTENSION} is safe")

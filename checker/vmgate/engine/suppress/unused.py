@@ -5,6 +5,7 @@ A comment or a baseline entry is called superfluous only in the first case.
 
 import os
 import re
+from collections.abc import Sequence
 from functools import cached_property
 
 from vmgate.engine.results import Results
@@ -12,9 +13,6 @@ from vmgate.engine.workspace import Workspace
 from vmgate.findings import PLACEHOLDERS
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule
-from vmgate.rules.files.manual import file_of
-from vmgate.rules.rulebook import is_in_release
-from vmgate.values import Object
 
 _READS_THE_BASE = r"\b(old[A-Z]\w*|old|previous|wasRemoved)\b"
 _READS_THE_CLUSTER = r"\bcluster\.|\bvm\.(image|vmClass|providers|policy|live|zones|encrypts)"
@@ -26,7 +24,6 @@ class Absences:
     def __init__(self, workspace: Workspace, results: Results) -> None:
         self._workspace = workspace
         self._results = results
-        self._needs: dict[str, tuple[bool, bool]] = {}
         self._is_whole: dict[LoadedSource, bool] = {}
 
     def was_checked(self, source: LoadedSource) -> bool:
@@ -42,18 +39,16 @@ class Absences:
             self._is_whole[source]
             and rule.layer != "removal"
             and workspace.rulebook(settings.rules).is_on(rule)
-            and is_in_release(rule, cluster.target, cluster.features(settings))
+            and rule.runs_on(cluster.target(settings))
         ):
             return False
         if revision.base and "update" not in rule.operations:
             return False
-        if rule_id not in self._needs:
-            self._needs[rule_id] = _needs(rule)
-        needs_base, needs_context = self._needs[rule_id]
+        depends_on = _depends_on(rule)
         # Once a change is merged, its base is no longer the one that showed the fault.
-        if needs_base and not (revision.base and source in revision.changed):
+        if "base" in depends_on and not (revision.base and source in revision.changed):
             return False
-        return not (needs_context and self._results[source].not_checked)
+        return not ("inventory" in depends_on and self._results[source].not_checked)
 
     def _was_checked_whole(self, source: LoadedSource) -> bool:
         workspace, result = self._workspace, self._results[source]
@@ -80,27 +75,13 @@ class Absences:
         return is_whole and not workspace.discovered.incomplete
 
 
-def _needs(rule: Rule) -> tuple[bool, bool]:
-    """Whether the rule needs a base, and whether more than the object: its examples tell."""
+def _depends_on(rule: Rule) -> Sequence[str]:
+    """What the rule declares, or else what its expressions are seen to read."""
+    if rule.depends_on is not None:
+        return rule.depends_on
     expressions = " ".join([rule.only, rule.when, *rule.each.values(), *rule.let.values()])
-    needs_context = bool(re.search(_READS_THE_CLUSTER, expressions))
-    examples = _failing_examples(rule)
-    if not examples:
-        reads_base = bool(re.search(_READS_THE_BASE, expressions))
-        return reads_base or "create" not in rule.operations, needs_context
-    needs_base = all(example.keys() & {"old", "oldFiles"} for example in examples)
-    return needs_base, needs_context or all(map(_has_context, examples))
-
-
-def _has_context(example: Object) -> bool:
-    documents = sum(1 + text.count("\n---") for text in example.get("files", {}).values())
-    documents += bool(example.keys() & {"metadata", "spec"})
-    return documents > 1 or bool(example.keys() & {"cluster", "config"})
-
-
-def _failing_examples(rule: Rule) -> list[Object]:
-    entry = next(entry for entry in file_of(rule).content["rules"] if entry["id"] == rule.id)
-    examples = entry.get("examples", {})
-    failing = examples.get("fail", [])
-    listed = failing if isinstance(failing, list) else [failing]
-    return [examples.get("given", {}) | example for example in listed]
+    reads = {
+        "base": "create" not in rule.operations or re.search(_READS_THE_BASE, expressions),
+        "inventory": re.search(_READS_THE_CLUSTER, expressions),
+    }
+    return [name for name, is_read in reads.items() if is_read]

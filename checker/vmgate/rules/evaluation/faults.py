@@ -116,6 +116,8 @@ def examine(suspect: Suspect, mask: Mask) -> Iterator[Fault]:
     """The faults at a place, less those that rest on a string that `mask` hides."""
     rule, at, scope = suspect
     scope["params"] = dict(rule.params)
+    for name in rule.let:
+        scope.pop(name, None)
     if rule.only and not _Hit(rule, at, scope).holds(rule.only):
         return
     for bound in _bindings(_Hit(rule, at, scope), list(rule.each.items())):

@@ -115,10 +115,12 @@ class _Walk:
                     self.visit(fields[name], item, (*path, name))
         if node.items and type(value) in (list, dict):
             for (name, index_name), child in node.items.items():
+                outer = scope.get(name)
                 for index, item in enumerate(value) if type(value) is list else value.items():
                     scope[name] = item
                     scope[index_name] = index
                     self.visit(child, item, (*path, index))
+                scope[name] = outer
 
     def _ask(self, guard: str) -> bool:
         run, fetch, is_single = _guard(guard)

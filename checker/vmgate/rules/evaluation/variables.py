@@ -6,7 +6,11 @@ from typing import Any
 from vmgate import cel
 from vmgate.context import Request
 from vmgate.inventory.view import View
-from vmgate.releases import FEATURES
+from vmgate.releases import (
+    BEHAVIOURS,
+    FEATURES,
+    Target,
+)
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import FUNCTIONS
@@ -19,9 +23,11 @@ _NOTHING: Object = {}
 VARIABLES = (
     *("object", "spec", "metadata", "labels", "annotations", "written"),
     *("creating", "old", "oldSpec", "oldLabels", "oldAnnotations", "previous"),
-    *("user", "applyMode", "target", "targetIsSet", "features", "unit"),
+    *("user", "applyMode", "target", "targetIsSet", "features", "behaviours", "unit"),
     *("cluster", "vm", "facts", "params", "self", "key"),
 )
+# These are newer than rule files that may bind the same name. Such a rule keeps its own meaning.
+REBINDABLE = ("behaviours",)
 
 
 def request_scope(request: Request) -> Scope:
@@ -30,6 +36,7 @@ def request_scope(request: Request) -> Scope:
     old = stored.object if stored else None
     old_metadata = old["metadata"] if old else _NOTHING
     unit = context.unit
+    features, behaviours = _states(context.target)
     return {
         "object": obj,
         "spec": obj.get("spec", _NOTHING),
@@ -45,9 +52,10 @@ def request_scope(request: Request) -> Scope:
         "previous": stored and stored.applied,
         "user": user,
         "applyMode": "replace" if unit.replace else context.assumptions.mode,
-        "target": context.target,
+        "target": context.target.name,
         "targetIsSet": context.settings.target is not None,
-        "features": _feature_states(context.features),
+        "features": features,
+        "behaviours": behaviours,
         "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),
         "cluster": context.inventory,
         "vm": VMFacts(request),
@@ -69,8 +77,9 @@ def pack_scope(obj: Object, old: Object | None, facts: Any, cluster: View) -> Sc
 
 
 @cache
-def _feature_states(features: frozenset[str]) -> dict[str, bool]:
-    return {feature: feature in features for feature in FEATURES}
+def _states(target: Target) -> tuple[dict[str, bool], dict[str, bool]]:
+    features = {name: name in target.features for name in FEATURES}
+    return features, {name: name in target.behaviours for name in BEHAVIOURS}
 
 
 @cache

@@ -5,7 +5,6 @@ from functools import cached_property
 
 from vmgate import cel
 from vmgate.context import Request
-from vmgate.releases import at_least
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator import hardware, machine, upgrade
 from vmgate.supervisor.webhooks import lookups
@@ -44,7 +43,8 @@ class VMFacts(cel.Lazy):
             old is not None
             and old.object["spec"].get("powerState") == self._spec.get("powerState") == "PoweredOn"
             and not any(
-                key.startswith(keys.POWER_ON_CHECK_PREFIX) and at_least(context.target, "9.1")
+                key.startswith(keys.POWER_ON_CHECK_PREFIX)
+                and "PowerOnCheckHoldsVM" in context.target.behaviours
                 for key in upgrade.annotations_of(old.object)
             )
         )
@@ -115,6 +115,7 @@ class VMFacts(cel.Lazy):
         return zone_fit(self.request)
 
     def encrypts(self, storage_class: str) -> bool | None:
+        """Says whether a storage class encrypts. It gives null if the server's own lookup fails."""
         return lookups.is_encrypted(self.request.context, storage_class)
 
 

@@ -7,6 +7,10 @@ from functools import lru_cache
 
 from vmgate import storage
 from vmgate.kinds import resolve
+from vmgate.releases import (
+    RELEASES,
+    after,
+)
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import Example, as_yaml, examples_of
@@ -62,9 +66,10 @@ def conditions(rule: Rule) -> list[str]:
         words.append("opt-in")
     if rule.kinds and not rule.raised_by:
         words.append(series(["every kind" if kind == "*" else kind for kind in rule.kinds]))
-    if (rule.since, rule.until) != ("8.0.3", "latest"):
-        span = f"{rule.since} to {rule.until}" if rule.until != "latest" else f"from {rule.since}"
-        words.append(f"target {rule.since if rule.since == rule.until else span}")
+    if len(list(filter(rule.is_for, RELEASES))) < len(RELEASES):
+        first, last = rule.span
+        span = f"{first} to {last}" if after(last) else f"from {first}"
+        words.append(f"target {first if first == last else span}")
     for feature in rule.features:
         names = feature.removeprefix("!").replace("|", " or ")
         words.append(f"{'without' if feature.startswith('!') else 'with'} {names}")

@@ -1,6 +1,12 @@
 """The JSON Schema of a rule file."""
 
-from vmgate.releases import FEATURES, TARGETS
+from collections.abc import Collection
+
+from vmgate.releases import (
+    BEHAVIOURS,
+    FEATURES,
+    TARGETS,
+)
 from vmgate.values import Object
 
 FORMAT_VERSION = 1
@@ -47,10 +53,19 @@ def _named(description: str) -> Object:
     }
 
 
+def _conditions(names: Collection[str], description: str) -> Object:
+    name = "(" + "|".join(names) + ")"
+    condition = _text(
+        "`Name`, `!Name` or `One|Other`.",
+        pattern=rf"^(!{name}|{name}(\|{name})*)$",
+        title=f"`Name`, `!Name` or `One|Other`, of {', '.join(names)}",
+    )
+    return _list(condition, description)
+
+
 _OPEN = {"type": ["object", "null"]}
 _DOCUMENTS = {"type": ["object", "array"], "items": _OPEN}
 _FILES = {"type": "object", "additionalProperties": {"type": "string"}}
-_FEATURE = "(" + "|".join(FEATURES) + ")"
 _DENIAL_TYPE = _choice(
     "The type of the server's field error.",
     *("Invalid", "Required", "Forbidden", "Duplicate", "NotFound", "NotSupported", "TooLong"),
@@ -97,18 +112,16 @@ _KEYS: Object = {
     ),
     "operations": _list({"enum": ["create", "update"]}, "Default: both."),
     "exempt": _choice("Who is let through. The operator is privileged.", "privileged", "operator"),
-    "features": _list(
-        _text(
-            "`Name`, `!Name` or `One|Other`.",
-            pattern=rf"^(!{_FEATURE}|{_FEATURE}(\|{_FEATURE})*)$",
-            title=f"`Name`, `!Name` or `One|Other`, of {', '.join(FEATURES)}",
-        ),
-        "Features that must be on or off.",
-    ),
+    "features": _conditions(FEATURES, "Features that must be on or off."),
+    "behaviours": _conditions(BEHAVIOURS, "Behaviours that the release must have or lack."),
     "since": _choice("The first target that has this check.", *TARGETS),
     "until": _choice("The last target that has this check.", *TARGETS),
     "changed": _one_or_more(_text("A field path. An update that keeps it is passed over."), 0),
     "only": _text("CEL, evaluated once for a request: whether the rule runs at all."),
+    "dependsOn": _list(
+        {"enum": ["base", "inventory"]},
+        "What a finding needs besides the manifest. Default: what the expressions read.",
+    ),
     "at": _one_or_more(_text("A field path, with a name in brackets for each item of a list.")),
     "each": _named("Names that go through the items of a list."),
     "let": _named("Names for values."),

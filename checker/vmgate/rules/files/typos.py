@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.structural import openapi
 from vmgate.kinds import VM_OPERATOR, resolve
+from vmgate.releases import (
+    LATEST,
+)
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import compiled
 from vmgate.rules.files.verification import expressions
@@ -45,7 +48,7 @@ def _kind_problem(name: str, pack_schemas: PackSchemas) -> str:
     is_guessed = "." not in name and group in ("", VM_OPERATOR)
     if not is_guessed or name in ("*", *_CORE_KINDS) or _schemas(group, kind, pack_schemas):
         return ""
-    names = [*_CORE_KINDS, *(known.kind for known in catalog.bundled("latest").kinds())]
+    names = [*_CORE_KINDS, *(known.kind for known in catalog.bundled(LATEST).kinds())]
     hint = suggestion(name, names) or '; name its API group too, as in "Deployment.apps"'
     return f'there is no kind "{name}"{hint}'
 
@@ -64,5 +67,5 @@ def _path_problem(path: str, schemas: list[Object]) -> str:
 def _schemas(group: str, name: str, pack_schemas: PackSchemas) -> list[Object]:
     if group in PACKS:
         return [schema for kind, schema in pack_schemas(group).items() if kind == name]
-    kind = catalog.bundled("latest").kind(group, name)
+    kind = catalog.bundled(LATEST).kind(group, name)
     return [version.raw for version in kind.versions.values()] if kind else []

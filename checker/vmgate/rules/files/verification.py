@@ -7,6 +7,7 @@ from vmgate.config.mistakes import mistakes
 from vmgate.errors import UsageError
 from vmgate.rules.evaluation.notation import Embedded, Pieces, parse_path, parse_text
 from vmgate.rules.evaluation.variables import (
+    REBINDABLE,
     VARIABLES,
     compiled,
     inner_variables,
@@ -58,7 +59,8 @@ def _verify_structure(file: RuleFile) -> None:
 
 def _verify_names(rule: Rule) -> None:
     for name in (*item_names(rule), *rule.each, *rule.let):
-        if not name.isidentifier() or inner_variables(rule).count(name) > 1:
+        uses = inner_variables(rule).count(name) - (name in REBINDABLE)
+        if not name.isidentifier() or uses > 1:
             raise ValueError(f"`{name}` cannot be the name of a new variable")
     if any(Embedded(name) not in parse_path(path) for name in item_names(rule) for path in rule.at):
         raise ValueError("every path of `at` must bind the same names")

@@ -12,7 +12,7 @@ from vmgate.values import Object, dig, spell
 
 
 def _newest_version(vm: VMFacts) -> str:
-    """The target's newest version of the kind that is not deprecated, if it has one."""
+    """Gives the target's newest version of the kind that is not deprecated, or an empty string."""
     context = vm.request.context
     current = [
         name
@@ -23,7 +23,10 @@ def _newest_version(vm: VMFacts) -> str:
 
 
 def _ignored_edits(vm: VMFacts) -> list[Object]:
-    """Each with its `path` in words, and the `step` towards it from the field it is `under`."""
+    """Gives the edits that conversion throws away.
+
+    Each has its `path` in words, and the `step` towards it from the field that it is `under`.
+    """
     context, _, old, _ = vm.request
     if old is None or old.applied is None:
         return []
@@ -35,7 +38,7 @@ def _ignored_edits(vm: VMFacts) -> list[Object]:
 
 
 def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
-    """The indexes of the removable ones: the image's own disks are not."""
+    """Gives the indexes of the removable volumes that sit in a slot of the image's disks."""
     spec = vm.request.object["spec"]
     slots = image_disks(vm.request.context, spec)
     units = {slot.unit for slot in slots}
@@ -49,7 +52,7 @@ def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
 
 
 def _unpinned_volumes(vm: VMFacts) -> list[int]:
-    """The indexes of the volumes that the manifest names without their whole slot."""
+    """Gives the indexes of the volumes that the manifest names without their whole slot."""
     written = dig(vm.request.context.written, "spec", "volumes", default=())
     names = {v.get("name") for v in written if isinstance(v, dict) and slot_of(v) is None}
     volumes = vm.request.object["spec"]["volumes"]
@@ -57,20 +60,40 @@ def _unpinned_volumes(vm: VMFacts) -> list[int]:
 
 
 def _is_applied_once(vm: VMFacts) -> bool:
-    """Whether the deployer never sends an update."""
+    """Says whether the deployer never sends an update."""
     unit = vm.request.context.unit
     return unit.create_only or unit.recreates
+
+
+def _assumes_boot_disk(vm: VMFacts) -> bool:
+    """Says whether the image's disks are not known, so that one is assumed."""
+    return UNKNOWN_DISKS in vm.request.context.not_checked
+
+
+def _is_deprecated(vm: VMFacts) -> bool:
+    """Says whether the manifest's API version is deprecated on the target."""
+    return vm.request.context.version.deprecated
+
+
+def _is_live(vm: VMFacts) -> bool:
+    """Says whether the old object comes from a snapshot."""
+    return bool(vm.request.old and vm.request.old.is_live)
+
+
+def _lost_fields(written: Object) -> list[list[str | int]]:
+    """Gives the paths of a manifest's fields that never reach the stored object."""
+    return list(map(list, conversion.lost_fields(written)))
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **neighbours.FUNCTIONS,
     **zone_policy.FUNCTIONS,
-    "assumesBootDisk": lambda vm: UNKNOWN_DISKS in vm.request.context.not_checked,
+    "assumesBootDisk": _assumes_boot_disk,
     "ignoredEdits": _ignored_edits,
     "isAppliedOnce": _is_applied_once,
-    "isDeprecated": lambda vm: vm.request.context.version.deprecated,
-    "isLive": lambda vm: bool(vm.request.old and vm.request.old.is_live),
-    "lostFields": lambda written: list(map(list, conversion.lost_fields(written))),
+    "isDeprecated": _is_deprecated,
+    "isLive": _is_live,
+    "lostFields": _lost_fields,
     "newestVersion": _newest_version,
     "unpinnedVolumes": _unpinned_volumes,
     "volumesOnImageSlots": _volumes_on_image_slots,

@@ -1,6 +1,7 @@
 """Lookups, and text as Go and Kubernetes judge it."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 
 from vmgate import spelling
@@ -11,6 +12,7 @@ from vmgate.supervisor.webhooks import lookups
 
 
 def _on_text(function: Callable[[str], Any]) -> Callable[[str], Any]:
+    @wraps(function)
     def checked(text: str) -> Any:
         if not isinstance(text, str):
             raise TypeError("expected a string")
@@ -20,7 +22,10 @@ def _on_text(function: Callable[[str], Any]) -> Callable[[str], Any]:
 
 
 def _repeats(items: list[Any]) -> list[dict[str, int]]:
-    """Each item that equals an earlier one, with that one's index. Nulls are passed over."""
+    """Gives the `index` of each item that equals an earlier one, and that one's as `first`.
+
+    Nulls are passed over.
+    """
     if list not in map(type, items) and len(set(items)) == len(items):
         return []
     first: dict[Any, int] = {}
@@ -33,8 +38,18 @@ def _repeats(items: list[Any]) -> list[dict[str, int]]:
 
 
 def _matches_regex(text: str, pattern: str) -> bool:
-    """Unlike `matches`, a malformed pattern is no error: it matches nothing."""
+    """Says whether the text has a match of a Go pattern. A malformed pattern matches nothing."""
     return regexp.is_valid(pattern) and regexp.matcher(pattern)(text)
+
+
+def _matches_glob(text: str, pattern: str) -> bool:
+    """Says whether the text matches a Go glob. A malformed pattern matches nothing."""
+    return glob.match(pattern, text)
+
+
+def _nearest(word: str, candidates: list[str]) -> str:
+    """Gives the one candidate that the word was clearly meant to be, or an empty string."""
+    return spelling.nearest(word, candidates) or ""
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
@@ -61,8 +76,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "cidrFamily": _on_text(net.cidr_family),
     "isGlob": _on_text(glob.is_valid),
     "isRegex": _on_text(regexp.is_valid),
-    "matchesGlob": lambda text, pattern: glob.match(pattern, text),
+    "matchesGlob": _matches_glob,
     "matchesRegex": _matches_regex,
     "repeats": _repeats,
-    "nearest": lambda word, candidates: spelling.nearest(word, candidates) or "",
+    "nearest": _nearest,
 }

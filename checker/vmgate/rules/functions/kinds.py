@@ -12,7 +12,7 @@ _QUANTITIES = ("cpu", "memory", "size")
 
 
 def _same_meaning(one: Any, other: Any, key: str = "") -> bool:
-    """Equality, under which 1Gi is 1024Mi."""
+    """Says whether two values are equal, where 1Gi equals 1024Mi."""
     if one == other:
         return True
     if isinstance(one, dict) and isinstance(other, dict):
@@ -24,19 +24,22 @@ def _same_meaning(one: Any, other: Any, key: str = "") -> bool:
 
 
 def _exceeds_limit(amount: str, limit: str) -> bool:
-    """Both are rounded up to whole units, and a zero on either side stands for no bound."""
+    """Says whether an amount is above a limit.
+
+    Both are rounded up to whole units, and a zero on either side stands for no bound.
+    """
     asked, most = quantity.parse(amount).ceil(), quantity.parse(limit).ceil()
     return asked != 0 and most != 0 and asked > most
 
 
 def _canonical_ip(text: str) -> str:
-    """Empty if it is no address."""
+    """Gives the usual spelling of an IP address. It is empty if the text is no address."""
     address = net.parse_ip(text)
     return str(address) if address else ""
 
 
 def _selector_fault(selector: Object) -> str:
-    """What is malformed in a label selector; empty if nothing is."""
+    """Says what is malformed in a label selector. It is empty if nothing is."""
     for key, operator, values in requirements(selector):
         if operator not in ("In", "NotIn", "Exists", "DoesNotExist"):
             return f'"{operator}" is none of the operators In, NotIn, Exists and DoesNotExist'
@@ -51,7 +54,7 @@ def _selector_fault(selector: Object) -> str:
 
 
 def _repeated_members(stages: list[Object]) -> list[Object]:
-    """The `stage` and `index` of each `member` that is listed again, and where it is `first`."""
+    """Gives the `stage` and `index` of each `member` that is listed again, and its `first`."""
     first: dict[tuple[str, str], Object] = {}
     repeated = []
     for stage, listed in enumerate(stages):
@@ -64,7 +67,7 @@ def _repeated_members(stages: list[Object]) -> list[Object]:
 
 
 def _shared_scsi_buses(vm: Object | None) -> list[Object]:
-    """The `index`, `bus` and `mode` of each SCSI controller that shares, in a VM's manifest."""
+    """Gives the `index`, `bus` and `mode` of each SCSI controller that a VM shares."""
     controllers = dig(vm, "spec", "hardware", "scsiControllers")
     return [
         {"index": index, "bus": dig(controller, "busNumber"), "mode": mode}
@@ -74,11 +77,13 @@ def _shared_scsi_buses(vm: Object | None) -> list[Object]:
 
 
 def _has_label(obj: Object | None, key: str) -> bool:
+    """Says whether an object, which may be null, has the label."""
     labels = dig(obj, "metadata", "labels")
     return isinstance(labels, dict) and key in labels
 
 
 def _size_in_bytes(annotations: dict[str, str]) -> int:
+    """Gives the size of annotations as the API server counts it."""
     return sum(len(f"{key}{value}".encode(errors="replace")) for key, value in annotations.items())
 
 

@@ -16,18 +16,18 @@ _MAX_INT64_DIGITS = 19
 
 
 def _api_group(api_version: str) -> str:
-    """Empty unless the text has exactly one slash."""
+    """Gives the group of an API version. It is empty unless the text has exactly one slash."""
     return api_version.partition("/")[0] if api_version.count("/") == 1 else ""
 
 
 @lru_cache(maxsize=64)
 def _network_kinds(api_version: str) -> list[str]:
-    """The kinds of network in that API group; none if it is no provider's."""
+    """Gives the kinds of network in an API group, which are none unless it is a provider's."""
     return _NETWORK_KINDS.get(_api_group(api_version), [])
 
 
 def _rules_out_group(vm: VMFacts, group: str) -> bool:
-    """Whether the namespace is known to have no provider with that group. Never unknown."""
+    """Says whether the namespace is known to have no network provider with this API group."""
     try:
         return all(provider["group"] != group for provider in vm.providers)
     except Unknown:
@@ -46,12 +46,15 @@ def _is_name_label(label: str) -> bool:
 
 
 def _is_host_name(name: str) -> bool:
-    """One label, or an IP address."""
+    """Says whether the text is one label of a domain name, or an IP address."""
     return _is_name_label(name) or net.family(name) != 0
 
 
 def _is_domain_name(name: str) -> bool:
-    """At most 253 bytes of labels, the last being two or more ASCII letters, digits or dashes."""
+    """Says whether the operator takes the text as a domain name.
+
+    That is at most 253 bytes of labels, the last being two or more ASCII letters, digits or dashes.
+    """
     labels = name.split(".")
     last = labels[-1]
     is_plain_ending = len(last) > 1 and last.isascii() and last.replace("-", "").isalnum()
@@ -63,12 +66,15 @@ def _is_text(value: object) -> bool:
 
 
 def _is_command(command: object) -> bool:
-    """An item of cloud-init's `runcmd`: a string or a list of strings, with null for either."""
+    """Says whether a value can be an item of cloud-init's `runcmd`.
+
+    That is a string or a list of strings, and null counts as a string.
+    """
     return all(map(_is_text, command)) if isinstance(command, list) else _is_text(command)
 
 
 def _is_file_content(content: object) -> bool:
-    """Text, or a mapping that Go can decode as the `name` and `key` of a Secret."""
+    """Says whether a value is text, or a mapping that Go can decode as a Secret's name and key."""
     if isinstance(content, dict):
         return all(_is_text(content[key]) for key in content if key.lower() in ("name", "key"))
     return _is_text(content)
@@ -83,23 +89,23 @@ def _unsigned(text: str) -> int:
 
 
 def _port_number(port: int | str) -> int:
-    """A port that is a name counts as 0."""
+    """Gives the number of a port. A port that is a name counts as 0."""
     return port if isinstance(port, int) else max(_unsigned(port.removeprefix("+")), 0)
 
 
 def _is_power_of_two(text: str) -> bool:
-    """From 1 to 2^62, in decimal."""
+    """Says whether the text is a power of two from 1 to 2^62, in decimal."""
     number = _unsigned(text.removeprefix("+"))
     return 0 < number <= 2**62 and number.bit_count() == 1
 
 
 def _is_uint32(text: str) -> bool:
-    """Digits alone, from 0 to 4294967295."""
+    """Says whether the text is digits alone, from 0 to 4294967295."""
     return 0 <= _unsigned(text) < 2**32
 
 
 def _is_device_key(key: str) -> bool:
-    """A VMX key of one network device, such as `ethernet0.present`."""
+    """Says whether a VMX key belongs to one network device, as `ethernet0.present` does."""
     device, dot, _ = key.partition(".")
     number = device.removeprefix("ethernet")
     return bool(dot) and number != device and number.isascii() and number.isdigit()
@@ -107,12 +113,12 @@ def _is_device_key(key: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _whole_units(amount: str) -> int:
-    """A quantity, rounded away from zero."""
+    """Gives a quantity as a number, rounded away from zero."""
     return quantity.parse(amount).ceil()
 
 
 def _is_fully_reserved(spec: Object) -> bool:
-    """Whether all of a VM's memory is reserved: by the lock, or by a request of its size."""
+    """Says whether all of a VM's memory is reserved, by the lock or by a request of its size."""
     if spec.get("memoryAdvanced", {}).get("reservationLockedToMax"):
         return True
     resources = spec.get("resources", {})
@@ -121,7 +127,7 @@ def _is_fully_reserved(spec: Object) -> bool:
 
 
 def _changed_keys(new: Object, old: Object) -> list[str]:
-    """The keys that one mapping lacks, or whose values differ."""
+    """Gives the keys that one of two mappings lacks, or whose values differ."""
     return [key for key in new | old if new.get(key) != old.get(key)]
 
 

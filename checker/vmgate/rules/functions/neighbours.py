@@ -31,12 +31,12 @@ def _generated_secrets(cluster: View) -> set[str]:
 
 
 def _generates_secret(cluster: View, name: str) -> bool:
-    """Whether a controller makes the Secret from another object."""
+    """Says whether a controller makes the Secret from another object."""
     return name in cluster.memoize("generated secrets", lambda: _generated_secrets(cluster))
 
 
 def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
-    """Whether a claim that the user has to provide is known not to exist."""
+    """Says whether a claim that the user has to provide is known not to exist."""
     claim = volume["persistentVolumeClaim"]["claimName"]
     is_registered = claim == volume["name"] and volume.get("removable") is False
     if is_registered or is_instance_storage(volume):
@@ -48,13 +48,13 @@ def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
 
 
 def _other_user(cluster: View, unique_key: str, name: str) -> Object | None:
-    """A VM that has the mark, other than the named one."""
+    """Gives a VM other than the named one that has the unique key, or null."""
     users = cluster.memoize(unique_key, lambda: cluster.marked(unique_key))
     return next((vm for vm in users if _name(vm) != name), None)
 
 
 def _former_user(cluster: View, unique_key: str) -> Object | None:
-    """A VM that had the mark in the base, and that the change keeps."""
+    """Gives a VM that had the unique key in the base and that the change keeps, or null."""
     users = cluster.before().marked(unique_key)
     return next((vm for vm in users if not cluster.was_removed("VirtualMachine", _name(vm))), None)
 
@@ -79,7 +79,7 @@ def _holders(machines: list[Object], unique_key: str) -> dict[str, list[Object]]
 
 
 def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
-    """An earlier interface of this VM, or one of another, with this one's address or MAC."""
+    """Gives an earlier interface of this VM, or one of another, with the same unique key."""
     cluster, own = vm.request.context.inventory, vm.request.object
     scope = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))[unique_key]
     first = _holders([own], unique_key)[scope][0]
@@ -99,7 +99,7 @@ def _likeness(obj: Object) -> str:
 
 
 def _successor(vm: VMFacts) -> str:
-    """The name of the one new object that has the spec of a removed one; else empty."""
+    """Gives the name of the one new object that has the spec of a removed one, or an empty string."""
     context = vm.request.context
     kind = context.identity.kind
 
@@ -159,7 +159,7 @@ def _is_slip(written: str, meant: str) -> bool:
 
 
 def _near_match(cluster: View, selector: dict[str, str]) -> Object | None:
-    """If the selector matches nothing known: an `owner` that it would, but for a slip in `key`."""
+    """If a selector matches nothing, gives an `owner` that it would but for a slip in `key`."""
     labels = cluster.memoize("labels", lambda: _index_labels(cluster))
     wanted = list(selector.items())
     if _first_carrier(labels, wanted):
@@ -178,11 +178,16 @@ def _near_match(cluster: View, selector: dict[str, str]) -> Object | None:
     return None
 
 
+def _is_in_tree(cluster: View, obj: Object) -> bool:
+    """Says whether the checked tree defines the object."""
+    return bool(cluster.definitions(tuple(identify(obj))))
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "addressMark": address_key,
     "formerUser": _former_user,
     "generatesSecret": _generates_secret,
-    "isInTree": lambda cluster, obj: bool(cluster.definitions(tuple(identify(obj)))),
+    "isInTree": _is_in_tree,
     "lacksClaim": _lacks_claim,
     "macMark": mac_key,
     "nearMatch": _near_match,

@@ -15,7 +15,7 @@ _UUID = rf"(?ai)(?:urn:uuid:)?{_DASHED}|\{{{_DASHED}\}}|[0-9a-f]{{32}}"
 
 
 def _lenient_version(text: str) -> str:
-    """The strict form of a version such as `v1.9`; empty if it is no version."""
+    """Gives the strict form of a version such as `v1.9`. It is empty if the text is no version."""
     match = re.fullmatch(_VERSION, text.strip())
     if not match:
         return ""
@@ -24,11 +24,12 @@ def _lenient_version(text: str) -> str:
 
 
 def _is_machine_id(text: str) -> bool:
+    """Says whether Omni takes the text as the UUID of a machine."""
     return bool(re.fullmatch(_UUID, text))
 
 
 def _syntax_mistake(source: str) -> str:
-    """Why the text is no CEL expression; empty if it is one."""
+    """Says why the text is no CEL expression. It is empty if the text is one."""
     from vmgate.cel.compiler.syntax import parse
 
     try:

@@ -15,7 +15,7 @@ _SHORT_LIST = 32
 
 
 def _devices(spec: Object, name: str) -> list[Object]:
-    """The volumes, CD-ROMs or controllers of one type, by the name of their list."""
+    """Gives the volumes, the CD-ROMs or the controllers of one type, by the name of their list."""
     parent = spec if name in spec else spec.get("hardware")
     found = parent.get(name) if isinstance(parent, dict) else None
     return found if isinstance(found, list) else []
@@ -36,11 +36,12 @@ def _written_entry(manifest: Object | None, name: str, key: str | int) -> Object
 
 
 def _writes(manifest: Object | None, name: str, key: str | int, field: str) -> bool:
+    """Says whether a manifest of any version sets this field of the device."""
     return dig(_written_entry(manifest, name, key), field) is not None
 
 
 def _only_in(spec: Object, other: Object, name: str) -> list[Object]:
-    """The `index` and `device` of each entry that the other spec's list lacks."""
+    """Gives the `index` and `device` of each entry that the other spec's list lacks."""
     key = _key_of(name)
     known = {device[key] for device in _devices(other, name)}
     return [
@@ -51,7 +52,10 @@ def _only_in(spec: Object, other: Object, name: str) -> list[Object]:
 
 
 def _changed_fields(spec: Object, old: Object, name: str, fields: list[str]) -> list[Object]:
-    """Each of these fields that differs in a device that both specs have."""
+    """Gives each of these fields that differs in a device that both specs have.
+
+    Each comes with `index`, `device`, `field`, `now` and `was`.
+    """
     key = _key_of(name)
     before = {device[key]: device for device in _devices(old, name)}
     return [
@@ -70,7 +74,10 @@ def _changed_fields(spec: Object, old: Object, name: str, fields: list[str]) -> 
 
 
 def _volume_label(vm: VMFacts, volume: Object) -> str:
-    """How a message calls a volume. The names that the operator makes up mean nothing to a user."""
+    """Gives the words by which a message calls a volume.
+
+    The names that the operator makes up mean nothing to a user.
+    """
     context, _, old, _ = vm.request
     manifests = context.written, old and old.applied
     if not any(_written_entry(manifest, "volumes", volume["name"]) for manifest in manifests):
@@ -83,7 +90,7 @@ def _volume_label(vm: VMFacts, volume: Object) -> str:
 
 
 def _apply_name(vm: VMFacts) -> str:
-    """The way of applying that loses what the manifest does not state."""
+    """Names the way of applying that loses what the manifest does not state."""
     context = vm.request.context
     if context.unit.replace:
         return "replacing the VM"
@@ -94,6 +101,7 @@ def _apply_name(vm: VMFacts) -> str:
 
 
 def _apply_remedy(vm: VMFacts) -> str:
+    """Says how to apply the VM so that it keeps what the manifest does not state."""
     context = vm.request.context
     if context.written["apiVersion"].endswith("/v1alpha1"):
         return "move the manifest to a later API version and apply it server-side"
@@ -105,7 +113,10 @@ def _apply_remedy(vm: VMFacts) -> str:
 
 
 def _troubled_slots(vm: VMFacts) -> list[Object]:
-    """The pinned volumes whose slot cannot be used, each with who should move and where to."""
+    """Gives the pinned volumes whose slot cannot be used.
+
+    Each comes with the `device` that should move, the `holder` of its slot, and a `spare` unit.
+    """
     troubled = [
         index
         for index, slot in enumerate(vm.slots)
@@ -119,7 +130,7 @@ def _troubled_slots(vm: VMFacts) -> list[Object]:
 
 
 def _shared_volumes(spec: Object, old: Object) -> list[Object]:
-    """The volumes that take part in sharing, if the server looks at their claims this time."""
+    """Gives the volumes that take part in sharing, if the server looks at their claims now."""
     volumes, devices = spec.get("volumes"), spec.get("hardware", {})
     same_hardware = devices == old.get("hardware", {})
     if not volumes or (same_hardware and volumes == old.get("volumes")):
@@ -146,12 +157,15 @@ def _shared_volumes(spec: Object, old: Object) -> list[Object]:
 
 
 def _can_be_looked_up(name: str) -> bool:
-    """Whether a Kubernetes client will put the name into a URL."""
+    """Says whether a Kubernetes client will put the name into a URL."""
     return name not in ("", ".", "..") and "/" not in name and "%" not in name
 
 
 def _claim_of(cluster: View, volume: Object) -> Object | None:
-    """Null if the claim does not exist. A volume that has none counts as a plain, unshared one."""
+    """Gives a volume's claim as `object`, `storageClass` and `readWriteMany`.
+
+    It gives null if the claim does not exist. A volume that names none counts as not shared.
+    """
     name = dig(volume, "persistentVolumeClaim", "claimName")
     claim = None
     if name is not None:
@@ -167,11 +181,12 @@ def _claim_of(cluster: View, volume: Object) -> Object | None:
 
 
 def _instance_volumes(spec: Object) -> list[Object]:
+    """Gives the volumes that are instance storage."""
     return list(filter(is_instance_storage, spec.get("volumes", ())))
 
 
 def _boot_devices(order: list[Object]) -> list[Object]:
-    """The entries of a boot order that the server looks up: the first of each name."""
+    """Gives the entries of a boot order that the server looks up: the first of each name."""
     first: dict[str, Object] = {}
     for index, entry in enumerate(order):
         name = entry.get("name", "")
@@ -181,7 +196,7 @@ def _boot_devices(order: list[Object]) -> list[Object]:
 
 
 def _has_attached(vm: VMFacts, name: str) -> bool:
-    """Whether the VM's status lists the disk."""
+    """Says whether the VM's status lists the disk."""
     if any(dig(volume, "name") == name for volume in vm.status["volumes"] or ()):
         return True
     _, obj, old, _ = vm.request
@@ -194,7 +209,7 @@ def _has_attached(vm: VMFacts, name: str) -> bool:
 
 
 def _policy_source(spec: Object) -> Object:
-    """The object that names the VM's storage policy, and the field that refers to it."""
+    """Gives the `kind`, `name` and `field` of the class that names a VM's storage policy."""
     field, kind = "storageClass", "StorageClass"
     if "volumeAttributesClassName" in spec:
         field, kind = "volumeAttributesClassName", "VolumeAttributesClass"
@@ -202,13 +217,16 @@ def _policy_source(spec: Object) -> Object:
 
 
 def _policy_id(cluster: View, source: Object) -> str | None:
-    """Empty if the class has none; null if it is not known to exist."""
+    """Gives the ID of a class's storage policy.
+
+    It is empty if the class names none, and null if the class is not known to exist.
+    """
     found = cluster.find(source["kind"], source["name"])
     return None if found is None else str(dig(found, "parameters", "storagePolicyID") or "")
 
 
 def _is_absent(cluster: View, source: Object) -> bool:
-    """Whether the class is known not to exist. Never unknown."""
+    """Says whether the class is known not to exist. The answer is never unknown."""
     try:
         return cluster.get(source["kind"], source["name"]) is None
     except Unknown:
@@ -216,6 +234,7 @@ def _is_absent(cluster: View, source: Object) -> bool:
 
 
 def _classes_with_quota(cluster: View) -> list[str]:
+    """Gives the storage classes that a known ResourceQuota of the namespace names."""
     limits = (dig(quota, "spec", "hard") for quota in cluster.known("ResourceQuota"))
     keys = (key for hard in limits if isinstance(hard, dict) for key in hard)
     parts = (str(key).partition(".storageclass.storage.k8s.io/") for key in keys)
@@ -223,7 +242,10 @@ def _classes_with_quota(cluster: View) -> list[str]:
 
 
 def _has_quota(cluster: View, name: str) -> bool:
-    """Unknown if no quota names the class and the namespace may have more of them."""
+    """Says whether a ResourceQuota names the storage class.
+
+    If none does and there may be more of them, the answer is unknown.
+    """
     if name in _classes_with_quota(cluster):
         return True
     cluster.every("ResourceQuota")
@@ -231,7 +253,7 @@ def _has_quota(cluster: View, name: str) -> bool:
 
 
 def _class_fault(vm: VMFacts) -> str:
-    """Why the server cannot read the VM's class; empty if it can."""
+    """Says why the server cannot read the VM's class. It is empty if the server can."""
     if not _can_be_looked_up(vm.request.object["spec"]["className"]):
         return "no object can have that name"
     config = dig(vm.vmClass, "spec", "configSpec")
@@ -243,7 +265,10 @@ def _class_fault(vm: VMFacts) -> str:
 
 
 def _image_fault(vm: VMFacts) -> str:
-    """Why the server cannot read the hardware of the VM's image; empty if it can."""
+    """Says why the server cannot read the hardware of the VM's image.
+
+    It is empty if the server can.
+    """
     image = _ovf_image(vm)
     if image is None:
         return ""
@@ -253,7 +278,9 @@ def _image_fault(vm: VMFacts) -> str:
 
 
 def _provided_controllers(vm: VMFacts) -> Object:
-    """The SCSI and NVMe controllers that come `fromClass` and `fromImage`, by their names."""
+    """Gives the SCSI and NVMe controllers that come `fromClass` and `fromImage`, and their
+    `clashes`.
+    """
     config, ovf = dig(vm.vmClass, "spec", "configSpec"), _ovf_image(vm)
     if config is None and ovf is None:
         return {"fromClass": {}, "fromImage": {}, "clashes": []}
@@ -267,14 +294,24 @@ def _ovf_image(vm: VMFacts) -> Object | None:
     return image if image and str(dig(image, "status", "type")).lower() == "ovf" else None
 
 
+def _lists_device(manifest: Object | None, name: str, key: str | int) -> bool:
+    """Says whether a manifest of any version lists the device."""
+    return _written_entry(manifest, name, key) is not None
+
+
+def _missing_slot_fields(device: Object) -> list[str]:
+    """Gives the slot fields that a device lacks."""
+    return [field for field in SLOT_FIELDS if field not in device]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "devicesOf": _devices,
     "onlyIn": _only_in,
     "changedFields": _changed_fields,
-    "listsDevice": lambda manifest, name, key: _written_entry(manifest, name, key) is not None,
+    "listsDevice": _lists_device,
     "writesField": _writes,
     "slotName": hardware.slot_name,
-    "missingSlotFields": lambda device: [field for field in SLOT_FIELDS if field not in device],
+    "missingSlotFields": _missing_slot_fields,
     "volumeLabel": _volume_label,
     "applyName": _apply_name,
     "applyRemedy": _apply_remedy,

@@ -16,12 +16,18 @@ from vmgate.values import Object, dig
 
 
 def _broken_bound(value: str | int, limits: Object) -> str:
-    """The bound that the value breaks: "min", "max" or "". A bound of zero is no bound."""
+    """Gives the bound that a value breaks, `min` or `max`, or an empty string.
+
+    A bound of zero is no bound.
+    """
     return _bound_broken_by(value, limits.get("min", 0), limits.get("max", 0))
 
 
 def _size_bound(zone_policy: Object, limit: str, value: str | int | None) -> str:
-    """The same, for one of a policy's ranges. A value that is not known breaks nothing."""
+    """Gives the bound of one of a policy's ranges that a value breaks.
+
+    A value that is not known breaks none.
+    """
     limits = zone_policy["spec"].get(limit)
     return _broken_bound(value, limits) if limits and value is not None else ""
 
@@ -33,7 +39,7 @@ def _bound_broken_by(*amounts: str | int) -> str:
 
 
 def _hardware_range(zone_policy: Object) -> Object:
-    """The policy's hardware versions, as numbers."""
+    """Gives a policy's range of hardware versions, as numbers."""
     limits = dig(zone_policy, "spec", "hardwareVersions", default={})
     return {bound: version_number(text) for bound, text in limits.items()}
 
@@ -62,7 +68,11 @@ def _matches(key: str, type_: str, pattern: str) -> bool:
 
 
 def _refused_keys(zone_policy: Object, settings: list[Object]) -> list[Object]:
-    """The `settings` that a policy refuses, by cause: an index in `denied`, or -1 for `allowed`."""
+    """Gives the `settings` that a policy refuses, by cause.
+
+    `denied` is the index of the pattern that matches them, or -1 if they are missing from
+    `allowed`.
+    """
     patterns = zone_policy["spec"].get("extraConfig", {})
     denied, listed = _key_matcher(patterns.get("denied", [])), patterns.get("allowed")
     # A variable that is still to be substituted may allow any key.
@@ -77,7 +87,7 @@ def _refused_keys(zone_policy: Object, settings: list[Object]) -> list[Object]:
 
 
 def _awaits_sync(cluster: View, zone_policy: Object) -> bool:
-    """Whether the policy's maximums are those of Git, and unknown ones will replace them."""
+    """Says whether a policy's maximums are those of Git, which unknown ones will replace."""
     try:
         policy.sync(cluster, zone_policy)
     except Unknown:
@@ -86,7 +96,9 @@ def _awaits_sync(cluster: View, zone_policy: Object) -> bool:
 
 
 def _zone_offer(cluster: View, zone: str) -> Object | None:
-    """The `ready` reason and `spec` that the sync gives an empty policy; None if unknown."""
+    """Gives the `ready` reason and the `spec` that the sync gives an empty policy, or null if
+    unknown.
+    """
     try:
         return policy.sync(cluster, {"spec": {"zone": zone}})._asdict()
     except Unknown:
@@ -94,10 +106,12 @@ def _zone_offer(cluster: View, zone: str) -> Object | None:
 
 
 def _is_synced(field: str) -> bool:
+    """Says whether the controller overwrites this field of a policy."""
     return field in (*policy.SYNCED_RANGES, *policy.SYNCED_FLAGS, *policy.SYNCED_DEVICES)
 
 
 def _guest_options_name(guest_id: str) -> str:
+    """Gives the name of the VirtualMachineGuestOptions object for a guest ID."""
     name = re.sub(r"[^a-z0-9-]+", "-", guest_id.replace("\u0130", "i").lower())  # Go drops the dot
     return name.strip("-")[:63].rstrip("-")
 

@@ -8,6 +8,11 @@ from typing import NamedTuple
 
 from vmgate import documents, fields
 from vmgate.findings import Location, Origin
+from vmgate.kinds import VM_OPERATOR, alpha_versions
+from vmgate.releases import (
+    LATEST,
+    RELEASES,
+)
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
@@ -19,7 +24,6 @@ from vmgate.values import FieldPath
 
 _SOURCE_COMMENT = re.compile(r"# Source: [^/\n]+/(.+)")
 _KEY = re.compile(r"""([ -]*)["']?([\w./-]+)["']?:(?: |$)""")
-_NEWEST_ALPHA = {"8.0.3": 2, "9.0": 4, "9.1": 5, "latest": 6}
 
 
 class Rendered(NamedTuple):
@@ -77,8 +81,9 @@ def _template_of(manifest: Manifest) -> str:
 
 def _capabilities(target: str | None) -> list[str]:
     """Both deployers tell Helm what the cluster serves, and charts choose their version by it."""
-    numbers = range(1, _NEWEST_ALPHA[target or "latest"] + 1)
-    versions = [f"vmoperator.vmware.com/v1alpha{number}" for number in numbers]
+    release = RELEASES[target or LATEST]
+    served = alpha_versions(release.serves["VirtualMachine"], release.preset.stored)
+    versions = [f"{VM_OPERATOR}/{version}" for version in served]
     kinds = ("", "/VirtualMachine", "/VirtualMachineClass", "/VirtualMachineService")
     return [f"--api-versions={version}{kind}" for version in versions for kind in kinds]
 

@@ -43,7 +43,7 @@ def slot_of(device: Object) -> Slot | None:
 
 
 def slot_name(device: Object) -> str | None:
-    """As `str(slot_of(device))`."""
+    """Gives a device's slot, such as `SCSI 0:1`, or null if it lacks one of the slot fields."""
     if "unitNumber" in device and "controllerBusNumber" in device and "controllerType" in device:
         return f"{device['controllerType']} {device['controllerBusNumber']}:{device['unitNumber']}"
     return None

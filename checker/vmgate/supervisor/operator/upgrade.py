@@ -3,8 +3,6 @@
 from functools import cache, lru_cache
 
 from vmgate.context import Context
-from vmgate.conversion import HUB
-from vmgate.releases import at_least
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator.hardware import Bus, Slot, new_controller, slot_of, with_controllers
 from vmgate.supervisor.operator.machine import class_of, class_size, image_disks
@@ -12,7 +10,6 @@ from vmgate.values import Object, dig, put
 
 _BASE, _SHARED_DISKS, _DISKS_AS_CLAIMS, TELCO = 1, 2, 4, 8
 _ALL_BITS = 15
-_STORED_VERSIONS = {"8.0.3": "v1alpha2", "9.0": "v1alpha4", "9.1": "v1alpha5"}
 _IDE_BUSES: tuple[Bus, ...] = (("IDE", 0), ("IDE", 1))
 
 
@@ -25,10 +22,6 @@ def annotated(obj: Object, annotations: dict[str, str]) -> Object:
     if annotations.items() <= current.items():
         return obj
     return {**obj, "metadata": {**obj["metadata"], "annotations": current | annotations}}
-
-
-def schema_version(target: str) -> str:
-    return _STORED_VERSIONS.get(target, HUB)
 
 
 @cache
@@ -54,39 +47,34 @@ def _bits(text: str | None) -> int:
 
 
 def is_upgraded(context: Context, vm: Object) -> bool:
-    annotations = vm["metadata"].get("annotations") or {}
-    if annotations.get(keys.UPGRADED_BUILD) != context.assumptions.build:
-        return context.target == "8.0.3"  # which has no upgrade
-    schema, bits = annotations.get(keys.UPGRADED_SCHEMA), annotations.get(keys.UPGRADED_FEATURES)
-    return _is_current(schema, bits, context.target, context.features)
-
-
-@lru_cache(maxsize=64)
-def _is_current(
-    schema: str | None, bits: str | None, target: str, features: frozenset[str]
-) -> bool:
-    required = required_bits(features) if at_least(target, "9.1") else 0
-    is_current = schema == schema_version(target) and _bits(bits) & required == required
-    return is_current or target == "8.0.3"
+    target, annotations = context.target, annotations_of(vm)
+    if "SchemaUpgrade" not in target.behaviours:
+        return True
+    required = required_bits(target.features) if "FeatureUpgrade" in target.behaviours else 0
+    return (
+        annotations.get(keys.UPGRADED_BUILD) == context.assumptions.build
+        and annotations.get(keys.UPGRADED_SCHEMA) == target.stored
+        and _bits(annotations.get(keys.UPGRADED_FEATURES)) & required == required
+    )
 
 
 def stamp_versions(context: Context, vm: Object) -> Object:
     """The first patch."""
     versions = {
         keys.UPGRADED_BUILD: context.assumptions.build,
-        keys.UPGRADED_SCHEMA: schema_version(context.target),
+        keys.UPGRADED_SCHEMA: context.target.stored,
     }
     return annotated(vm, versions)
 
 
 def backfill(context: Context, vm: Object) -> Object:
     """The second patch, which writes into the spec what the vSphere VM turned out to have."""
-    done, required = feature_bits(vm), required_bits(context.features)
+    done, required = feature_bits(vm), required_bits(context.target.features)
     due = required & ~done
     spec = vm["spec"]
     vm_class = class_of(context, spec)
     disks = image_disks(context, spec) if due & (_DISKS_AS_CLAIMS | _SHARED_DISKS) else []
-    if "InstanceStorage" in context.features:
+    if "InstanceStorage" in context.target.features:
         spec = _with_instance_storage(spec, vm_class)
     if due & _BASE:
         spec = with_identifiers(spec)
@@ -98,7 +86,7 @@ def backfill(context: Context, vm: Object) -> Object:
         spec = {**spec, "hardware": with_controllers(spec.get("hardware", {}), controllers)}
     if due & TELCO:
         spec = with_interface_types(_with_size(spec, class_size(vm_class)))
-    if at_least(context.target, "9.1"):
+    if "FeatureUpgrade" in context.target.behaviours:
         vm = annotated(vm, {keys.UPGRADED_FEATURES: str(done | required)})
     return {**vm, "spec": spec}
 
@@ -106,7 +94,7 @@ def backfill(context: Context, vm: Object) -> Object:
 def register_disks(context: Context, vm: Object) -> Object:
     """Each of the image's disks becomes a claim with the name of its volume."""
     volumes = vm["spec"].get("volumes", ())
-    if "AllDisksArePVCs" not in context.features:
+    if "AllDisksArePVCs" not in context.target.features:
         return vm
     for index, volume in enumerate(volumes):
         unclaimed = "persistentVolumeClaim" not in volume

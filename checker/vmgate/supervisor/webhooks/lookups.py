@@ -4,7 +4,6 @@ from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
 from vmgate.inventory.view import View
-from vmgate.releases import at_least
 from vmgate.supervisor.keys import ACTIVE_INSTANCE_LABEL, OPERATOR_NAMESPACE, UNRESOLVED_IMAGE
 from vmgate.values import Object, dig
 
@@ -13,7 +12,7 @@ IMAGE_KINDS = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 def network_providers(context: Context) -> list[Provider]:
     """The default provider, then any other that is supported. Empty if the namespace has none."""
-    if "PerNamespaceNetworkProvider" not in context.features:
+    if "PerNamespaceNetworkProvider" not in context.target.features:
         network = context.settings.network or context.cluster.state.network
         if network is None:
             raise Unknown("the network provider", "set `network` to VPC, NSXT or VDS in the config")
@@ -95,7 +94,7 @@ def is_encrypted(context: Context, storage_class: str) -> bool | None:
 
 def _look_up_encryption(context: Context, storage_class: str) -> bool | None:
     found = context.inventory.get("StorageClass", storage_class)
-    if not at_least(context.target, "9.1"):
+    if "EncryptedClassesInConfigMap" in context.target.behaviours:
         names = context.inventory.get(
             "ConfigMap", "encrypted-storage-class-names", OPERATOR_NAMESPACE
         )
@@ -109,11 +108,12 @@ def _look_up_encryption(context: Context, storage_class: str) -> bool | None:
         name = f"pol-{digits[:8]}-{digits[16:]}"
         policy = context.inventory.get("StoragePolicy", name, OPERATOR_NAMESPACE)
     if policy is None:
-        return None if at_least(context.target, "latest") else False
+        return None if "StoragePolicyRequired" in context.target.behaviours else False
     return dig(policy, "status", "encrypted") is True
 
 
 def default_encryption_classes(cluster: View) -> list[str]:
+    """Gives the names of the encryption classes that are labelled as the default."""
     return [
         found["metadata"]["name"]
         for found in cluster.known("EncryptionClass")
@@ -122,6 +122,7 @@ def default_encryption_classes(cluster: View) -> list[str]:
 
 
 def default_libraries(cluster: View) -> list[str]:
+    """Gives the names of the content libraries that are labelled as the default."""
     libraries = [
         found["metadata"]["name"]
         for found in cluster.known("ContentLibrary")
@@ -133,7 +134,10 @@ def default_libraries(cluster: View) -> list[str]:
 
 
 def linked_members(cluster: View, group_name: str) -> list[str] | None:
-    """The VMs that the operator has linked to a group and its children; None if the walk fails."""
+    """Gives the VMs that the operator has linked to a group and its children.
+
+    It gives null if a group is missing or a member is reached twice.
+    """
     machines: list[str] = []
     groups = [group_name]
     for name in groups:

@@ -33,7 +33,7 @@ def _mutate_group(request: Request) -> Object | None:
 def _mutate_snapshot(request: Request) -> Object | None:
     snapshot = request.object
     label = ("metadata", "labels", keys.SNAPSHOT_VM_LABEL)
-    on_create_only = request.context.target != "latest"
+    on_create_only = "SnapshotLabelRestored" not in request.context.target.behaviours
     if dig(snapshot, *label) is not None or (on_create_only and request.old):
         return None
     name = snapshot["spec"].get("vmName")

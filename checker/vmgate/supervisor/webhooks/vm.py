@@ -36,23 +36,23 @@ def _on_create(context: Context, vm: Object) -> Object:
     spec = _with_network_references(context, spec)
     spec = _with_cdrom_image_kinds(spec, lambda name: True)
     spec = _with_image(context, upgrade.with_identifiers(spec))
-    if "BringYourOwnEncryptionKey" in context.features:
+    if "BringYourOwnEncryptionKey" in context.target.features:
         spec = _with_encryption_class(context, spec)
-    if "ImmutableClasses" in context.features:
+    if "ImmutableClasses" in context.target.features:
         spec = _with_class_pair(context, spec)
-    if "VMSharedDisks" in context.features:
+    if "VMSharedDisks" in context.target.features:
         spec = _with_volume_modes(spec)
     if not dig(spec, "hardware", "ideControllers"):
         spec = put(spec, ("hardware", "ideControllers"), [{"busNumber": 0}, {"busNumber": 1}])
     created_at = {
         keys.CREATED_AT_BUILD: context.assumptions.build,
-        keys.CREATED_AT_SCHEMA: upgrade.schema_version(context.target),
+        keys.CREATED_AT_SCHEMA: context.target.stored,
     }
     return upgrade.annotated({**vm, "spec": spec}, created_at)
 
 
 def _on_update(request: Request, old: Object) -> Object | None:
-    context, features = request.context, request.context.features
+    context, features = request.context, request.context.target.features
     vm = request.object
     if "ImmutableClasses" in features:
         # On its own, this step does not count as a change.
@@ -162,7 +162,7 @@ def _with_volume_modes(spec: Object) -> Object:
 def _with_last_class(context: Context, vm: Object, old_spec: Object) -> Object:
     spec = vm["spec"]
     resized = spec.get("className") != old_spec.get("className")
-    if "ImmutableClasses" in context.features:
+    if "ImmutableClasses" in context.target.features:
         instance = dig(spec, "class", "name")
         resized = resized or instance is None or instance != dig(old_spec, "class", "name")
     if not resized or keys.LAST_RESIZED in upgrade.annotations_of(vm):

@@ -125,7 +125,7 @@ def _synced(cluster: View, name: str) -> Object | None:
 def governing(context: Context, vm: Object) -> Object | None:
     """The policy that binds the VM: that of its zone, unless it exempts VMs that have a class."""
     zone = (vm["metadata"].get("labels") or {}).get(ZONE_LABEL)
-    if not zone or "VirtualMachineConfigPolicy" not in context.features:
+    if not zone or "VirtualMachineConfigPolicy" not in context.target.features:
         return None
     policy = in_force(context.inventory, zone)
     if policy is None:

@@ -80,7 +80,7 @@ class LiveConfiguration(cel.Lazy):
 
     @cached_property
     def iommu(self) -> Object | None:
-        is_overwritten = self._is_resized and "VMResize" in self._request.context.features
+        is_overwritten = self._is_resized and "VMResize" in self._request.context.target.features
         return self._setting(_IOMMU, dig(self._config, "flags", "vvtdEnabled"), is_overwritten)
 
     @cached_property
@@ -107,7 +107,7 @@ class LiveConfiguration(cel.Lazy):
 
 
 def version_number(text: object) -> int:
-    """The number in "21" or "vmx-21"; zero if there is none."""
+    """Gives the number in `21` or `vmx-21`, and zero if there is none."""
     spelt = re.fullmatch(r"(?i)(?:vmx-)?0*([0-9]{1,18})[0-9]*", str(text))
     return int(spelt[1]) if spelt else 0
 

@@ -1,0 +1,164 @@
+# The Supervisor releases that vmgate knows, oldest first. Each starts from the one before it.
+#
+# name        What `target` calls it. `aliases` are other ways to write that.
+# stored      The API version in which it stores VM Operator's kinds.
+# serves      Kinds, each with its oldest served version. They are served up to the stored one.
+#             A kind that no release names here is served as crds/ has it.
+# deprecates  The versions that become deprecated, for the kinds whose CRD marks them so.
+# features    The features that it adds, each with the capability that turns it on. Null means
+#             that only the operator's environment does. They are on, but for those under `unset`.
+# gains       The behaviours that start with it, each with its meaning. `loses` ends some.
+#
+# To cut a release, give the last entry the new name and append `- name: latest`.
+
+releases:
+- name: "8.0.3"
+  stored: v1alpha2
+  serves:
+    ClusterVirtualMachineImage: v1alpha1
+    VirtualMachine: v1alpha1
+    VirtualMachineClass: v1alpha1
+    VirtualMachineImage: v1alpha1
+    VirtualMachinePublishRequest: v1alpha1
+    VirtualMachineService: v1alpha1
+    VirtualMachineSetResourcePolicy: v1alpha1
+    VirtualMachineWebConsoleRequest: v1alpha2
+  features:
+    AutoVADPBackupRestore: null
+    InstanceStorage: null
+    PodVMOnStretchedSupervisor: null
+    TKGMultipleCL: [MultipleCL_For_TKG_Supported]
+  unset: [PodVMOnStretchedSupervisor]
+  gains:
+    BiosUUIDPrivileged: Only a privileged user may choose the BIOS UUID of a new VM.
+    BootstrapFixedWhileRunning: The bootstrap settings of a running VM cannot change.
+    DottedAnnotationPaths: An error names an annotation as `metadata.annotations.KEY`.
+    EncryptedClassesInConfigMap: A ConfigMap of the operator lists the classes that encrypt.
+    EveryVolumeNeedsClaim: A volume without a claim is refused.
+    LowerCaseResourcePolicyPaths: Errors spell the fields of a resource policy in lower case.
+    PublishVersionsListed: The API versions in a publish request must be on a fixed list.
+    ZoneFixedForEveryone: Not even a privileged user may change the zone label.
+
+- name: "9.0"
+  aliases: ["9"]
+  stored: v1alpha4
+  serves:
+    VirtualMachineClassInstance: v1alpha4
+    VirtualMachineGroup: v1alpha4
+    VirtualMachineGroupPublishRequest: v1alpha4
+    VirtualMachineImageCache: v1alpha3
+    VirtualMachineReplicaSet: v1alpha3
+    VirtualMachineSnapshot: v1alpha4
+  deprecates: [v1alpha1]
+  features:
+    BringYourOwnEncryptionKey: [supports_BYOK_encryption, Bring_Your_Own_Key_Provider_Supported]
+    FastDeploy: null
+    ImmutableClasses: [supports_VM_service_immutable_VM_classes]
+    InventoryContentLibrary: [supports_inventory_content_library]
+    K8sWorkloadMgmtAPI: null
+    MutableNetworks: [supports_VM_service_mutable_networks]
+    SVAsyncUpgrade: null
+    VMGroups: [supports_VM_service_VM_groups]
+    VMImportNewNet: null
+    VMIncrementalRestore: null
+    VMPlacementPolicies: [supports_VM_service_VM_placement_policies]
+    VMResize: null
+    VMResizeCPUMemory: null
+    VMSnapshots: [supports_VM_service_VM_snapshots]
+    WorkloadDomainIsolation: [Workload_Domain_Isolation_Supported]
+  unset: [FastDeploy, ImmutableClasses, SVAsyncUpgrade]
+  gains:
+    BootOptionChecks: Boot options that contradict each other are refused.
+    CheckAnnotationsGuarded: A tenant cannot touch the annotations that hold back a VM.
+    ClusterModuleChecks: The annotation that names a cluster module is checked.
+    DomainOU: Sysprep can name the organisational unit of a domain.
+    EncryptionChecks: The encryption settings of a VM are checked.
+    FailoverFreesInterfaces: The interfaces of a VM that has failed over may change.
+    GatewayAcceptsNone: A gateway may be `None`.
+    GlobalDNSForCloudInit: Cloud-init can use the DNS settings of the whole network.
+    GuestIDFixedWhileRunning: The guest ID of a running VM cannot change.
+    GuestNameChecks: The guest's host name and domain name are checked.
+    HardwareVersionLimit: A `minHardwareVersion` that is too new is refused.
+    ImageIDLookedUp: An `imageName` that is an ID must exist too.
+    ImageReference: A VM refers to its image in `spec.image`, which cannot change.
+    IndexedSourceRanges: An error names the index of a load balancer's source range.
+    NamespaceZones: Zones are objects of a namespace.
+    OptionalRouteMetric: A route needs no `metric`.
+    PausedLabelGuarded: A tenant cannot touch the label that marks a VM as paused.
+    PowerTimeChecked: The annotation that delays a change of power state must be a time.
+    QuotaByPolicyID: A StoragePolicyQuota assigns a storage class by the ID of its policy.
+    RestoreAnnotationsGuarded: A tenant cannot mark a VM as restored, imported or failed over.
+    RouteAcceptsDefault: The destination of a route may be `default`.
+    SchemaUpgrade: The operator marks each VM with its build and its stored version.
+    SkipValidation: An annotation lets a privileged user past the validating webhook.
+    UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
+  loses: [DottedAnnotationPaths, LowerCaseResourcePolicyPaths]
+
+- name: "9.1"
+  stored: v1alpha5
+  serves:
+    VirtualMachineGroup: v1alpha2
+    VirtualMachineGroupPublishRequest: v1alpha5
+    VirtualMachineSnapshot: v1alpha5
+  deprecates: [v1alpha3, v1alpha4]
+  features:
+    AllDisksArePVCs: [supports_vm_service_all_disks_are_pvcs]
+    GuestCustomizationVCDParity: [supports_guest_customization_vcd_parity]
+    VMAffinityDuringExecution: [supports_VM_service_VM_affinity_during_execution]
+    VMSharedDisks: [supports_shared_disks_with_VM_service_VMs]
+    VMWaitForFirstConsumerPVC: [supports_VM_service_WFFC_PVC]
+    VSpherePolicies: [supports_iaas_compute_policies]
+  gains:
+    AffinityChecks: A VM's group and affinity are checked, and its affinity cannot change.
+    BackportedFields: Older API versions have `affinity`, `groupName` and `macAddr` too.
+    BiosUUIDChecked: The format of a BIOS UUID is checked.
+    BootOptionsFixedWhileRunning: The boot options of a running VM cannot change.
+    BootOrderChecks: The boot order must name devices that the VM has.
+    BootstrapProviderFixed: A tenant cannot remove or replace the bootstrap provider.
+    CdromsMatchedByName: A running VM cannot swap one CD-ROM for another.
+    FeatureUpgrade: The operator backfills a VM for each feature, and marks which it has done.
+    GroupMemberChecks: A group cannot repeat a member or contain itself.
+    GroupPublishChecks: A group publish request and its parts are checked.
+    ImageRegistryV1alpha2: A publish request may name the image registry's v1alpha2.
+    NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
+    PowerOnCheckHoldsVM: A VM that a power-on check holds back does not count as running.
+    ProxyAnnotationsGuarded: A tenant cannot touch the annotations of the management proxy.
+    PublishQuotaGuarded: A tenant cannot touch the quota annotations of a publish request.
+    SkipValidationForTenants: The annotation that skips validation works for a tenant too.
+    SnapshotChecks: Snapshots, and reverting to them, are checked.
+    UnplacedVolumeUnshared: A volume without a controller type counts as not shared.
+    VolumeChangeChecks: Fixed volumes cannot be removed, and the slot of a volume cannot change.
+  loses:
+  - BiosUUIDPrivileged
+  - BootstrapFixedWhileRunning
+  - EncryptedClassesInConfigMap
+  - EveryVolumeNeedsClaim
+  - ZoneFixedForEveryone
+
+- name: latest
+  stored: v1alpha6
+  serves:
+    ConfigTarget: v1alpha1
+    VirtualMachineConfigOptions: v1alpha1
+    VirtualMachineConfigPolicy: v1alpha1
+    VirtualMachineGuestOptions: v1alpha1
+    VirtualMachineReservedProfile: v1alpha6
+  features:
+    ExtensionCompatConstraint: [supports_extension_compat_constraint]
+    PerNamespaceNetworkProvider: [supports_per_namespace_network_provider]
+    StoragePolicyMutability: [supports_VM_PVC_storage_policy_mutability]
+    TelcoVMServiceAPI: [supports_telco_vm_service_api]
+    VMVlanSubinterface: [supports_vm_service_vlan_subinterface]
+    VirtualMachineConfigPolicy: [supports_vm_service_vm_config_policy]
+    WorkloadIPv6: [supports_workload_ipv6]
+    WorkloadNetworkConfiguration: [supports_workload_network_configuration]
+  unset: [PerNamespaceNetworkProvider]
+  gains:
+    CdromOnAnyController: The schema lets a CD-ROM name any type of controller.
+    ControllerConflictChecks: A VM's controllers are held against those of its class and image.
+    NetworkProviderChecks: A network reference must belong to the namespace's provider.
+    SnapshotLabelRestored: The VM label of a snapshot must be right, and is put back.
+    StoragePolicyRequired: A storage class must name a storage policy that exists.
+    SysprepNamesRequired: Sysprep's `fullName` and `orgName` cannot be empty.
+    UnclaimedVolumesFixed: A volume that has a slot and no claim cannot be removed.
+  loses: [PublishVersionsListed, UnplacedVolumeUnshared]
