@@ -5,7 +5,7 @@ from hypothesis import settings
 
 pytest_plugins = ["tests.support.apiserver"]
 
-SERVERS = {"apiserver"}  # the fixtures that start one
+SERVERS = {"api_server"}  # the fixtures that start one
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -31,4 +31,6 @@ def isolated_environment(tmp_path_factory):
             patch.setenv("VMGATE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
         for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT"))]:
             patch.delenv(name)
+        # Or each of the many commands that tests start would compile the whole package again.
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
         yield

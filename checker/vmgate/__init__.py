@@ -20,7 +20,7 @@ def check(
     config: AnyPath | None = None,
     base: AnyPath | None = None,
 ) -> Report:
-    """Judge files and folders, as `vmgate check` does.
+    """Check files and folders, as `vmgate check` does.
 
     `config` defaults to the nearest `.vmgate.yaml` from the working directory upward. `base` is a
     Git ref or an earlier copy of the tree; without one, every object is a create.

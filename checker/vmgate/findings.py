@@ -213,7 +213,7 @@ class Report(NamedTuple):
             "not_checked": [
                 {**unchecked._asdict(), "objects": n} for unchecked, n in self.not_checked
             ],
-            "objects": [judged.to_dict() for judged in self.objects],
+            "objects": [checked.to_dict() for checked in self.objects],
             "skipped_files": [skipped._asdict() for skipped in self.skipped_files],
             "summary": {
                 "files": self.files,

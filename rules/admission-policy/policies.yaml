@@ -1,6 +1,6 @@
 version: 1
 defaults:
-  raisedBy: rules
+  raisedBy: checkers.kubernetes.admission_policy
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
   kind: VirtualMachine

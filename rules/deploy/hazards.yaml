@@ -2,7 +2,7 @@ version: 1
 rules:
 - id: duplicate-object
   summary: Two definitions of one object are applied together.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.hazards
   severity: warning
   reason: >-
     With kubectl and Argo CD the later definition silently wins; Kustomize and Flux refuse to build,
@@ -34,7 +34,7 @@ rules:
 
 - id: force-deletes-object
   summary: An update is refused while the deployer is set to force, so it deletes the object.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.hazards
   consequence: &loss >-
     DATA LOSS: the object is deleted, and a VM's boot disk or a claim's data with it.
   reason: >-
@@ -79,7 +79,7 @@ rules:
 
 - id: deleted-at-every-sync
   summary: Argo CD deletes a VM or a claim, and creates it anew, whenever it syncs it.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.hazards
   consequence: *loss
   reason: >-
     That is what `Force=true` means together with `Replace=true`, and what happens to a hook unless
@@ -108,7 +108,7 @@ rules:
 
 - id: applied-before-dependency
   summary: A VM is applied before the class or the zone policy that it needs.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.hazards
   severity: warning
   reason: >-
     Admission does not wait for either. Until the class arrives the VM cannot be built, and until the

@@ -6,7 +6,7 @@ sample:
 rules:
 - id: unserved-group
   summary: The cluster's discovery data does not list the manifest's API group.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   reason: Nothing in the cluster serves the group, so the apply fails with "no matches for kind".
   remedy: >-
     correct the apiVersion, add the CRD, or take a new snapshot if it was installed since;
@@ -43,7 +43,7 @@ rules:
 
 - id: stale-api-version
   summary: The cluster could not say what it serves in the manifest's API version.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   severity: warning
   reason: >-
     An extension server provides that version, and was not answering when discovery was saved.
@@ -57,7 +57,7 @@ rules:
 
 - id: uncreatable-kind
   summary: The cluster serves the manifest's kind for reading only.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   reason: The resource has no create verb, so the server refuses it whoever applies it.
   remedy: remove the manifest
   dependsOn: [inventory]
@@ -68,7 +68,7 @@ rules:
 
 - id: namespace-out-of-scope
   summary: An object that discovery calls cluster-scoped names a namespace.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   severity: warning
   reason: The apply succeeds without the namespace, so the object is shared by the whole cluster.
   remedy: remove metadata.namespace
@@ -80,7 +80,7 @@ rules:
 
 - id: namespace-left-open
   summary: An object that discovery calls namespaced gets a namespace from nowhere in the repo.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   severity: info
   reason: It lands in the namespace that the deploying tool happens to be set to.
   remedy: set metadata.namespace, or tell vmgate the namespace with --namespace or in the config
@@ -94,7 +94,7 @@ rules:
 
 - id: status-not-applied
   summary: A manifest has a status, and discovery says that its kind has a status subresource.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   severity: warning
   reason: Only a request to that subresource sets the status, so an apply leaves it out.
   remedy: remove the status
@@ -106,7 +106,7 @@ rules:
 
 - id: unscalable-target
   summary: An autoscaler's target is of a kind that has no scale subresource.
-  raisedBy: engine
+  raisedBy: checkers.kubernetes.served
   severity: warning
   reason: The autoscaler is admitted, and then can neither read nor set the number of replicas.
   remedy: aim it at a kind that can be scaled, such as a VirtualMachineReplicaSet or a Deployment

@@ -1,6 +1,6 @@
 version: 1
 defaults:
-  raisedBy: omni
+  raisedBy: checkers.omni
 sample:
 - {kind: Cluster, name: prod, talos: {version: v1.11.2}, kubernetes: {version: v1.34.1}}
 - {kind: ControlPlane, machines: [430d882a-51a8-48b3-ae00-90c5b0b5b0b1]}

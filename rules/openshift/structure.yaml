@@ -7,7 +7,7 @@ sample:
 rules:
 - id: openshift-config-empty
   summary: A file named install-config.yaml has no settings.
-  raisedBy: openshift
+  raisedBy: checkers.openshift
   reason: The installer needs at least a name, a base domain, a platform and a pull secret.
   remedy: restore the settings, or remove the file
   examples:
@@ -18,7 +18,7 @@ rules:
 
 - id: openshift-unknown-field
   summary: An install-config has a key that the installer does not know.
-  raisedBy: openshift
+  raisedBy: checkers.openshift
   severity: warning
   reason: The installer goes on without the key, so the cluster is built with the default.
   remedy: correct or remove the key
@@ -30,7 +30,7 @@ rules:
 
 - id: openshift-field-spelt-twice
   summary: Two keys of one mapping differ only in letter case.
-  raisedBy: openshift
+  raisedBy: checkers.openshift
   severity: warning
   reason: The installer ignores the case of keys, so one value silently replaces the other.
   remedy: keep one of the two
@@ -40,7 +40,7 @@ rules:
 
 - id: openshift-wrong-type
   summary: A value in an install-config has the wrong type.
-  raisedBy: openshift
+  raisedBy: checkers.openshift
   reason: The installer cannot load the file.
   remedy: give the field the type that the message names
   examples:
@@ -53,7 +53,7 @@ rules:
 
 - id: openshift-value-unsupported
   summary: A field of an install-config has none of its few allowed values.
-  raisedBy: openshift
+  raisedBy: checkers.openshift
   reason: The installer compares these values exactly, letter case included, and refuses any other.
   remedy: use one of the values that the message lists
   examples:

@@ -7,7 +7,7 @@ sample:
 rules:
 - id: stale-baseline-entry
   summary: The baseline lists a finding that is gone.
-  raisedBy: engine
+  raisedBy: engine.suppress
   severity: info
   reason: The entry would hide the fault if that came back.
   remedy: lower the entry's count or delete its line; `vmgate baseline` does so, and also records every new finding

@@ -1,6 +1,6 @@
 version: 1
 defaults:
-  raisedBy: engine
+  raisedBy: engine.suppress
   severity: warning
 rules:
 - id: unused-ignore

@@ -12,6 +12,8 @@ from tests.support.programs import require
 from tests.support.repos import check, spots, vmgate, write
 from vmgate.inventory.cluster_files.state import read_cluster
 
+pytestmark = pytest.mark.slow
+
 OBJECTS = list(yaml.safe_load_all((Path(__file__).parent / "supervisor.yaml").read_text()))
 ZONES = ("topology.tanzu.vmware.com", "Zone", "team-a")
 FILE = "cluster.vmgate-snapshot"

@@ -15,7 +15,7 @@ _ABSORBED = (*_ERRORS, EvaluationError, Unknown)
 _FAILURE_COST = 50
 
 
-def settle(careful: Callable[..., Any], *variables: Any) -> Any:
+def run_carefully(careful: Callable[..., Any], *variables: Any) -> Any:
     """Run the form of an expression that follows CEL to the letter, after the fast one gave up."""
     try:
         return careful([LIMIT], *variables)
@@ -28,7 +28,7 @@ def settle(careful: Callable[..., Any], *variables: Any) -> Any:
 
 
 def decide(work: Work, decisive: bool, *operands: Callable[[], bool]) -> bool:
-    """`&&` and `||`: one decisive operand settles it, whatever became of the others."""
+    """`&&` and `||`: one decisive operand run_carefullys it, whatever became of the others."""
     failure = None
     for operand in operands:
         try:
@@ -116,7 +116,7 @@ def sorted_by_key(work: Work, keyed: list[tuple[Any, Any]]) -> list[Any]:
 
 _CALLABLES: tuple[Any, ...] = (
     *(bool, int, str, list, dict, len, type, Optional, Type, UInt, Unknown, WorkError),
-    *(settle, decide, graver, defer, check_iterable, pairs, not_bool, unwrap, required),
+    *(run_carefully, decide, graver, defer, check_iterable, pairs, not_bool, unwrap, required),
     *(make_list, make_map, insert_all, sorted_by_key, pay, weigh, exhausted, library.load),
     *(operators.equal, operators.same, operators.compare, operators.contains, operators.negate),
     *(operators.add, operators.subtract, operators.multiply, operators.divide, operators.modulo),

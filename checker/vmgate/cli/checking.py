@@ -31,7 +31,7 @@ def _check(
     fail_on_not_checked: bool,
     quiet: bool,
 ) -> int:
-    """Judge manifests as the Supervisor would.
+    """Check manifests as the Supervisor would.
 
     Each PATH is a file, a folder, or - for standard input. The default is the working directory.
     """

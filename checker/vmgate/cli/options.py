@@ -1,4 +1,4 @@
-"""The options that say what to read and how to judge it, shared by the commands that do."""
+"""The options that say what to read and how to check it, shared by the commands that do."""
 
 import functools
 import os
@@ -15,7 +15,7 @@ ENGINE_OPTIONS = (
     Option("--config", "Default: the nearest .vmgate.yaml from here upward.", "FILE"),
     Option(
         "--base",
-        "Judge objects as updates of this revision or earlier copy."
+        "Check objects as updates of this revision or earlier copy."
         " Default: the merge base with the default branch, else HEAD.",
         "REF|DIR|none",
     ),
@@ -27,7 +27,7 @@ ENGINE_OPTIONS = (
     Option("--staged", "Leave out the files that are not in Git's index."),
     Option(
         "--cluster",
-        "Objects that exist in the cluster: context, never judged. Repeatable.",
+        "Objects that exist in the cluster: context, never checked. Repeatable.",
         "PATH",
         repeatable=True,
     ),

@@ -73,7 +73,7 @@ _SETTINGS = {
         "What the cluster has.",
         {
             "name": _text("Objects see each other only within one cluster."),
-            "files": _texts("Snapshots or exports of existing objects: context, never judged."),
+            "files": _texts("Snapshots or exports of existing objects: context, never checked."),
             "complete": _switch("What is not listed does not exist."),
             "encryptedStorageClasses": _texts("The storage classes that encrypt."),
         },

@@ -1,4 +1,4 @@
-"""From a path in the object that the server judged to the path in the user's manifest."""
+"""From a path in the object that the server checked to the path in the user's manifest."""
 
 from typing import Any
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from vmgate.checkers import pack_files
 from vmgate.context import Context, Verdict
 from vmgate.engine.check import Verdicts
 from vmgate.engine.packs import unseen_declarations
@@ -85,6 +84,8 @@ def _checked_objects(context: Context, verdict: Verdict) -> list[CheckedObject]:
     if manifest.pack == "kubernetes":
         outcome = pack_outcome(verdict.outcome or {})
         return [CheckedObject(context.subject, manifest.file, manifest.line, outcome)]
+    from vmgate.checkers import pack_files
+
     return [
         CheckedObject(subject, document.file, document.line)
         for document in pack_files.documents_in(context)
@@ -97,6 +98,8 @@ def _all_faults(context: Context, verdict: Verdict | None) -> list[Fault]:
     manifest, faults = context.manifest, verdict.faults if verdict else []
     if manifest.pack == "kubernetes":
         return explained([*manifest.faults, *faults]) if manifest.faults else faults
+    from vmgate.checkers import pack_files
+
     documents = pack_files.documents_in(context)
     return [pack_files.in_document(d, fault) for d in documents for fault in d.faults] + faults
 
@@ -140,6 +143,8 @@ def _related(context: Context, fault: Fault) -> Iterator[Related]:
         if owner is None:
             yield Related(label, (fault.origin or context.manifest.origin).locate(path))
         elif context.manifest.pack != "kubernetes":
+            from vmgate.checkers import pack_files
+
             if location := pack_files.locate_other(context, owner, path):
                 yield Related(label, location)
         elif definition := context.inventory.source_of(owner):

@@ -1,6 +1,6 @@
-"""Shares the reading and judging of sources among processes.
+"""Shares the reading and checking of sources among processes.
 
-Each process judges the sources that it read, so only entries and results cross between them.
+Each process checks the sources that it read, so only entries and results cross between them.
 """
 
 import marshal

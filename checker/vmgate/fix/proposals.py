@@ -29,7 +29,7 @@ class Proposal(NamedTuple):
 
 
 class OpenFiles:
-    """Opens the files that a survey saw, each once."""
+    """Opens the files that a check saw, each once."""
 
     def __init__(self, recheck: Recheck, drafts: Drafts) -> None:
         self._recheck = recheck

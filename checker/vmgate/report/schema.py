@@ -79,7 +79,7 @@ _JUDGED = _record(
 _SUMMARY = _record(
     {
         "files": _count("Files read."),
-        "objects": _count("Objects judged."),
+        "objects": _count("Objects checked."),
         "skipped": _count("Skipped files, and objects of kinds that have no schema."),
         "errors": _count("Findings of this severity."),
         "warnings": _count("Findings of this severity."),

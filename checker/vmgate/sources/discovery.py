@@ -10,7 +10,7 @@ from vmgate.sources.tree.files import Tree
 
 
 def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovered:
-    """`sniffs` holds the result of `survey` for each of `tree.files`."""
+    """`sniffs` holds the result of `sniff` for each of `tree.files`."""
     if any(flags & (CHART | DEPLOYER | KUSTOMIZATION) for flags in set(sniffs.values())):
         from vmgate.sources.factory import SourceFactory
         from vmgate.sources.sorting import sort_tree

@@ -57,7 +57,7 @@ class SourceFactory(ParsedFiles):
         super().__init__(tree)
         self.config = config
         self.sniffs = sniffs
-        self.not_checked: list[NotChecked] = []  # those that belong to no plan
+        self.not_checked: list[NotChecked] = []  # those that belong to no one deployer object
         self._by_name: dict[str, dict[str, list[Manifest]]] = {}
         self.incomplete = False
         self.has_ours = any(flags & OURS for flags in sniffs.values())

@@ -48,7 +48,7 @@ class Manifest(NamedTuple):
     line: int
     origin: Origin
     unit: Unit  # with the object's own sync options applied
-    pack: str = "kubernetes"  # who judges it
+    pack: str = "kubernetes"  # who checks it
     placeholders: tuple[FieldPath, ...] = ()  # values that something else fills in later
     recreate: bool = False  # marked `# vmgate: recreate`
     faults: tuple[Fault, ...] = ()  # found while reading or building it

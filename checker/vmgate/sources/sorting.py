@@ -113,7 +113,7 @@ def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
 
 
 def _pack_files(factory: SourceFactory) -> set[str]:
-    """These are judged whatever overlay lists them or leaves them out, but not in a chart."""
+    """These are checked whatever overlay lists them or leaves them out, but not in a chart."""
     sniffs = factory.sniffs.items()
     charts = tuple(path.removesuffix("Chart.yaml") for path, flags in sniffs if flags & CHART)
     flagged = (path for path, flags in sniffs if flags & PACK and not path.startswith(charts))

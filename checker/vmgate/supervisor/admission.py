@@ -199,12 +199,12 @@ def _fields(fault: Fault) -> list[FieldPath]:
     return [fault.path, *meant]
 
 
-def as_written(context: Context, faults: list[Fault], judged: Object) -> list[Fault]:
-    """Move faults from the object that was judged to the fields of the manifest."""
+def as_written(context: Context, faults: list[Fault], checked: Object) -> list[Fault]:
+    """Move faults from the object that was checked to the fields of the manifest."""
     pairings: Pairings = {}
 
     def moved(path: FieldPath) -> FieldPath:
-        return written_path(path, judged, context.written, pairings)
+        return written_path(path, checked, context.written, pairings)
 
     def moved_fix(fix: Fix | None) -> Fix | None:
         if fix is None:

@@ -1,4 +1,4 @@
-"""The verdict on one manifest, over every world that the input leaves possible.
+"""The verdict on one manifest, over all the assumptions that the input leaves open.
 
 A fault that shows in all of them stands. One that shows in only some names what it assumes.
 """

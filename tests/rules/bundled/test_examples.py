@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+import vmgate
 from tests.support.programs import require
 from vmgate.apiserver.crds import catalog
 from vmgate.kinds import resolve
@@ -138,3 +139,11 @@ def test_every_function_is_documented_and_used():
     texts = " ".join(str(file.content) for file in FILES) + WRITING_RULES.read_text()
     assert [name for name, function in FUNCTIONS.items() if not function.__doc__] == []
     assert [name for name in FUNCTIONS if not re.search(rf"\b{name}\b", texts)] == []
+
+
+def test_raised_by_names_the_code_that_has_the_rule():
+    for rule in (rule for rule in bundled().values() if rule.raised_by):
+        place = Path(vmgate.__file__).parent.joinpath(*rule.raised_by.split("."))
+        files = place.rglob("*.py") if place.is_dir() else [place.with_suffix(".py")]
+        spellings = f'"{rule.id}"', rule.id.upper().replace("-", "_")
+        assert any(word in file.read_text() for file in files for word in spellings), rule.id

@@ -56,7 +56,7 @@ def emit(root: SyntaxNode, parameters: Sequence[str]) -> Module:
         + f"def careful(work, {names}):\n    return {careful}\n"
         + f"def run({names}):\n{allowance}    try:\n        return {fast}\n"
         + f"    except {'WorkError' if can_absorb else '(WorkError, Unknown)'}:\n        raise\n"
-        + f"    except RETRIED:\n        pass\n    return settle(careful, {names})\n"
+        + f"    except RETRIED:\n        pass\n    return run_carefully(careful, {names})\n"
     )
     return Module(text, list(emitter.hosts))
 

@@ -1,4 +1,4 @@
-"""Judges one template: its structure, each document, and the items and files that they list."""
+"""Checks one template: its structure, each document, and the items and files that they list."""
 
 from collections.abc import Iterator
 

@@ -52,7 +52,7 @@ def find(context: Context, written: str) -> Found:
 
 
 def _read(context: Context, path: str) -> Attachment:
-    """A file that is there but cannot be judged counts as not checked."""
+    """A file that is there but cannot be checked counts as not checked."""
     try:
         return read_attachment(context, path)
     except Unknown as unknown:

@@ -1,4 +1,4 @@
-"""Judges what a patch holds, in the template or in a file of its own."""
+"""Checks what a patch holds, in the template or in a file of its own."""
 
 from collections.abc import Iterator
 from typing import Any

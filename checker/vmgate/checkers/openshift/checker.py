@@ -1,4 +1,4 @@
-"""Judges an install-config, and the VMs and services of each cluster that is declared for it."""
+"""Checks an install-config, and the VMs and services of each cluster that is declared for it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

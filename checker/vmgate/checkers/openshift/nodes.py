@@ -92,8 +92,10 @@ def _unserved(layout: Layout) -> Iterator[tuple[int, Balancer | None]]:
         return
     for port in PORTS:
         if not layout.serving(port):
-            kin = [other for other in PORTS if (other in API_PORTS) == (port in API_PORTS)]
-            meant = [b for wanted in (port, *kin) for b in layout.balancers if _lists(b, wanted)]
+            siblings = [other for other in PORTS if (other in API_PORTS) == (port in API_PORTS)]
+            meant = [
+                b for wanted in (port, *siblings) for b in layout.balancers if _lists(b, wanted)
+            ]
             yield port, meant[0] if meant else None
 
 

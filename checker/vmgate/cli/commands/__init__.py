@@ -4,7 +4,7 @@
 # the commands in this order.
 COMMANDS = {
     "init": "Write a starting config, pre-commit entry and CI job.",
-    "check": "Judge manifests as the Supervisor would.",
+    "check": "Check manifests as the Supervisor would.",
     "explain": "Tell what a rule finds and why, or what a field means.",
     "fix": "Mend what has one clear remedy, keeping comments and layout.",
     "plan": "Show each VM as it will be, and what a change does to it.",

@@ -29,7 +29,7 @@ class ResultCache:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._key = _fingerprint(workspace)
-        # By name: the signature of the source, its entries, and its result if it was judged.
+        # By name: the signature of the source, its entries, and its result if it was checked.
         self._earlier: dict[_Name, tuple[Any, Any, Packed | None]] = (
             store.get(workspace.tree.root, "results", self._key) or {}
         )

@@ -1,4 +1,4 @@
-"""The sniffs of a large tree. Hashing a file takes a tenth of the time of surveying it."""
+"""The sniffs of a large tree. Hashing a file takes a tenth of the time of sniffing it."""
 
 from collections.abc import Mapping
 from hashlib import sha256

@@ -26,7 +26,7 @@ def _without_ignored(workspace: Workspace, results: Results) -> Suppressed:
         for finding in findings
     }
     found = list(distinct.values())
-    # A removal is reported in the base's text, and a build can read files that were not surveyed.
+    # A removal is reported in the base's text, and a build can read files that were not sniffed.
     if not (
         any(flags & DIRECTIVE for flags in set(workspace.sniffs.values()))
         or any(source and source.is_built for source in results)

@@ -36,7 +36,7 @@ def render(report: Report, style: Style) -> str:
 def _checked(report: Report, gate: Gate) -> Iterator[Element]:
     respell = from_root()
     findings: dict[_Case, list[Finding]] = {
-        _Case(respell(judged.file), judged.subject): [] for judged in report.objects
+        _Case(respell(checked.file), checked.subject): [] for checked in report.objects
     }
     # A finding may lie in a patch or a values file, away from its object.
     homes: dict[Subject | None, list[_Case]] = {}

@@ -1,4 +1,4 @@
-"""Writes a plan out as one Python function, which says whether a walk would find nothing.
+"""Writes an index of rules as one Python function, which says whether a walk would find nothing.
 
 Most objects are sound and alike, and for them this takes a fraction of the time of a walk. It
 covers only what walks have reached so far. If it meets anything else, or a suspect, the walk is

@@ -17,7 +17,7 @@ from vmgate.rules.evaluation.variables import VARIABLES, Scope, compiled, outer_
 from vmgate.rules.model import Rule
 from vmgate.values import FieldPath
 
-# After this many walks that find nothing, a plan is worth writing out as one function.
+# After this many walks that find nothing, an index is worth writing out as one function.
 _PATIENCE = 20
 
 
@@ -79,7 +79,7 @@ def concerned(index: RuleIndex, edits: frozenset[Pattern]) -> RuleIndex:
 
 
 class _Walk:
-    """One pass of a plan over an object."""
+    """One pass of an index over an object."""
 
     def __init__(self, scope: Scope, not_checked: set[NotChecked]) -> None:
         self.scope = scope

@@ -1,4 +1,4 @@
-"""Lookups, and text as Go and Kubernetes judge it."""
+"""Lookups, and text as Go and Kubernetes check it."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -79,7 +79,7 @@ def _holders(machines: list[Object], unique_key: str) -> dict[str, list[Object]]
 
 
 def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
-    """Gives an earlier interface of this VM, or one of another, with the same unique key."""
+    """Gives an earlier interface, or one of another VM, that has the same unique key."""
     cluster, own = vm.request.context.inventory, vm.request.object
     scope = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))[unique_key]
     first = _holders([own], unique_key)[scope][0]
@@ -99,7 +99,7 @@ def _likeness(obj: Object) -> str:
 
 
 def _successor(vm: VMFacts) -> str:
-    """Gives the name of the one new object that has the spec of a removed one, or an empty string."""
+    """Gives the name of the one new object that has a removed one's spec, or an empty string."""
     context = vm.request.context
     kind = context.identity.kind
 

@@ -136,7 +136,7 @@ def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
         return None
     value = fields.mapping(parsed.value(file))
     if (stream := parsed.stream(file)).problems:
-        # It will not build, but its bases and patches must still not be judged on their own.
+        # It will not build, but its bases and patches must still not be checked on their own.
         entries = re.findall(r"(?m)^\s*-\s+(?:path: +)?([\w./-]+)\s*$", stream.text)
         value = {"resources": entries}
     return Layer(folder, value, parsed.origin(file))

@@ -45,7 +45,7 @@ class Built(NamedTuple):
 
     value: Object
     ancestor: Ancestor
-    kin: list[Ancestor]  # all of the build's
+    siblings: list[Ancestor]  # all of the build's
     parsed: ParsedFiles
 
     def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
@@ -59,7 +59,7 @@ class Built(NamedTuple):
         final = dig(self.value, *present)
         if is_new or dig(ancestor.value, *written) != final:
             for kind, name, field in replacement_sources(ancestor.chain, self.parsed):
-                for other in self.kin:
+                for other in self.siblings:
                     is_source = other.value.get("kind") == kind and name in ("", *other.names())
                     if is_source and fields.as_text(dig(other.value, *field)) == str(final):
                         return other.origin.locate(field)

@@ -48,7 +48,7 @@ def load_pack_file(pack: Pack, stream: Stream, source: Source) -> Loaded:
 
 
 def _with_marks(pack: Pack, stream: Stream, source: Source) -> Loaded | None:
-    """A template can be judged if it is all the pack's, and only has values filled in."""
+    """A template can be checked if it is all the pack's, and only has values filled in."""
     path, found = source.path, stand_ins.read(stream.text, source.path)
     if found is None or templates.language_of(found.stream):
         return None

@@ -1,6 +1,6 @@
-"""The packs that judge files other than Kubernetes manifests, and how their files are known.
+"""The packs that check files other than Kubernetes manifests, and how their files are known.
 
-A pack's code is the package `vmgate.<name>`, which is imported only when it has a file to judge.
+A pack's code is the package `vmgate.<name>`, which is imported only when it has a file to check.
 """
 
 import re

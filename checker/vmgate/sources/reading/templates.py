@@ -13,7 +13,7 @@ _BLOCK_HEADER = r"(?:: |- )\s*[|>][-+0-9]*\s*(?:#.*)?$"
 
 
 def language_of(stream: Stream) -> str | None:
-    """The name of the template language, if the file cannot be judged as it stands."""
+    """The name of the template language, if the file cannot be checked as it stands."""
     if "#@" in stream.text and re.search(_YTT_LOGIC, stream.text):
         return "ytt"
     broken = {p.line for p in stream.problems if p.fault.rule != "limit-exceeded"}

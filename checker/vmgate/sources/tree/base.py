@@ -1,4 +1,4 @@
-"""The earlier revision that a change is judged against: a Git ref or a folder."""
+"""The earlier revision that a change is checked against: a Git ref or a folder."""
 
 import contextlib
 import os

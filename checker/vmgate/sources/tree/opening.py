@@ -1,4 +1,4 @@
-"""Turns the PATH arguments into a tree: what is judged, and the context around it."""
+"""Turns the PATH arguments into a tree: what is checked, and the context around it."""
 
 import contextlib
 import os

@@ -80,9 +80,9 @@ class PolicyEvaluator:
 
         attempt = Attempt(self._setting, sender, _as_served(sent), old, convert, context.blanks)
         refusals: list[Fault] = []
-        for fault, judged in self._faults(attempt):
+        for fault, checked in self._faults(attempt):
             if fault.denial or user != "operator":  # nobody reads the operator's warnings
-                self._file(as_written(context, [fault], judged)[0], refusals)
+                self._file(as_written(context, [fault], checked)[0], refusals)
         return refusals
 
     def on_manifests(self, new: Object, old: Object | None) -> list[Fault]:
