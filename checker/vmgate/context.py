@@ -1,4 +1,4 @@
-"""All that a checker may know about one manifest, and the requests that its replay consists of."""
+"""Defines what a checker gets and what it answers, and the requests of a replay."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Protocol
@@ -56,7 +56,7 @@ class AdmissionPolicies(Protocol):
 
     @property
     def remarks(self) -> list[Fault]:
-        """What Warn and Audit have said about the requests so far."""
+        """The faults from bindings with the action Warn or Audit, for the requests so far."""
 
 
 class Context(NamedTuple):
@@ -72,14 +72,14 @@ class Context(NamedTuple):
     old: "Context | None"  # the same object in the base
     rules: Rules
 
-    # Where it stands.
+    # Where it was written.
     config: Config
     settings: Settings
     revision: Revision
     source: LoadedSource
     position: int  # among the manifests of the source
 
-    # Where it goes.
+    # Where it is applied.
     target: Target
     cluster: Cluster
     inventory: View
@@ -134,13 +134,13 @@ class Stored(NamedTuple):
 
     object: Object  # in the hub version, without its status
     applied: Object | None = None  # the manifest that was applied last
-    patches: tuple[tuple[Object, Object], ...] = ()  # the operator's, each as before and after
-    status: Object | None = None  # the keys that are known rather than modelled
+    patches: tuple[tuple[Object, Object], ...] = ()  # the operator's edits, as before and after
+    status: Object | None = None  # the status fields that the input gives
     is_live: bool = False  # read from the cluster, not replayed from the base
 
 
 class Request(NamedTuple):
-    """What a webhook sees."""
+    """One create or update, as a webhook sees it."""
 
     context: Context
     object: Object

@@ -89,7 +89,7 @@ def disturb(rng, root):
 @pytest.mark.parametrize("seed", range(4))
 def test_cached_uncached_serial_and_parallel_runs_agree(seed, tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_WORTH_A_PROCESS", 1)
-    monkeypatch.setattr(workers, "_RUN", 3)
+    monkeypatch.setattr(workers, "_BATCH", 3)
     monkeypatch.setattr("vmgate.engine.discover._SNIFFS_WORTH_CACHING", 1)
     if seed > 1:  # so that some runs leave the cache as it is
         monkeypatch.setattr("vmgate.engine.cache.store._KNOWN_FOR_EACH_UNSAVED", 5)

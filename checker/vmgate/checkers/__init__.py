@@ -6,13 +6,13 @@ from functools import cache
 from vmgate.context import Context, Verdict
 from vmgate.values import Object
 
-# It gives None for a manifest that is none of its business, and may raise Unknown.
+# A checker returns None for a kind that it does not know, and may raise Unknown.
 Checker = Callable[[Context], Verdict | None]
 
 
 @cache
 def checker_for(pack: str) -> Checker:
-    """`pack` is that of a manifest."""
+    """Returns the checker for a manifest's `pack`."""
     if pack == "omni":
         from vmgate.checkers.omni.checker import check
     elif pack == "openshift":

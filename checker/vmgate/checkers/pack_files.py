@@ -29,7 +29,7 @@ class Attachment(NamedTuple):
 
 
 class _Converted(NamedTuple):
-    """The origin of an object of the inventory. It is converted, so its paths are the hub's."""
+    """The origin of an inventory object. It maps paths of the hub version to the written one."""
 
     manifest: Manifest
     hub: Object
@@ -60,7 +60,7 @@ def documents_in(context: Context) -> list[Manifest]:
 
 
 def old_documents(context: Context) -> list[Manifest]:
-    """The same file's documents in the base. None count if that file cannot be read in full."""
+    """Returns the file's documents in the base, or none if it cannot be read in full there."""
     old = context.old
     return documents_in(old) if old and not old.source.load().incomplete else []
 
@@ -85,7 +85,7 @@ def subject_of(document: Manifest) -> Subject | None:
 
 
 def in_document(document: Manifest, fault: Fault) -> Fault:
-    """Says that the fault's path leads into this document."""
+    """Returns the fault with this document as its origin and subject."""
     pack = PACKS.get(document.pack)
     return fault._replace(
         origin=document.origin,
@@ -101,7 +101,10 @@ def is_placeholder_at(document: Manifest, path: FieldPath) -> bool:
 
 
 def with_all_placeholders(context: Context) -> Context:
-    """No finding may rest on a placeholder of any document of the file, old or new."""
+    """Returns the context with the placeholders of all the file's documents, old and new.
+
+    Its inventory shows the Kubernetes objects of the configured namespace.
+    """
     own = documents_in(context)
     if any(document.placeholders for document in own):
         context.not_checked.add(PLACEHOLDERS)
@@ -119,7 +122,7 @@ def run_rules(
     old: Object | None = None,
     unresolved: frozenset[str] = frozenset(),
 ) -> list[Fault]:
-    """Runs the pack's rules for `kind`. No fault rests on one of the `unresolved` strings."""
+    """Runs the pack's rules for `kind`. No fault depends on one of the `unresolved` strings."""
     placeholders = context.placeholders | unresolved
     return context.rules.check_document(context, kind, obj, old, facts, placeholders)
 
@@ -137,7 +140,7 @@ def view_of(context: Context, namespace: str) -> View:
 
 
 def manifest_of(context: Context, obj: Object) -> Manifest | None:
-    """For an object of a view. None if only the cluster's own files have it."""
+    """Returns the manifest of an inventory object, or None if only a cluster file has it."""
     identity = identify(obj)
     source, position = view_of(context, identity.namespace).source_of(identity) or (None, 0)
     if not isinstance(source, LoadedSource):
@@ -147,7 +150,7 @@ def manifest_of(context: Context, obj: Object) -> Manifest | None:
 
 
 def locate_other(context: Context, owner: Identity, path: FieldPath) -> Location | None:
-    """A field of another document of the file, or else of a Kubernetes object."""
+    """Locates a field of another document of the file, or else of a Kubernetes object."""
     for document in documents_in(context):
         if document.identity == owner:
             return document.origin.locate(path)
@@ -156,7 +159,10 @@ def locate_other(context: Context, owner: Identity, path: FieldPath) -> Location
 
 
 def read_attachment(context: Context, path: str) -> Attachment:
-    """`path` starts at the root. An OSError says why not, with EXDEV if it leaves the repo."""
+    """Reads the file at `path`, which starts at the root of the tree.
+
+    It raises OSError if that fails, with EXDEV if the path leads out of the repo.
+    """
     tree, pack = context.revision.tree, PACKS[context.manifest.pack]
     path = posixpath.normpath(path)
     if "\0" in path:

@@ -1,4 +1,4 @@
-"""Holds a document against a JSON Schema. No message quotes a value: any may be a secret."""
+"""Checks a document against a JSON Schema. No message quotes a value, as it may be a secret."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def structure_faults(
 
 
 def _schema_faults(value: Object, schema: Object, ids: RuleIds) -> Iterator[Fault]:
-    """A schema's `title` says what it allows."""
+    """Where a schema has a `title`, the message uses it to say what is allowed."""
     import jsonschema
 
     for error in jsonschema.Draft7Validator(schema).iter_errors(value):
@@ -68,9 +68,9 @@ def respelling(path: FieldPath, written: str, meant: str) -> Fix:
 
 
 def without_faulty_fields(value: Object, faults: list[Fault]) -> Object:
-    """Less the field at each fault, so that rules meet only the types that the schema names.
+    """Removes the field of each fault, so that rules meet only the types that the schema names.
 
-    A faulty item takes its whole list along, which keeps the other indexes true.
+    A faulty item removes its whole list, since the other items' indexes would otherwise shift.
     """
     for fault in faults:
         path = fault.path

@@ -28,7 +28,7 @@ def check(workspace: Workspace, part: Part) -> Verdicts:
 
 
 def check_context(context: Context) -> Verdict | None:
-    """None if the manifest is of a kind that vmgate knows nothing about."""
+    """Returns None if the manifest is of a kind that vmgate knows nothing about."""
     try:
         return checker_for(context.manifest.pack)(context)
     except Unknown as unknown:
@@ -37,7 +37,7 @@ def check_context(context: Context) -> Verdict | None:
     except UsageError:
         raise
     except Exception as error:  # one object must not hide the rest
-        if context.manifest.placeholders:  # each is a string, whatever type the code expects
+        if context.manifest.placeholders:  # a string may stand where a mapping was expected
             context.not_checked.add(PLACEHOLDERS)
             return Verdict([])
         if os.environ.get("VMGATE_DEBUG"):

@@ -21,4 +21,4 @@ class Options(NamedTuple):
     jobs: int | None = None
     progress: Callable[[int, int], None] | None = None  # given the sources done, and their number
     edited: Mapping[str, bytes] | None = None  # read in place of these files of the tree
-    everywhere: bool = False  # also check what `paths` leave as context
+    everywhere: bool = False  # also check the sources outside `paths`

@@ -1,4 +1,4 @@
-"""Which files of the Omni and OpenShift packs a run takes in."""
+"""Chooses the Omni and OpenShift files that a run checks."""
 
 import os
 import posixpath
@@ -16,7 +16,7 @@ from vmgate.sources.sniffing import PACK
 
 
 def pack_contexts(workspace: Workspace, pack: str) -> Iterator[Context]:
-    """Those of the selected files of one pack."""
+    """Yields a context for each selected file of the pack."""
     for source, own in _pack_sources(workspace).items():
         is_wanted = own == pack and workspace.is_selected(source)
         if is_wanted and (context := pack_context(workspace, source, workspace.revision)):
@@ -24,7 +24,7 @@ def pack_contexts(workspace: Workspace, pack: str) -> Iterator[Context]:
 
 
 def related_sources(workspace: Workspace) -> list[LoadedSource]:
-    """Files of packs that are not selected, but may have a fault in a file that is.
+    """Returns the pack files that are not selected, but may find a fault in a file that is.
 
     An Omni template names its patches, and an OpenShift cluster of the config selects VMs.
     """
@@ -37,7 +37,7 @@ def related_sources(workspace: Workspace) -> list[LoadedSource]:
 
 
 def unseen_declarations(workspace: Workspace) -> Iterator[NotChecked]:
-    """A file that the config names for a pack must not be passed over in silence."""
+    """Reports each file that the config names for a pack, but that this run did not read."""
     config = workspace.options.config
     for pack, section in config.packs.items():
         seen = {source.file for source, own in _pack_sources(workspace).items() if own == pack}
@@ -54,7 +54,7 @@ def unseen_declarations(workspace: Workspace) -> Iterator[NotChecked]:
 
 
 def _pack_sources(workspace: Workspace) -> dict[LoadedSource, str]:
-    """Each with the name of its pack. A file counts once, however many deployers read it."""
+    """Maps each pack file to its pack. A file counts once, however many deployers read it."""
     sniffs = workspace.sniffs
     flagged = {s.file: s for s in workspace.revision.sources if sniffs.get(s.file, 0) & PACK}
     return {s: key[0] for s in flagged.values() for key, _ in s.entries if key[0] in PACKS}

@@ -55,7 +55,7 @@ def run(options: Options) -> Run:
 
 
 def _check_and_locate(workspace: Workspace, part: Part) -> Result:
-    """These two stages run in the process that loaded the source, since only that has its text."""
+    """Both stages run in the process that loaded the source, since only it has the text."""
     result = locate(workspace, part, check(workspace, part))
     if base := preexisting.part_to_compare(workspace, part, result):
         in_base = locate(workspace, base, check(workspace, base))
@@ -72,7 +72,7 @@ def record_baseline(options: Options, path: str) -> int:
 
 
 def loaded_workspace(options: Options) -> Workspace:
-    """The first two stages alone, for a command that looks at contexts one by one."""
+    """Runs only discover and load, for a command that looks at contexts one by one."""
     workspace = discover(options._replace(cache=False))
     with WorkerPool(workspace, _check_and_locate, most_processes=1) as pool:
         load(workspace, pool)

@@ -16,7 +16,7 @@ Packed = tuple[Any, ...]
 
 
 class Result(NamedTuple):
-    """Its files are named from the root of the tree."""
+    """What checking one source gave. File names start at the root of the tree."""
 
     findings: Sequence[Finding] = ()
     objects: Sequence[CheckedObject] = ()
@@ -32,14 +32,14 @@ Results = Mapping[LoadedSource | None, Result]  # None for what belongs to no on
 
 
 class Part(NamedTuple):
-    """Some manifests of a source. What concerns the whole source comes with its first part."""
+    """A range of a source's manifests. Faults of the whole source go with its first part."""
 
     revision: Revision
     source: LoadedSource
     positions: range
 
 
-class Sourced(NamedTuple):
+class SourceFinding(NamedTuple):
     finding: Finding
     source: LoadedSource | None
     is_new: bool  # False if --new-only leaves it out
@@ -48,12 +48,12 @@ class Sourced(NamedTuple):
 class Suppressed(NamedTuple):
     """The outcome of the suppress stage."""
 
-    kept: list[Sourced]
+    kept: list[SourceFinding]
     hidden: int = 0  # how many findings a comment or the baseline hides
 
 
 def checksums(lookups: Iterable[Key]) -> bytes:
-    """Two lookups may have the same one, and then a result is only made anew for nothing."""
+    """Packs a checksum of each lookup. A collision only makes a source be checked again."""
     return b"".join(map(_checksum, lookups))
 
 
@@ -95,29 +95,29 @@ class Packer:
         not_checked = tuple(result.not_checked)
         if not_checked not in self._shared:
             self._shared[not_checked] = tuple(map(tuple, not_checked))
-        rare = b""
+        pickled = b""
         if result.findings or result.skipped_files or result.preexisting:
             import pickle
 
-            rare = pickle.dumps((result.findings, result.skipped_files, result.preexisting))
+            pickled = pickle.dumps((result.findings, result.skipped_files, result.preexisting))
         objects = [(tuple(subject), *rest) for subject, *rest in result.objects]
         return (
             objects,
             self._shared[not_checked],
             result.skipped_objects,
-            rare,
+            pickled,
             result.lookups,
             result.files,
         )
 
 
 def unpack(packed: Packed) -> Result:
-    objects, not_checked, skipped_objects, rare, lookups, files = packed
+    objects, not_checked, skipped_objects, pickled, lookups, files = packed
     findings = skipped_files = preexisting = ()
-    if rare:
+    if pickled:
         import pickle
 
-        findings, skipped_files, preexisting = pickle.loads(rare)
+        findings, skipped_files, preexisting = pickle.loads(pickled)
     checked = [
         CheckedObject(Subject(*subject), file, line, rest) for subject, file, line, rest in objects
     ]

@@ -1,6 +1,6 @@
 """Shares the reading and checking of sources among processes.
 
-Each process checks the sources that it read, so only entries and results cross between them.
+Each process checks the sources that it read, so they exchange only index entries and results.
 """
 
 import marshal
@@ -21,10 +21,10 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
     from multiprocessing.process import BaseProcess
 
-# Neighbours share their context, so they are dealt out in runs of this many.
-_RUN = 50
+# Neighbouring sources tend to look up the same objects, so a process gets them in batches.
+_BATCH = 50
 _CAN_FORK = sys.platform == "linux"
-# How many objects pay for starting a process.
+# Starting a process saves time only if it gets at least this many objects.
 _WORTH_A_PROCESS = 150 if _CAN_FORK else 1000
 
 
@@ -38,7 +38,7 @@ class _Task(NamedTuple):
 
 
 class WorkerPool:
-    """This process and, once there is enough to do, its workers. Leaving it ends them."""
+    """Runs tasks in this process, and starts workers once there is enough to do."""
 
     def __init__(self, workspace: Workspace, check: Check, most_processes: int = 0) -> None:
         self._workspace = workspace
@@ -62,22 +62,22 @@ class WorkerPool:
         tasks = [_Task(self._numbers[source]) for source in sources]
         self._start_workers(len(tasks))
         mine, *theirs = self._divide(tasks)
-        self._tell("load", theirs)
+        self._send("load", theirs)
         self._entries = _load(self._workspace, mine)
         for answer in self._answers():
-            _learn(self._workspace, answer)
+            _adopt_entries(self._workspace, answer)
             self._entries += answer
 
     def check(self, sources: Sequence[LoadedSource]) -> dict[LoadedSource, Result]:
         build_all(self._workspace, [s for s in sources if s.is_built and not s.loaded])
         self._start_workers(sum(len(source.entries) for source in sources))
         tasks = [
-            _Task(self._numbers[source], start, min(start + _RUN, len(source.entries)))
+            _Task(self._numbers[source], start, min(start + _BATCH, len(source.entries)))
             for source in sources
-            for start in range(0, len(source.entries) or 1, _RUN)
+            for start in range(0, len(source.entries) or 1, _BATCH)
         ]
         mine, *theirs = self._divide(tasks)
-        self._tell("check", theirs)
+        self._send("check", theirs)
         progress = self._workspace.options.progress
         results = {}
         for task in mine:
@@ -94,7 +94,7 @@ class WorkerPool:
     def _divide(self, tasks: Sequence[_Task]) -> list[list[_Task]]:
         shares: list[list[_Task]] = [[] for _ in range(len(self._workers) + 1)]
         for task in tasks:
-            shares[(task.source // _RUN + task.start // _RUN) % len(shares)].append(task)
+            shares[(task.source // _BATCH + task.start // _BATCH) % len(shares)].append(task)
         return shares
 
     def _start_workers(self, objects: int) -> None:
@@ -116,7 +116,7 @@ class WorkerPool:
             self._workers.append((process, ours))
             theirs.close()
 
-    def _tell(self, command: str, shares: Sequence[Sequence[_Task]]) -> None:
+    def _send(self, command: str, shares: Sequence[Sequence[_Task]]) -> None:
         entries = self._entries
         if self._workers and not _CAN_FORK:
             sources = enumerate(self._workspace.sources)
@@ -127,9 +127,9 @@ class WorkerPool:
 
     def _answers(self) -> Iterator[Any]:
         for _, connection in self._workers:
-            complaint, answer = marshal.loads(_while_alive(connection.recv_bytes))
-            if complaint:
-                raise UsageError(complaint)
+            usage_error, answer = marshal.loads(_while_alive(connection.recv_bytes))
+            if usage_error:
+                raise UsageError(usage_error)
             yield answer
 
 
@@ -171,7 +171,7 @@ def _part(workspace: Workspace, task: _Task) -> Part:
     return Part(workspace.revision, workspace.sources[task.source], range(task.start, task.stop))
 
 
-def _learn(workspace: Workspace, entries: Sequence[Any]) -> None:
+def _adopt_entries(workspace: Workspace, entries: Sequence[Any]) -> None:
     for number, known in entries:
         workspace.sources[number].entries = known
 
@@ -182,7 +182,7 @@ def _serve(
     connection: "Connection[Any, Any]",
     inherited: Sequence["Connection[Any, Any]"],
 ) -> None:
-    """A worker's life. It ends as soon as its parent does, however that happens."""
+    """Answers the parent's requests in a worker, and returns as soon as the parent is gone."""
     import signal
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
@@ -192,7 +192,7 @@ def _serve(
     try:
         while True:
             command, share, entries = marshal.loads(connection.recv_bytes())
-            _learn(workspace, entries)
+            _adopt_entries(workspace, entries)
             connection.send_bytes(
                 marshal.dumps(_answer(workspace, check, command, share, connection))
             )
@@ -211,14 +211,14 @@ def _answer(
     packer = Packer()
     answer = []
     try:
-        for start in range(0, len(tasks), _RUN):
-            if connection.poll():  # the parent says nothing while it waits, so it is gone
+        for start in range(0, len(tasks), _BATCH):
+            if connection.poll():  # a waiting parent sends nothing, so the pipe has closed
                 raise EOFError
-            some = tasks[start : start + _RUN]
+            batch = tasks[start : start + _BATCH]
             if command == "load":
-                answer += _load(workspace, some)
+                answer += _load(workspace, batch)
             else:
-                answer += [packer.pack(check(workspace, _part(workspace, task))) for task in some]
+                answer += [packer.pack(check(workspace, _part(workspace, task))) for task in batch]
     except UsageError as error:
         return str(error), []
     cel.save()

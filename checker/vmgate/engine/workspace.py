@@ -33,7 +33,7 @@ class Workspace(NamedTuple):
         return self.selected.covers(source.description)
 
     def digest_of(self, path: str) -> bytes:
-        """Differs as soon as reading the file, here or in the base, would go differently."""
+        """Returns a digest of the file's content and real path, in the tree and in the base."""
         from hashlib import sha256
 
         trees = filter(None, (self.tree, self.base_tree))
@@ -49,7 +49,7 @@ class Workspace(NamedTuple):
         return self.rulebooks[selection]
 
     def rulebook_for(self, path: str) -> Rulebook:
-        """For a file of the tree that is no source."""
+        """Returns the rules that are on for a file that is not a source."""
         return self.rulebook(settings_for(self.options.config, f"{self.tree.root}/{path}").rules)
 
 

@@ -26,7 +26,7 @@ def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovere
 
 
 def with_former_builds(discovered: Discovered, base: Iterable[Source]) -> Discovered:
-    """A build that held our kinds in the base is run again: it may be broken, not emptied."""
+    """Adds the builds that had our kinds only in the base, since they may now just be broken."""
     if not discovered.unneeded:
         return discovered
     from vmgate.sources.factory import top_file

@@ -1,4 +1,4 @@
-"""Makes sources out of the files and folders that a deployer, or nobody, points at."""
+"""Makes sources out of files and folders, whether or not a deployer points at them."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -30,7 +30,7 @@ from vmgate.values import FieldPath, Object
 
 
 class Declared(NamedTuple):
-    """An Argo CD or Flux object, and the company that it is applied in."""
+    """An Argo CD or Flux object, and the manifests that are applied together with it."""
 
     manifest: Manifest
     siblings: tuple[Manifest, ...] = ()
@@ -69,7 +69,7 @@ class SourceFactory(ParsedFiles):
         return Source(path, unit, settings, options)
 
     def overlay(self, folder: Source, recipe: KustomizeRecipe) -> Source:
-        """The build of a folder, which `source` has given its unit and options."""
+        """Returns the source that builds a folder. `folder` supplies the unit and the options."""
         closure = self.closure(folder.path, recipe)
         flags = self._sniff_files(closure.files, recipe.declaration)
         flags |= sniff_content(ascii(recipe.edits).encode())
@@ -114,9 +114,10 @@ class SourceFactory(ParsedFiles):
         return artifact.source_ignores(self.tree)
 
     def is_this_repo(self, url: str, *, at_root: bool = False) -> bool:
-        """Any URL may be, unless the config says otherwise.
+        """Whether the URL may be this repo's. Any may be, unless the config says otherwise.
 
-        Every repo has a root, so a source `at_root` yields to those that name a folder here.
+        Every repo has a root, so that path proves nothing. With `at_root`, if other deployer
+        objects name a folder that exists here, only their URLs count.
         """
         if not url:
             return True
@@ -157,7 +158,7 @@ class SourceFactory(ParsedFiles):
         return path in self.sniffs
 
     def picked_up(self, path: str, by: str) -> list[FileFault]:
-        """The fault, if this file that a deployer reads is one of vmgate's own."""
+        """Returns a fault if this file, which a deployer reads, is one of vmgate's own."""
         absolute = os.path.normpath(f"{self.tree.root}/{path}")
 
         def is_among(field: str) -> bool:
@@ -175,7 +176,7 @@ class SourceFactory(ParsedFiles):
         return [FileFault(fault, Location(path))]
 
     def _sniff_files(self, paths: Iterable[str], declaration: Declaration | None) -> int:
-        """A deployer's own file is left out. It counts only by what the recipe took from it."""
+        """Sniffs the files, except the deployer's own, of which only the recipe's part counts."""
         flags = 0
         for path in paths:
             if not declaration or path != declaration.file:

@@ -44,7 +44,10 @@ def _encloses_ours(text: str) -> bool:
 
 
 def _has_marks(text: str) -> bool:
-    """Of a variable, a template or encryption. One character is far quicker to find than two."""
+    """Whether the text may have a variable, a template expression or an encrypted value.
+
+    One character is far quicker to find than two, so that is tried first.
+    """
     return (
         "$" in text
         or ("{" in text and ("{{" in text or "{%" in text))

@@ -1,4 +1,4 @@
-"""A glance at a file's bytes, to decide what is worth parsing or building."""
+"""Searches a file's bytes for a few words, to decide whether it is worth parsing or building."""
 
 from vmgate.documents.limits import HUGE_BYTES
 from vmgate.sources.packs import recognise

@@ -15,20 +15,22 @@ from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, PACK
 def sort_tree(factory: SourceFactory) -> Discovered:
     builds, parts = _standalone_builds(factory)
     loose = [factory.source(path, Unit()) for path in factory.tree.files if path not in parts]
-    all_applied: list[Applied] = []
+    deployments: list[Applied] = []
     if any(flags & DEPLOYER for flags in factory.sniffs.values()):
         from vmgate.sources.deployers.follow import follow_deployers
 
-        all_applied = follow_deployers(factory, [*builds, *loose])
+        deployments = follow_deployers(factory, [*builds, *loose])
 
     sources = [
         source
-        for applied in all_applied
-        for source in applied.sources
+        for deployment in deployments
+        for source in deployment.sources
         if _is_wanted(factory, source)
     ]
     consumed = {path for source in sources for path in consumed_files(source)}
-    left_out = {path: why for applied in all_applied for path, why in applied.passed_over.items()}
+    left_out = {
+        path: why for deployment in deployments for path, why in deployment.passed_over.items()
+    }
     sources += [b for b in builds if top_file(b) not in consumed and top_file(b) not in left_out]
     consumed.update(path for source in sources for path in consumed_files(source))
 
@@ -56,7 +58,7 @@ def sort_tree(factory: SourceFactory) -> Discovered:
 
     unneeded = [source for source in sources if source.holds == "neither"]
     skipped += [Skipped(top_file(source), "builds none of our kinds") for source in unneeded]
-    faults = [fault for applied in all_applied for fault in applied.faults]
+    faults = [fault for deployment in deployments for fault in deployment.faults]
     faults += [
         fault for source in sources if source.inputs for fault in _own_files(factory, source)
     ]
@@ -67,7 +69,11 @@ def sort_tree(factory: SourceFactory) -> Discovered:
             dict.fromkeys(
                 [
                     *factory.not_checked,
-                    *(unchecked for applied in all_applied for unchecked in applied.not_checked),
+                    *(
+                        unchecked
+                        for deployment in deployments
+                        for unchecked in deployment.not_checked
+                    ),
                 ]
             )
         ),
@@ -78,7 +84,7 @@ def sort_tree(factory: SourceFactory) -> Discovered:
 
 
 def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
-    """The overlays and charts that are no part of another, and the files of all there are."""
+    """Returns the overlays and charts that no other includes, and the files of all of them."""
     charts, overlays = [], []
     parts: set[str] = set()
     special = [
@@ -105,7 +111,7 @@ def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
     }
     builds = [source for source in candidates if top_file(source) not in inner]
     covered = {path for source in builds for path in consumed_files(source)}
-    for source in overlays:  # what is left lists itself in a cycle, which the build will report
+    for source in overlays:  # any overlay left is in a cycle, which the build will report
         if top_file(source) not in covered:
             builds.append(source)
             covered.update(source.inputs)
@@ -113,7 +119,10 @@ def _standalone_builds(factory: SourceFactory) -> tuple[list[Source], set[str]]:
 
 
 def _pack_files(factory: SourceFactory) -> set[str]:
-    """These are checked whatever overlay lists them or leaves them out, but not in a chart."""
+    """Returns the pack files outside charts.
+
+    They are checked whether or not an overlay lists them.
+    """
     sniffs = factory.sniffs.items()
     charts = tuple(path.removesuffix("Chart.yaml") for path, flags in sniffs if flags & CHART)
     flagged = (path for path, flags in sniffs if flags & PACK and not path.startswith(charts))
@@ -126,7 +135,7 @@ def _is_wanted(factory: SourceFactory, source: Source) -> bool:
 
 
 def _is_leftover(path: str, overlays: set[str]) -> bool:
-    """An unlisted file beside a kustomization is never applied, and is often an old patch."""
+    """An unlisted file beside a kustomization is never deployment, and is often an old patch."""
     folder = fields.folder_of(path)
     above, patches, _ = f"{folder}/".rpartition("patches/")
     return folder in overlays or (bool(patches) and fields.folder_of(above) in overlays)

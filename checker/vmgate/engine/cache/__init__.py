@@ -14,7 +14,7 @@ _WORTH_CACHING = 40
 
 class Cache(Protocol):
     def outdated(self, sources: Sequence[LoadedSource]) -> list[LoadedSource]:
-        """Those that have no valid result. Every source must have its index entries by now."""
+        """Returns the sources without a valid result. All must have their index entries by now."""
 
     def update(self, fresh: Mapping[LoadedSource, Result]) -> Mapping[LoadedSource, Result]:
         """Stores these results, and gives them together with the valid ones."""
@@ -29,7 +29,7 @@ class _NoCache:
 
 
 def open_cache(workspace: Workspace) -> Cache:
-    """Also restores the index entries of the sources that did not change."""
+    """Opens the cache, and restores the index entries of the sources that did not change."""
     if not (workspace.options.cache and _is_worthwhile(workspace)):
         return _NoCache()
     from vmgate.engine.cache.results import ResultCache

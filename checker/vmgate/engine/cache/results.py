@@ -1,7 +1,7 @@
-"""The results of the last run on a tree. One is used again only if nothing it rests on changed.
+"""Keeps the results of the last run on a tree, and reuses those whose inputs did not change.
 
-What all results rest on (vmgate itself, rules, config, cluster files) is the key of the whole
-cache. Beyond that, a result rests on its source and on the lookups that it made.
+The inputs of all results (vmgate itself, rules, config and cluster files) form the key of the whole
+cache. Each result also depends on its source, its lookups and the other files that it read.
 """
 
 import contextlib
@@ -33,7 +33,7 @@ class ResultCache:
         self._earlier: dict[_Name, tuple[Any, Any, Packed | None]] = (
             store.get(workspace.tree.root, "results", self._key) or {}
         )
-        self._sources = dict(self._signed())
+        self._sources = dict(self._signatures())
         self._same = {
             source: entry
             for name, (source, signature) in self._sources.items()
@@ -46,7 +46,7 @@ class ResultCache:
     def outdated(self, sources: Sequence[LoadedSource]) -> list[LoadedSource]:
         stale = set(each_checksum(checksums(self._stale_lookups())))
         for source, (_, _, packed) in self._same.items():
-            if packed and self._holds(result := unpack(packed), stale):
+            if packed and self._is_valid(result := unpack(packed), stale):
                 self._valid[source] = result
         return [source for source in sources if source not in self._valid]
 
@@ -64,7 +64,7 @@ class ResultCache:
             store.put(self._workspace.tree.root, "results", entries, self._key)
         return {**self._valid, **fresh}
 
-    def _holds(self, result: Result, stale: set[int]) -> bool:
+    def _is_valid(self, result: Result, stale: set[int]) -> bool:
         if not stale.isdisjoint(each_checksum(result.lookups)):
             return False
         return all(self._workspace.digest_of(path) == digest for path, digest in result.files)
@@ -75,7 +75,7 @@ class ResultCache:
         is_much = store.is_worth_saving(max(objects, outdated), len(self._same))
         return is_much or any(source.is_built for source in new)
 
-    def _signed(self) -> Iterator[tuple[_Name, tuple[LoadedSource, Any]]]:
+    def _signatures(self) -> Iterator[tuple[_Name, tuple[LoadedSource, Any]]]:
         workspace, revision = self._workspace, self._workspace.revision
         changed, outdated, repeated = revision.changed, set(revision.outdated), revision.repeated
         digests, named = workspace.digests, workspace.tree.selected.files
@@ -89,20 +89,23 @@ class ResultCache:
 
     def _digest(self, source: LoadedSource) -> bytes:
         content = self._built_content(source) if source.is_built else source.content
-        # A file that cannot be read has no content either, and is signed anew each time.
+        # A file that cannot be read has no content either, so it never counts as unchanged.
         return sha256(content).digest() if content else os.urandom(16)
 
     def _built_content(self, source: LoadedSource) -> bytes:
-        """An overlay follows from its files and Kustomize. A chart may use the time, or chance."""
+        """An overlay depends only on its files and on Kustomize's version.
+
+        A chart may use the clock or random values, so its output counts too.
+        """
         tree = source.tree
         files = [(tree.is_file(path), sha256(tree.read(path)).digest()) for path in source.inputs]
         if not source.is_chart:
-            return self._kustomize and self._kustomize + ascii(files).encode()
+            return self._kustomize_version and self._kustomize_version + ascii(files).encode()
         manifests = [(m.value, m.unit, m.placeholders) for m in source.load().manifests]
         return ascii((manifests, files)).encode()
 
     @cached_property
-    def _kustomize(self) -> bytes:
+    def _kustomize_version(self) -> bytes:
         from vmgate.sources.builds.kustomize import version
 
         return version(self._workspace.tree)
@@ -122,7 +125,7 @@ class ResultCache:
 
 
 def _has_failed(source: LoadedSource) -> bool:
-    """The cause may pass, so such a build is not stored."""
+    """A failed build is not stored, because the cause may be temporary."""
     return source.is_built and source.loaded is not None and source.loaded.incomplete
 
 

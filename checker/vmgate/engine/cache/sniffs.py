@@ -1,4 +1,4 @@
-"""The sniffs of a large tree. Hashing a file takes a tenth of the time of sniffing it."""
+"""Caches what each file of a large tree may hold. Hashing takes a tenth of the time of sniffing."""
 
 from collections.abc import Mapping
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""What is remembered of one tree between runs, in a folder of bounded size."""
+"""Stores the cached data of each tree, in a folder of bounded size."""
 
 import contextlib
 import os
@@ -15,7 +15,7 @@ _KNOWN_FOR_EACH_UNSAVED = 500
 
 
 def get(root: str, topic: str, key: bytes = b"") -> Any:
-    """None unless it was remembered under this key, by this very copy of vmgate."""
+    """Returns None unless this very copy of vmgate stored the value under this key."""
     return storage.cache_get(_name(root, topic), _own_digest() + key)
 
 
@@ -25,7 +25,7 @@ def put(root: str, topic: str, value: Any, key: bytes = b"") -> None:
 
 
 def is_worth_saving(new: int, known: int) -> bool:
-    """A few things are worked out again in less time than it takes to write them all."""
+    """Recomputing a few new entries takes less time than writing the whole cache again."""
     return new * _KNOWN_FOR_EACH_UNSAVED > known
 
 
@@ -35,7 +35,7 @@ def _name(root: str, topic: str) -> str:
 
 @cache
 def _own_digest() -> bytes:
-    """Two commits of vmgate can have one version number."""
+    """Identifies vmgate by its files, since two commits can have the same version number."""
     package = os.path.dirname(storage.__file__)
     folders = package, *map(storage.bundled, ("crds", "policies", "rules"))
     own = [file for folder in folders for file in files_below(folder, (".py", ".json", ".yaml"))]
@@ -43,7 +43,7 @@ def _own_digest() -> bytes:
 
 
 def _evict() -> None:
-    """Keep the newest files that fit the size bound."""
+    """Keeps the newest files that fit the size bound."""
     with contextlib.suppress(OSError):
         entries = os.scandir(os.path.join(storage.cache_folder(), _FOLDER))
         files = sorted(

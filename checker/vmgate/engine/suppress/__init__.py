@@ -1,6 +1,6 @@
-"""One pass over the finished findings, to take out those that a team has chosen to live with."""
+"""The suppress stage: masks secrets, and drops what an ignore comment or the baseline covers."""
 
-from vmgate.engine.results import Results, Sourced, Suppressed
+from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Finding
 from vmgate.sources.sniffing import DIRECTIVE
@@ -19,7 +19,7 @@ def suppress(workspace: Workspace, results: Results) -> Suppressed:
 def _without_ignored(workspace: Workspace, results: Results) -> Suppressed:
     """The findings that no comment ignores, and those about the comments themselves."""
     distinct = {
-        finding._replace(fix=None): Sourced(_printable(finding), source, is_new)
+        finding._replace(fix=None): SourceFinding(_printable(finding), source, is_new)
         for source, result in results.items()
         if result.findings or result.preexisting
         for is_new, findings in ((False, result.preexisting), (True, result.findings))
@@ -39,6 +39,6 @@ def _without_ignored(workspace: Workspace, results: Results) -> Suppressed:
 
 
 def _printable(finding: Finding) -> Finding:
-    from vmgate.engine.suppress.masking import masked  # a clean run does without its patterns
+    from vmgate.engine.suppress.masking import masked  # a clean run need not compile its patterns
 
     return masked(finding)

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from vmgate import storage
 from vmgate.engine.locate import file_findings
-from vmgate.engine.results import Results, Sourced, Suppressed
-from vmgate.engine.suppress.unused import Absences
+from vmgate.engine.results import Results, SourceFinding, Suppressed
+from vmgate.engine.suppress.unused import UnusedCheck
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Fault, Location
@@ -37,8 +37,8 @@ class BaselineEntry(NamedTuple):
     line: int
 
 
-def without_known(workspace: Workspace, results: Results, found: list[Sourced]) -> Suppressed:
-    """Also reports the entries that have fewer findings than they count."""
+def without_known(workspace: Workspace, results: Results, found: list[SourceFinding]) -> Suppressed:
+    """Drops the findings that the baseline covers, and reports entries that count too many."""
     path = workspace.options.config.baseline
     assert path
     entries = read(path, workspace.tree.root)
@@ -66,11 +66,15 @@ def without_known(workspace: Workspace, results: Results, found: list[Sourced]) 
         if spare and sources.would_show(key)
     ]
     remarks = file_findings(stale, workspace.rulebook_for(file))
-    return Suppressed(kept + [Sourced(f, None, True) for f in remarks], len(found) - len(kept))
+    return Suppressed(
+        kept + [SourceFinding(f, None, True) for f in remarks], len(found) - len(kept)
+    )
 
 
-def record(workspace: Workspace, results: Results, found: Iterable[Sourced], path: str) -> int:
-    """Writes the findings, with the entries that this run did not look for. Gives the total."""
+def record(
+    workspace: Workspace, results: Results, found: Iterable[SourceFinding], path: str
+) -> int:
+    """Writes the baseline and returns its total. Entries that this run did not look for stay."""
     root = workspace.tree.root
     counts = Counter(map(_key, found))
     for key in counts:
@@ -97,7 +101,7 @@ def record(workspace: Workspace, results: Results, found: Iterable[Sourced], pat
 
 
 def read(path: str, root: str) -> list[BaselineEntry]:
-    """With its files named from `root`."""
+    """Reads a baseline, and makes its file names start at `root`."""
     try:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             header, *lines = list(file) or [""]
@@ -133,7 +137,7 @@ class _Sources:
     def __init__(self, workspace: Workspace, results: Results) -> None:
         self._workspace = workspace
         self._results = results
-        self._absences = Absences(workspace, results)
+        self._unused_check = UnusedCheck(workspace, results)
         self._by_file: dict[str, list[LoadedSource]] = defaultdict(list)
         for source in workspace.revision.sources:
             self._by_file[source.file].append(source)
@@ -149,7 +153,7 @@ class _Sources:
         return key.object not in self._objects[key.file]
 
     def was_looked_for(self, key: Key) -> bool:
-        """Whether this run took in the entry's source, with its rule on."""
+        """Whether this run checked the entry's source, with the entry's rule on."""
         workspace = self._workspace
         sources = self._by_file.get(key.file)
         if not sources:
@@ -166,7 +170,7 @@ class _Sources:
         """Whether this run would have the entry's findings, if they were still there."""
         sources = self._by_file.get(key.file, ()) if key.rule in self._workspace.rules else ()
         return self.was_looked_for(key) and all(
-            self._absences.is_conclusive(key.rule, source) for source in sources
+            self._unused_check.is_conclusive(key.rule, source) for source in sources
         )
 
 
@@ -176,8 +180,8 @@ def _names_in(sources: list[LoadedSource]) -> Iterator[str]:
             yield _name(kind, namespace, name)
 
 
-def _key(sourced: Sourced) -> Key:
-    finding, source, _ = sourced
+def _key(source_finding: SourceFinding) -> Key:
+    finding, source, _ = source_finding
     name = _name(*finding.subject[1:]) if finding.subject else ""
     return Key(
         source.file if source and source.is_built else finding.location.file, name, finding.rule

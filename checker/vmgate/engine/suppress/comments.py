@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from vmgate.engine.locate import file_findings
-from vmgate.engine.results import Results, Sourced, Suppressed
+from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.suppress.directives import Directive, directives_in
-from vmgate.engine.suppress.unused import Absences
+from vmgate.engine.suppress.unused import UnusedCheck
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import INTERNAL_ERROR, Fault, Subject
 from vmgate.inventory.sources import LoadedSource
@@ -42,9 +42,9 @@ class Comments:
         self._files: dict[tuple[Tree, str], _File] = {}
         self._used: set[Directive] = set()
 
-    def apply(self, found: list[Sourced]) -> Suppressed:
+    def apply(self, found: list[SourceFinding]) -> Suppressed:
         kept = [each for each in found if not self._ignores(each)]
-        complaints = list(self._complaints())
+        complaints = list(self._comment_findings())
         kept += [each for each in complaints if not self._ignores(each)]
         return Suppressed(kept, len(found) + len(complaints) - len(kept))
 
@@ -60,8 +60,8 @@ class Comments:
             self._files[tree, path] = _File(list(found))
         return self._files[tree, path]
 
-    def _ignores(self, sourced: Sourced) -> bool:
-        finding, source, _ = sourced
+    def _ignores(self, source_finding: SourceFinding) -> bool:
+        finding, source, _ = source_finding
         workspace, rule = self._workspace, finding.rule
         if rule == INTERNAL_ERROR:
             return False
@@ -96,25 +96,25 @@ class Comments:
         )
         return [directive for directive in covering if directive.whole]
 
-    def _complaints(self) -> Iterator[Sourced]:
+    def _comment_findings(self) -> Iterator[SourceFinding]:
         workspace = self._workspace
-        absences = Absences(workspace, self._results)
-        for path, readers in self._readers(absences).items():
-            sources = list(filter(absences.was_checked, readers))
+        unused_check = UnusedCheck(workspace, self._results)
+        for path, readers in self._readers(unused_check).items():
+            sources = list(filter(unused_check.was_checked, readers))
             if not (sources and workspace.selected(path)):
                 continue
             faults = [
                 FileFault(Fault(rule, (), message, stage="advice"), directive.place)
                 for directive in self._file(workspace.tree, path).directives
-                for rule, message in self._complaint(directive, readers, absences)
+                for rule, message in self._complaint(directive, readers, unused_check)
             ]
             rulebook = workspace.rulebook(sources[0].settings.rules)
             changed = workspace.revision.changed
             is_new = not workspace.options.new_only or not changed.isdisjoint(sources)
             is_new = is_new or bool(workspace.base_tree and path in workspace.base_tree.changed)
-            yield from (Sourced(f, None, is_new) for f in file_findings(faults, rulebook))
+            yield from (SourceFinding(f, None, is_new) for f in file_findings(faults, rulebook))
 
-    def _readers(self, absences: Absences) -> dict[str, list[LoadedSource]]:
+    def _readers(self, unused_check: UnusedCheck) -> dict[str, list[LoadedSource]]:
         """The files that have directives, each with the sources that it goes into."""
         readers = defaultdict(list)
         for source in filter(None, self._results):
@@ -123,12 +123,12 @@ class Comments:
                     readers[path].append(source)
         # An Omni patch is a source that nothing checks, and a part of each template that reads it.
         for path, sources in readers.items():
-            if not any(map(absences.was_checked, sources)):
+            if not any(map(unused_check.was_checked, sources)):
                 sources[:] = [s for s, r in self._results.items() if s and path in dict(r.files)]
         return readers
 
     def _complaint(
-        self, directive: Directive, readers: list[LoadedSource], absences: Absences
+        self, directive: Directive, readers: list[LoadedSource], unused_check: UnusedCheck
     ) -> Iterator[tuple[str, str]]:
         rules, name = self._workspace.rules, directive.rule
         if directive.mistake:
@@ -140,7 +140,7 @@ class Comments:
         elif (
             directive not in self._used
             and name not in (_UNUSED, _INVALID)
-            and all(absences.is_conclusive(name, source) for source in readers)
+            and all(unused_check.is_conclusive(name, source) for source in readers)
         ):
             scope = "object" if directive.whole else "line"
             yield _UNUSED, f'this {scope} has no finding of "{name}" to ignore'

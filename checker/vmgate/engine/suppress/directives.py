@@ -1,6 +1,6 @@
-"""What the `# vmgate:` comments of a file ask for, and which lines each covers.
+"""Parses the `# vmgate:` comments of a file, and finds the lines that each covers.
 
-This goes by the text, so that it also works in a template and in a file that does not parse.
+It reads the text alone, so that it also works in a template and in a file that does not parse.
 """
 
 import re
@@ -60,7 +60,7 @@ class _Outline:
 
 
 def directives_in(data: bytes, file: str, *, has_patches: bool) -> Iterator[Directive]:
-    """A patch is YAML in a string, so in a file that has some, a comment in a string counts."""
+    """In a file with inline patches, a comment in a string counts too, since a patch is YAML."""
     stream = documents.read(data, file)
     outline = _Outline(stream.text)
     for comment in documents.comments(Stream(stream.text) if has_patches else stream):

@@ -1,4 +1,4 @@
-"""Keeps a secret out of a finding where a slip of syntax has moved it from its usual place."""
+"""Masks a secret in a finding when a syntax mistake has moved it from its usual place."""
 
 import re
 
@@ -13,7 +13,7 @@ def masked(finding: Finding) -> Finding:
 
 
 def _without_stray_value(finding: Finding) -> Finding:
-    """Excerpts know user data by its key, which a typo or a wrong indent takes from it."""
+    """Excerpts recognise user data by its key, so they miss it after a typo or a wrong indent."""
     path, (_, _, column, width, excerpt) = finding.path, finding.location
     is_near_user_data = "bootstrap" in path or "extraConfig" in path or path[-1:] == ("value",)
     if finding.rule not in MALFORMED or not is_near_user_data:
@@ -44,7 +44,7 @@ def _without_stray_key(finding: Finding) -> Finding:
 
 
 def _is_on_masked_key(finding: Finding, key: str) -> bool:
-    """The excerpt was masked with the whole document in view, which a path does not give."""
+    """Asks the excerpt, which was masked using the whole document. The path alone cannot tell."""
     _, _, column, width, excerpt = finding.location
     before, span = excerpt[: column - 1], excerpt[column - 1 : column - 1 + width]
     return span == "*" * len(key) != key and before.rstrip().endswith(("{", ","))

@@ -1,4 +1,4 @@
-"""`--new-only`: sets aside what the base has too, in a file that did not change."""
+"""For `--new-only`, leaves out the findings that an unchanged file also has in the base."""
 
 from vmgate.engine.results import Part, Result
 from vmgate.engine.workspace import Workspace
@@ -6,7 +6,7 @@ from vmgate.findings import INTERNAL_ERROR, Finding
 
 
 def part_to_compare(workspace: Workspace, part: Part, result: Result) -> Part | None:
-    """The same source in the base, applied over itself. None if no finding can be an old one."""
+    """Returns the same source in the base, or None if none of the findings can be old."""
     if not (workspace.options.new_only and _in_unchanged_files(workspace, result)):
         return None
     revision, source, positions = part

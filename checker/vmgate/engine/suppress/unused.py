@@ -1,6 +1,6 @@
-"""Whether a missing finding means that the fault is gone, or only that this run cannot see it.
+"""Tells whether a missing finding means that the fault is gone, or that this run cannot see it.
 
-A comment or a baseline entry is called superfluous only in the first case.
+An ignore comment or a baseline entry is reported as unused only in the first case.
 """
 
 import os
@@ -20,7 +20,7 @@ _READS_THE_CLUSTER = r"\bcluster\.|\bvm\.(image|vmClass|providers|policy|live|zo
 _BLOCKING_AREAS = ("schema", "engine")
 
 
-class Absences:
+class UnusedCheck:
     def __init__(self, workspace: Workspace, results: Results) -> None:
         self._workspace = workspace
         self._results = results

@@ -1,4 +1,4 @@
-"""Builds an overlay or a chart, and says what it means when that does not work."""
+"""Builds an overlay or a chart. A failure becomes a fault, or is listed as not checked."""
 
 import os
 

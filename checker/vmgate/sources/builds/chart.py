@@ -42,7 +42,7 @@ def chart_in(parsed: ParsedFiles, folder: str, depth: int = 0) -> Chart:
 
 
 def is_part_of_chart(within: str) -> bool:
-    """A chart's folder may be the repo's root, and hold manifests that are none of its own."""
+    """A chart's folder may be the repo's root, and so hold manifests that are not the chart's."""
     return within.startswith(
         ("Chart.", "values", "templates/", "charts/", "crds/", "ci/", "tests/")
     )

@@ -27,7 +27,7 @@ _KEY = re.compile(r"""([ -]*)["']?([\w./-]+)["']?:(?: |$)""")
 
 
 class Rendered(NamedTuple):
-    """The origin of an object in Helm's output: the template's line, the rendered excerpt."""
+    """The origin of an object that Helm rendered. It shows rendered text at the template's line."""
 
     output: Origin
     file: str
@@ -92,7 +92,7 @@ def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list
     for within, path in chart.files.items():
         content = scratch.tree.read(path)
         if within == "Chart.yaml":
-            # Helm would hold this against its own version, not the cluster's.
+            # Helm would compare this with its own default version, not with the cluster's.
             content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
         is_schema = within.endswith("values.schema.json")
         if not (is_schema and (recipe.skips_schema or _has_remote_parts(content))):
@@ -118,7 +118,7 @@ def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list
 
 
 def _has_remote_parts(schema: bytes) -> bool:
-    """Helm would download them."""
+    """Whether the schema refers to other schemas, which Helm would download."""
     return bool(re.search(rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)', schema)) or any(
         b"//json-schema.org/" not in uri for uri in re.findall(rb'"\$schema"\s*:\s*"[^"]*', schema)
     )

@@ -38,10 +38,10 @@ class Closure:
     """Everything that one build depends on."""
 
     def __init__(self, parsed: ParsedFiles, top: list[Layer]) -> None:
-        self.files: dict[str, None] = {}  # in order; a missing file is one too, for it may appear
+        self.files: dict[str, None] = {}  # in order, with missing files, which may appear later
         self.resources: list[str] = []
         self.embedded: set[str] = set()  # by generators
-        self.secrets: list[str] = []  # those of them that go into a Secret
+        self.secrets: list[str] = []  # the embedded files that go into a Secret
         self.missing: list[tuple[Written, str]] = []  # resources, each with where it is listed
         self.obstacles: list[str] = []  # why it cannot be built offline
         self.is_damaged = False  # a kustomization is broken, empty, or misspells `resources`
@@ -67,7 +67,7 @@ class Closure:
                 is_plugin = of_plugins or key in _PLUGIN_FIELDS
                 if is_plugin and is_inline(entry):
                     self._add_plugins(self._parsed.inline(entry).documents, layer.folder)
-                elif (path := self._reach(layer.folder, entry)) is not None:
+                elif (path := self._resolve(layer.folder, entry)) is not None:
                     self._add_entry(layer, (key, index), path, is_plugin, depth)
         self._add_data(layer.folder, _data_files(value))
         for key, kind in GENERATORS.items():
@@ -84,7 +84,7 @@ class Closure:
             return
         self.files[path] = None
         if not parsed.tree.is_file(path):
-            if self._is_behind_an_entry(path):
+            if self._is_in_link_or_submodule(path):
                 self.obstacles.append(f"{path} is in a submodule or behind a link")
             self.missing.append((by.origin._replace(at=by.origin.at + at), path))
         elif is_plugin:
@@ -105,11 +105,11 @@ class Closure:
 
     def _add_data(self, folder: str, names: Iterable[str]) -> list[str]:
         named = (name for name in names if name and not is_inline(name))
-        paths = [path for name in named if (path := self._reach(folder, name))]
+        paths = [path for name in named if (path := self._resolve(folder, name))]
         self.files.update(dict.fromkeys(paths))
         return paths
 
-    def _reach(self, folder: str, entry: str) -> str | None:
+    def _resolve(self, folder: str, entry: str) -> str | None:
         """The path that an entry names, unless it is one that a build must not follow."""
         path = fields.joined(folder, entry)
         if _REMOTE.search(entry):
@@ -122,7 +122,7 @@ class Closure:
             return path
         return None
 
-    def _is_behind_an_entry(self, path: str) -> bool:
+    def _is_in_link_or_submodule(self, path: str) -> bool:
         while path := fields.folder_of(path):
             if self._parsed.tree.lists(path):
                 return True

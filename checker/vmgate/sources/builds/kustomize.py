@@ -50,7 +50,7 @@ def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tupl
 
 
 def version(tree: Tree) -> bytes:
-    """What the program that builds says of itself; nothing if there is none that works."""
+    """Returns Kustomize's version output, which is empty if the program cannot be run."""
     try:
         program, verb = programs.find(*_COMMANDS)
         with programs.scratch_folder(tree) as scratch:
@@ -82,7 +82,7 @@ def _edited(own: Layer | None, edits: Object) -> Object:
 
 
 def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> Exception:
-    """With the cause and its place, where that can be told; Kustomize names neither well."""
+    """Adds the cause and its location to a failure, since Kustomize names neither well."""
     for path in _parsed_files(closure):
         stream = parsed.stream(path)
         if language := templates.language_of(stream):
@@ -107,7 +107,7 @@ def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> E
 
 
 def _parsed_files(closure: Closure) -> list[str]:
-    """Not the files that a generator embeds: those may hold anything."""
+    """Returns the files that Kustomize parses. Those that a generator embeds may hold anything."""
     resources = set(closure.resources)
     return [
         path

@@ -28,7 +28,7 @@ class Ancestor(NamedTuple):
     chain: Chain
 
     def names(self) -> list[str]:
-        """Each name that it bears on the way, from its first to its last."""
+        """Returns the object's name before the build and after each layer."""
         names = [fields.text(self.value, "metadata", "name")]
         for layer in reversed(self.chain):
             prefix, suffix = (fields.text(layer.value, k) for k in ("namePrefix", "nameSuffix"))
@@ -45,7 +45,7 @@ class Built(NamedTuple):
 
     value: Object
     ancestor: Ancestor
-    siblings: list[Ancestor]  # all of the build's
+    siblings: list[Ancestor]  # the ancestors of all objects of the build
     parsed: ParsedFiles
 
     def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
@@ -114,7 +114,10 @@ def _likeliest(value: Object, candidates: list[Ancestor]) -> Ancestor:
 
 
 def _ancestors(layers: list[Layer], outer: Chain, parsed: ParsedFiles) -> Iterator[Ancestor]:
-    """`layers` act on one set of resources, the last to act first. The build found no cycle."""
+    """Yields the objects that the layers start from. The layer that acts last comes first.
+
+    There is no cycle, because the build succeeded.
+    """
     acting = [each for layer in layers for each in _with_components(layer, parsed)]
     chain = (*outer, *acting)
     for position, layer in enumerate(acting):

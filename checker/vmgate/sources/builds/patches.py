@@ -20,15 +20,16 @@ class Patch(NamedTuple):
     pointer: tuple[str, ...]
     value: Any
     origin: Written
-    host: Written | None = None  # the string that an inline patch stands in
+    host: Written | None = None  # the string that holds an inline patch
     recreate: bool = False
 
     def supplies(
         self, path: FieldPath, present: FieldPath, built: Object, is_new: bool
     ) -> FieldPath | None:
-        """`path` within this patch, if the built value is from here.
+        """Returns `path` within this patch, or None if the built value did not come from it.
 
-        `present` is as much of `path` as the built object has; `is_new` if its base lacks that.
+        `present` is as much of `path` as the built object has. `is_new` says that the object lacked
+        that before the build.
         """
         depth = len(self.pointer)
         if len(path) < depth or not self._points_at(path[:depth], built):
@@ -69,7 +70,7 @@ class Patch(NamedTuple):
 
 
 def follow(path: FieldPath, built: Any, written: Any) -> FieldPath:
-    """As much of a path into the built value as the written one has, with its own indexes."""
+    """Translates a path in the built value to the written one, as far as that has it."""
     found: list[str | int] = []
     for step in path:
         item = dig(built, step)
@@ -87,7 +88,7 @@ def follow(path: FieldPath, built: Any, written: Any) -> FieldPath:
 
 
 def patches_of(layer: Layer, kind: str, names: list[str], parsed: ParsedFiles) -> Iterator[Patch]:
-    """What the layer may do to an object of that kind and with those names, the last first."""
+    """Yields the layer's patches that may apply to such an object, the last one first."""
     yield from _patches_in(layer, "patchesJson6902", kind, names, parsed)
     yield from _common_fields(layer)
     yield from _patches_in(layer, "patches", kind, names, parsed)
@@ -176,7 +177,7 @@ def _is_addressed_to(patch: Any, kind: str, names: list[str]) -> bool:
 
 
 def _selects(target: Object, kind: str, names: list[str]) -> bool:
-    """A pattern or a label selector is taken to match: the value itself must still be equal."""
+    """A pattern or a label selector is assumed to match, since the values are compared later."""
 
     def allows(key: str, actual: list[str]) -> bool:
         wanted = fields.text(target, key)

@@ -59,7 +59,7 @@ class ScratchFolder:
         return target
 
     def run(self, command: Sequence[str]) -> bytes:
-        # Version managers need PATH and HOME. Plugins, repos and clusters are not to be found.
+        # Version managers need PATH and HOME. Plugins, repos and clusters stay hidden.
         nowhere = os.path.join(self.folder, "nothing")
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("HELM_", "GIT_"))}
         environment |= dict.fromkeys(_SETTINGS_FOLDERS, nowhere)
@@ -78,15 +78,15 @@ class ScratchFolder:
         except OSError as error:
             raise BuildFailed(f"cannot run {command[0]}: {error.strerror}") from error
         if done.returncode:
-            raise BuildFailed(self._complaint(done.stderr) or f"exit code {done.returncode}")
+            raise BuildFailed(self._error_message(done.stderr) or f"exit code {done.returncode}")
         return done.stdout
 
-    def _complaint(self, stderr: bytes) -> str:
+    def _error_message(self, stderr: bytes) -> str:
         text = stderr.decode(errors="replace")
         text = text.replace(self.root + os.sep, "").replace(self.root, ".").replace(self.folder, "")
         start = re.search(r"(?im)^error: ", text)
         lines = text[start.end() if start else 0 :].partition("\n\n")[0].split("\n")
-        # Lines that go on are indented or follow a colon; any other may quote a Secret.
+        # Continuation lines are indented or follow a colon; any other may quote a Secret.
         kept = lines[:1]
         for line in lines[1:6]:
             if not kept[-1].rstrip().endswith(":") and not line.startswith(("  executing", "    ")):

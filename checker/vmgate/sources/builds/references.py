@@ -1,4 +1,4 @@
-"""Kustomize renames objects, but does not know the fields by which a VM refers to them."""
+"""Finds references to an object that Kustomize renamed. It does not know a VM's fields."""
 
 from collections.abc import Iterator
 

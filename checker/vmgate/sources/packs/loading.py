@@ -39,7 +39,7 @@ def load_pack_file(pack: Pack, stream: Stream, source: Source) -> Loaded:
     problems = unsafe or stream.problems
     own = _own_documents(pack, stream, source, stream.text)
     if not (problems or stream.documents):
-        own = [_nothing(pack, stream, path)]
+        own = [_empty_manifest(pack, stream, path)]
     return loaded._replace(
         manifests=(*loaded.manifests, *own),
         faults=(*loaded.faults, *(located(stream, path, problem) for problem in problems)),
@@ -48,7 +48,7 @@ def load_pack_file(pack: Pack, stream: Stream, source: Source) -> Loaded:
 
 
 def _with_marks(pack: Pack, stream: Stream, source: Source) -> Loaded | None:
-    """A template can be checked if it is all the pack's, and only has values filled in."""
+    """Reads a template, if all its documents are the pack's and it only fills in values."""
     path, found = source.path, stand_ins.read(stream.text, source.path)
     if found is None or templates.language_of(found.stream):
         return None
@@ -63,7 +63,7 @@ def _with_marks(pack: Pack, stream: Stream, source: Source) -> Loaded | None:
     return Loaded(tuple(placed), inputs=(path,))
 
 
-def _nothing(pack: Pack, stream: Stream, path: str) -> Manifest:
+def _empty_manifest(pack: Pack, stream: Stream, path: str) -> Manifest:
     """Stands for the document that a file with one of the pack's names lacks."""
     origin = _Empty(stream, Document(None, 1, 0, 0, 1), path)
     identity = Identity(pack.name, *pack.names([{}])[0])
@@ -71,7 +71,7 @@ def _nothing(pack: Pack, stream: Stream, path: str) -> Manifest:
 
 
 def _own_documents(pack: Pack, stream: Stream, source: Source, text: str) -> list[Manifest]:
-    """No deployer applies these, so none of its settings or variables count."""
+    """Returns the pack's documents. No deployer applies them, so no deployer's variables count."""
     path, marks = source.path, recreate_marks(stream)
     scope = placeholders.scope_of(Source(path, Unit(), source.settings), text)
     manifests = []

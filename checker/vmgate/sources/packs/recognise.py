@@ -1,6 +1,6 @@
-"""The packs that check files other than Kubernetes manifests, and how their files are known.
+"""Lists the packs, and recognises their files.
 
-A pack's code is the package `vmgate.<name>`, which is imported only when it has a file to check.
+A pack's checker is in `vmgate.checkers.<name>`, which is imported only when it has a file to check.
 """
 
 import re
@@ -18,12 +18,12 @@ Name = tuple[str, str, str]  # a document's kind, the cluster that it describes,
 class Pack(NamedTuple):
     name: str  # also the group of its kinds, and its section of the config
     words: tuple[bytes, ...]  # each of its files has one of these, or one of the `file_names`
-    telltale: str  # a pattern for a line that gives away a file that does not parse
+    line_pattern: str  # recognises a file of the pack even if it does not parse
     recognises: Callable[[Object], bool]
     names: Callable[[Sequence[Object]], list[Name]]  # given all its documents of a file
-    consequences: Mapping[Stage, str]  # what a finding means there
+    consequences: Mapping[Stage, str]  # what a finding of each stage means to the user
     file_names: tuple[str, ...] = ()
-    whole_file: bool = False  # every document beside a recognised one is its too, even if empty
+    whole_file: bool = False  # one recognised document makes all in the file the pack's
     scalars: Scalars = "typed"
     declared: Callable[[Object], list[str]] = lambda _: []  # the files that its section names
 
@@ -115,6 +115,6 @@ def pack_for(path: str, stream: Stream) -> Pack | None:
                     return pack
     if stream.problems or not stream.documents:
         for pack in PACKS.values():
-            if pack.has_name(path) or re.search(f"(?m)^{pack.telltale}", stream.text):
+            if pack.has_name(path) or re.search(f"(?m)^{pack.line_pattern}", stream.text):
                 return pack
     return None

@@ -1,6 +1,7 @@
-"""Reads a pack's file whose only template marks are values, as in `name: {{ cluster }}`.
+"""Reads a pack's file whose template expressions are all values, as in `name: {{ cluster }}`.
 
-For the parser, each mark gives way to as many private-use characters, so positions stay true.
+Before parsing, each expression (a "mark") is replaced by as many private-use characters, so
+positions do not change.
 """
 
 import re
@@ -30,8 +31,8 @@ class StandIns(NamedTuple):
             return re.sub(_STAND_IN, self._mark, value)
         return value
 
-    def _mark(self, run: re.Match[str]) -> str:
-        return self.marks[_PRIVATE.index(ord(run[1]))][: len(run[0])]
+    def _mark(self, match: re.Match[str]) -> str:
+        return self.marks[_PRIVATE.index(ord(match[1]))][: len(match[0])]
 
 
 class Restored(NamedTuple):

@@ -11,9 +11,9 @@ _LONGEST_MATCHED = 1000
 
 
 def substitute(text: str, variables: Variables, *, defaults: bool = True) -> tuple[str, list[str]]:
-    """The text with what is known filled in, and the names of the variables left in it.
+    """Returns the text with the known variables filled in, and the names of those left.
 
-    Without `defaults`, a variable that is not among these may well be set, so it is left.
+    Without `defaults`, a variable that is not in `variables` may be set elsewhere, so it is left.
     """
     left: list[str] = []
 

@@ -1,4 +1,4 @@
-"""Takes manifests from what is written or built to what the cluster receives."""
+"""Turns manifests as they are written or built into what the cluster receives."""
 
 from vmgate import documents, fields
 from vmgate.documents import Problem, Stream
@@ -43,7 +43,7 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
             warning = first._replace(fault=first.fault._replace(severity="warning"))
             faults.append(located(stream, path, warning))
     if source.unit.deployer == "flux":
-        faults += _strays(stream, path)
+        faults += _non_manifest_faults(stream, path)
     finished = finish(loaded, source, stream.text)
     return finished._replace(
         faults=tuple(faults),
@@ -80,7 +80,7 @@ def located(stream: Stream, file: str, problem: Problem) -> FileFault:
 
 
 def _addressed(manifest: Manifest, added: DeployerOptions) -> Manifest:
-    """With the namespace, labels and annotations that the deployer or the build gives it."""
+    """Adds the namespace, labels and annotations that the deployer or the build sets."""
     value, unknown = manifest.value, manifest.placeholders
     if not isinstance(value.get("metadata"), dict):
         return manifest
@@ -110,7 +110,7 @@ def _must_parse(stream: Stream, source: Source) -> bool:
     return began or all(word in stream.text for word in ("apiVersion:", "kind:", "metadata:"))
 
 
-def _strays(stream: Stream, file: str) -> list[FileFault]:
+def _non_manifest_faults(stream: Stream, file: str) -> list[FileFault]:
     """The first document that is no Kubernetes object, since one is enough to stop Flux."""
     for document in stream.documents:
         is_stray = not isinstance(document.value, dict | list) or any(

@@ -13,7 +13,7 @@ from vmgate.values import FieldPath
 
 
 class Written(NamedTuple):
-    """The origin of an object that stands in a file."""
+    """The origin of an object that is written in a file."""
 
     stream: Stream
     document: Document
@@ -62,7 +62,7 @@ def is_marked(marks: list[int], document: Document) -> bool:
 
 
 def tolerated(duplicate_key: Fault) -> Fault:
-    """A duplicate key that a build resolves, so that the cluster never sees it."""
+    """Lowers a duplicate key to a warning, since a build resolves it before the cluster sees it."""
     message = f"{duplicate_key.message}; the build keeps only one of the values"
     return duplicate_key._replace(message=message, stage="advice", severity="warning")
 

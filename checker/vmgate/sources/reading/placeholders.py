@@ -21,7 +21,7 @@ _SHELL_NAMES = {"HOME", "HOSTNAME", "PATH", "PWD", "SHELL", "UID", "USER"}
 
 
 class Scope(NamedTuple):
-    """What holds for all the manifests of one source."""
+    """How variables and placeholders are treated in the manifests of one source."""
 
     variables: Variables
     has_marks: bool

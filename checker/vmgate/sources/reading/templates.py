@@ -1,4 +1,4 @@
-"""Recognises files that only become YAML, or the YAML that is meant, once a tool has run."""
+"""Recognises templates, which must be rendered before they can be checked."""
 
 import re
 from collections.abc import Iterator
@@ -35,12 +35,15 @@ def _dialect(text: str) -> str:
 
 
 def _is_cause(line: str) -> bool:
-    """Quotes in a quoted mark break YAML, and so do the braces of a variable in flow style."""
+    """Whether a template expression is what breaks this line's YAML.
+
+    Quotes in a quoted expression do that, and so do the braces of a variable in flow style.
+    """
     return bool(re.search(r"""\{\{[^}]*["']|[\[{,] *(?:[\w-]+: *)?[\w-]*[${]\{""", line))
 
 
 def _structural_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Lines outside block scalars: cloud-init has marks of its own, which YAML does not mind."""
+    """Yields the lines outside block scalars, in which cloud-init may have its own templates."""
     block_indent = None
     for number, line in enumerate(text.split("\n"), 1):
         indent = len(line) - len(line.lstrip(" "))

@@ -62,7 +62,7 @@ class Tree:
         self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
 
     def builds_of(self, inputs: Sequence[str]) -> dict[str, Loaded]:
-        """Where a build from these files is remembered."""
+        """Returns the mapping that keeps the builds from these files."""
         return self.built
 
     def read(self, path: str) -> bytes:
@@ -88,7 +88,7 @@ class Tree:
         return _read_regular_file(absolute, 0)
 
     def path_of(self, folder: str) -> str:
-        """A folder of the system, as the tree spells it."""
+        """Turns a path of the system into a path from the root of the tree."""
         try:
             return from_root(self.root, os.path.realpath(folder))
         except ValueError:  # on another drive
@@ -152,12 +152,12 @@ def under(paths: Sequence[str], folder: str) -> Sequence[str]:
 
 
 def encloses(folder: str, path: str) -> bool:
-    """For absolute paths as the system spells them."""
+    """Whether `path` is `folder` or lies in it. Both are absolute paths of the system."""
     return path == folder or path.startswith(os.path.join(folder, ""))
 
 
 def from_root(root: str, path: str) -> str:
-    """A system path as a tree spells it."""
+    """Turns a path of the system into a POSIX path from `root`."""
     relative = os.path.relpath(path, root).replace(os.sep, "/")
     return "" if relative == "." else relative
 

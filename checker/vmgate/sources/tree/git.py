@@ -1,4 +1,4 @@
-"""Asks the `git` program. No call writes to the repo or reaches for the network."""
+"""Runs the `git` program. No call writes to the repo or uses the network."""
 
 import os
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ SUBMODULE = "160000"
 
 
 class GitError(Exception):
-    """Git is missing or said no; the text is its complaint."""
+    """Git is missing or failed. The text is its error message."""
 
 
 def work_tree(folder: str) -> str | None:
@@ -41,7 +41,7 @@ def ask(root: str, *arguments: str, feed: bytes = b"") -> bytes:
 
 
 def list_files(root: str, *, staged: bool) -> tuple[set[str], list[str]]:
-    """The files of the index that are on disk; and, unless `staged`, the others not ignored."""
+    """Returns the tracked files that are on disk and, unless `staged`, the untracked ones."""
     others = () if staged else ("--others", "--exclude-standard")
     answer = ask(root, "ls-files", "-z", "-t", "--cached", "--deleted", *others)
     tracked, absent, untracked = set(), set(), []

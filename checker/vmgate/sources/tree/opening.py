@@ -1,4 +1,4 @@
-"""Turns the PATH arguments into a tree: what is checked, and the context around it."""
+"""Turns the PATH arguments into a tree: the files to check, and those around them."""
 
 import contextlib
 import os
@@ -19,7 +19,7 @@ from vmgate.sources.tree.walk import walk
 def open_tree(
     paths: Sequence[str], config: Config, *, staged: bool = False, base: str | None = None
 ) -> tuple[Tree, Selected]:
-    """`base` is what `open_base` will be given: a folder with the old files is never context."""
+    """`base` is what `open_base` will be given. If it is a folder, the tree leaves it out."""
     folders, files, piped = _sort_arguments(paths or ["."])
     here = os.path.realpath(".")
     if not folders and not files:
@@ -28,7 +28,7 @@ def open_tree(
 
     common = _common_folder([*folders, *map(os.path.dirname, files)])
     work_tree = git.work_tree(common)
-    # A folder says how far the context goes; a file does not, so a config file may say it.
+    # Outside Git, a folder argument bounds the tree. With only files, the config's folder may.
     home = os.path.realpath(config.root)
     around = bool(config.file) and not folders and encloses(home, common) and encloses(home, here)
     root = work_tree or (home if around else common)
