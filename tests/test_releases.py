@@ -60,13 +60,13 @@ POLICY = obj("", "VirtualMachineConfigPolicy", {"zone": "policy"}) | {
 NEWCOMERS = {
     "a1": (vm("v1alpha1"), "8.0.3", None),
     "a2": (vm("v1alpha2"), "8.0.3", None),
-    "a3": (vm("v1alpha3"), "9.0", "unserved-version"),
+    "a3": (vm("v1alpha3"), "9.0.0", "unserved-version"),
     "a4": (vm("v1alpha4"), "9.0", "unserved-version"),
-    "a5": (vm("v1alpha5", volumes=[CLAIM | SLOT]), "9.1", "unserved-version"),
+    "a5": (vm("v1alpha5", volumes=[CLAIM | SLOT]), "9.1.0", "unserved-version"),
     "a6": (vm("v1alpha6"), "latest", "unserved-version"),
     "group": (obj("v1alpha4", "VirtualMachineGroup", {}), "9.0", "unknown-kind"),
     "policy": (POLICY, "latest", "unknown-kind"),
-    "member": (vm("v1alpha2", groupName="group"), "9.1", "unknown-field"),
+    "member": (vm("v1alpha2", groupName="group"), "9.1.0", "unknown-field"),
 }
 
 

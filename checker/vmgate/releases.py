@@ -14,6 +14,7 @@ class Target(NamedTuple):
     """Code asks a target for a feature or a behaviour. It never compares the name."""
 
     name: str
+    line: str  # such as 9.0, for both 9.0.0 and 9.0
     stored: str  # the API version in which VM Operator's kinds are stored
     features: frozenset[str]  # those that are on
     behaviours: frozenset[str]
@@ -33,11 +34,12 @@ def _entries() -> list[Object]:
 
 
 def _accumulated(entries: Iterable[Object]) -> Iterator[Release]:
-    last = Release(Target("", "", frozenset(), frozenset()), {}, frozenset())
+    last = Release(Target("", "", "", frozenset(), frozenset()), {}, frozenset())
     for entry in entries:
-        _, stored, features, behaviours = last.preset
+        *_, stored, features, behaviours = last.preset
         preset = Target(
             entry["name"],
+            entry.get("line") or entry["name"],
             entry.get("stored", stored),
             features.union(entry.get("features", ())).difference(entry.get("unset", ())),
             behaviours.union(entry.get("gains", ())).difference(entry.get("loses", ())),
@@ -50,6 +52,7 @@ def _accumulated(entries: Iterable[Object]) -> Iterator[Release]:
 _ENTRIES = _entries()
 RELEASES = {release.preset.name: release for release in _accumulated(_ENTRIES)}
 TARGETS = tuple(RELEASES)  # oldest first
+LINES = tuple(dict.fromkeys(release.preset.line for release in RELEASES.values()))
 OLDEST, *_, NEWEST_RELEASED, LATEST = TARGETS
 ALIASES = {alias: entry["name"] for entry in _ENTRIES for alias in entry.get("aliases", ())}
 # Each with the first release that has it.

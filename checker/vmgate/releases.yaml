@@ -1,6 +1,8 @@
 # The Supervisor releases that vmgate knows, oldest first. Each starts from the one before it.
 #
 # name        What `target` calls it. `aliases` are other ways to write that.
+# line        The name of the newest release of its line, if that is another. This is what `target`,
+#             `since` and `until` mean in a rule.
 # stored      The API version in which it stores VM Operator's kinds.
 # serves      Kinds, each with its oldest served version. They are served up to the stored one.
 #             A kind that no release names here is served as crds/ has it.
@@ -39,42 +41,26 @@ releases:
     PublishVersionsListed: The API versions in a publish request must be on a fixed list.
     ZoneFixedForEveryone: Not even a privileged user may change the zone label.
 
-- name: "9.0"
-  aliases: ["9"]
-  stored: v1alpha4
+- name: "9.0.0"
+  line: "9.0"
+  stored: v1alpha3
   serves:
-    VirtualMachineClassInstance: v1alpha4
-    VirtualMachineGroup: v1alpha4
-    VirtualMachineGroupPublishRequest: v1alpha4
-    VirtualMachineImageCache: v1alpha3
     VirtualMachineReplicaSet: v1alpha3
-    VirtualMachineSnapshot: v1alpha4
   deprecates: [v1alpha1]
   features:
     BringYourOwnEncryptionKey: [supports_BYOK_encryption, Bring_Your_Own_Key_Provider_Supported]
     FastDeploy: null
-    ImmutableClasses: [supports_VM_service_immutable_VM_classes]
-    InventoryContentLibrary: [supports_inventory_content_library]
     K8sWorkloadMgmtAPI: null
-    MutableNetworks: [supports_VM_service_mutable_networks]
     SVAsyncUpgrade: null
-    VMGroups: [supports_VM_service_VM_groups]
     VMImportNewNet: null
     VMIncrementalRestore: null
-    VMPlacementPolicies: [supports_VM_service_VM_placement_policies]
     VMResize: null
     VMResizeCPUMemory: null
-    VMSnapshots: [supports_VM_service_VM_snapshots]
     WorkloadDomainIsolation: [Workload_Domain_Isolation_Supported]
-  unset: [FastDeploy, ImmutableClasses, SVAsyncUpgrade]
+  unset: [FastDeploy, SVAsyncUpgrade]
   gains:
-    BootOptionChecks: Boot options that contradict each other are refused.
-    CheckAnnotationsGuarded: A tenant cannot touch the annotations that hold back a VM.
-    ClusterModuleChecks: The annotation that names a cluster module is checked.
-    DomainOU: Sysprep can name the organisational unit of a domain.
     EncryptionChecks: The encryption settings of a VM are checked.
     FailoverFreesInterfaces: The interfaces of a VM that has failed over may change.
-    GatewayAcceptsNone: A gateway may be `None`.
     GlobalDNSForCloudInit: Cloud-init can use the DNS settings of the whole network.
     GuestIDFixedWhileRunning: The guest ID of a running VM cannot change.
     GuestNameChecks: The guest's host name and domain name are checked.
@@ -83,18 +69,45 @@ releases:
     ImageReference: A VM refers to its image in `spec.image`, which cannot change.
     IndexedSourceRanges: An error names the index of a load balancer's source range.
     NamespaceZones: Zones are objects of a namespace.
-    OptionalRouteMetric: A route needs no `metric`.
     PausedLabelGuarded: A tenant cannot touch the label that marks a VM as paused.
-    PowerTimeChecked: The annotation that delays a change of power state must be a time.
-    QuotaByPolicyID: A StoragePolicyQuota assigns a storage class by the ID of its policy.
+    PublishFromV1alpha3: The source of a publish request may be in v1alpha3.
     RestoreAnnotationsGuarded: A tenant cannot mark a VM as restored, imported or failed over.
-    RouteAcceptsDefault: The destination of a route may be `default`.
-    SchemaUpgrade: The operator marks each VM with its build and its stored version.
-    SkipValidation: An annotation lets a privileged user past the validating webhook.
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
   loses: [DottedAnnotationPaths, LowerCaseResourcePolicyPaths]
 
-- name: "9.1"
+- name: "9.0"  # 9.0.1
+  aliases: ["9"]
+  stored: v1alpha4
+  serves:
+    VirtualMachineClassInstance: v1alpha4
+    VirtualMachineGroup: v1alpha4
+    VirtualMachineGroupPublishRequest: v1alpha4
+    VirtualMachineImageCache: v1alpha3
+    VirtualMachineSnapshot: v1alpha4
+  features:
+    ImmutableClasses: [supports_VM_service_immutable_VM_classes]
+    InventoryContentLibrary: [supports_inventory_content_library]
+    MutableNetworks: [supports_VM_service_mutable_networks]
+    VMGroups: [supports_VM_service_VM_groups]
+    VMPlacementPolicies: [supports_VM_service_VM_placement_policies]
+    VMSnapshots: [supports_VM_service_VM_snapshots]
+  unset: [ImmutableClasses]
+  gains:
+    BootOptionChecks: Boot options that contradict each other are refused.
+    CheckAnnotationsGuarded: A tenant cannot touch the annotations that hold back a VM.
+    ClusterModuleChecks: The annotation that names a cluster module is checked.
+    DomainOU: Sysprep can name the organisational unit of a domain.
+    GatewayAcceptsNone: A gateway may be `None`.
+    OptionalRouteMetric: A route needs no `metric`.
+    PowerTimeChecked: The annotation that delays a change of power state must be a time.
+    PublishFromV1alpha4: The source of a publish request may be in v1alpha4.
+    QuotaByPolicyID: A StoragePolicyQuota assigns a storage class by the ID of its policy.
+    RouteAcceptsDefault: The destination of a route may be `default`.
+    SchemaUpgrade: The operator marks each VM with its build and its stored version.
+    SkipValidation: An annotation lets a privileged user past the validating webhook.
+
+- name: "9.1.0"  # the tag
+  line: "9.1"
   stored: v1alpha5
   serves:
     VirtualMachineGroup: v1alpha2
@@ -104,7 +117,6 @@ releases:
   features:
     AllDisksArePVCs: [supports_vm_service_all_disks_are_pvcs]
     GuestCustomizationVCDParity: [supports_guest_customization_vcd_parity]
-    VMAffinityDuringExecution: [supports_VM_service_VM_affinity_during_execution]
     VMSharedDisks: [supports_shared_disks_with_VM_service_VMs]
     VMWaitForFirstConsumerPVC: [supports_VM_service_WFFC_PVC]
     VSpherePolicies: [supports_iaas_compute_policies]
@@ -123,6 +135,7 @@ releases:
     NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
     PowerOnCheckHoldsVM: A VM that a power-on check holds back does not count as running.
     ProxyAnnotationsGuarded: A tenant cannot touch the annotations of the management proxy.
+    PublishFromV1alpha5: The source of a publish request may be in v1alpha5.
     PublishQuotaGuarded: A tenant cannot touch the quota annotations of a publish request.
     SkipValidationForTenants: The annotation that skips validation works for a tenant too.
     SnapshotChecks: Snapshots, and reverting to them, are checked.
@@ -133,7 +146,12 @@ releases:
   - BootstrapFixedWhileRunning
   - EncryptedClassesInConfigMap
   - EveryVolumeNeedsClaim
+  - PublishFromV1alpha4
   - ZoneFixedForEveryone
+
+- name: "9.1"  # the release branch, which is past the tag
+  features:
+    VMAffinityDuringExecution: [supports_VM_service_VM_affinity_during_execution]
 
 - name: latest
   stored: v1alpha6

@@ -62,7 +62,7 @@
 
 - unless: DomainOU
   roots: *vmSpec
-  versions: [v1alpha2]
+  versions: [v1alpha2, v1alpha3]
   remove: [bootstrap.sysprep.sysprep.identification.domainOU]
 
 - unless: OptionalRouteMetric

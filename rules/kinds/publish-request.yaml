@@ -91,10 +91,11 @@ rules:
   at: spec.source.apiVersion
   let:
     versions: >-
-      {'8.0.3': ['1', '2'], '9.0': ['1', '2', '3', '4'], '9.1': ['1', '2', '3', '5']}[target]
+      (['1', '2'] + (behaviours.PublishFromV1alpha3 ? ['3'] : [])
+      + (behaviours.PublishFromV1alpha4 ? ['4'] : []) + (behaviours.PublishFromV1alpha5 ? ['5'] : []))
       .map(number, 'vmoperator.vmware.com/v1alpha' + number)
   when: "!(self in versions)"
-  message: '{target} does not take "{self}" as the apiVersion of a source'
+  message: '{release} does not take "{self}" as the apiVersion of a source'
   help: remove apiVersion, or use one of {versions}
   denial: NotSupported
   reason: Each release has a fixed list of versions, and that of 9.1 lacks v1alpha4.
@@ -114,7 +115,7 @@ rules:
     given != 'imageregistry.vmware.com/v1alpha1'
     && (!behaviours.ImageRegistryV1alpha2 || given != 'imageregistry.vmware.com/v1alpha2')
   field: spec.target.location.apiVersion
-  message: '{target} does not take "{given}" as the apiVersion of a location'
+  message: '{release} does not take "{given}" as the apiVersion of a location'
   denial: NotSupported
   reason: Releases before 9.1 know only v1alpha1 of the image registry, and 9.1 also v1alpha2.
   remedy: remove apiVersion, which has a default

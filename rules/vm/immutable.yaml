@@ -144,7 +144,7 @@ rules:
   field: spec.bootstrap
   onKey: true
   denial: Forbidden
-  message: on {target}, bootstrap cannot change while the VM is powered on
+  message: on {release}, bootstrap cannot change while the VM is powered on
   reason: Before 9.1 the Supervisor freezes the guest's customization while the VM runs.
   remedy: *power-off
   dependsOn: [base, inventory]

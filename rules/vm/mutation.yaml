@@ -60,7 +60,7 @@ rules:
   at: spec.biosUUID
   denial: Forbidden
   explainedByHistory: unless-mended
-  message: on {target}, only a privileged user may choose the biosUUID of a new VM
+  message: on {release}, only a privileged user may choose the biosUUID of a new VM
   reason: Before 9.1 the Supervisor assigns the BIOS UUID of every tenant's VM.
   remedy: remove the field
   dependsOn: [inventory]

@@ -105,7 +105,7 @@ rules:
   at: spec.volumes[volume]
   when: "!has(self.persistentVolumeClaim)"
   field: .persistentVolumeClaim
-  message: volume "{self.name}" has no claim, which {target} requires
+  message: volume "{self.name}" has no claim, which {release} requires
   denial: Required
   reason: Before 9.1 a volume can stand for a claim only, not for a disk of the image.
   remedy: set persistentVolumeClaim.claimName, or remove the volume

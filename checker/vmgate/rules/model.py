@@ -73,15 +73,20 @@ class Rule(NamedTuple):
 
     def is_for(self, release: str) -> bool:
         """Whether the release has this check, given the right features."""
-        behaviours = RELEASES[release].preset.behaviours
-        is_within = release in between(self.since, self.until)
-        return is_within and all(_holds(wanted, behaviours) for wanted in self.behaviours)
+        preset = RELEASES[release].preset
+        is_within = preset.line in between(self.since, self.until)
+        return is_within and all(_holds(wanted, preset.behaviours) for wanted in self.behaviours)
 
     @property
     def span(self) -> tuple[str, str]:
-        """The first and the last release that has this check."""
-        names = list(filter(self.is_for, RELEASES))
-        return (names[0], names[-1]) if names else (self.since, self.until)
+        """The first and the last line in which a release has this check."""
+        lines = [RELEASES[name].preset.line for name in self.releases]
+        return (lines[0], lines[-1]) if lines else (self.since, self.until)
+
+    @property
+    def releases(self) -> list[str]:
+        """The releases that have this check, oldest first."""
+        return list(filter(self.is_for, RELEASES))
 
     @property
     def note(self) -> RuleNote:

@@ -23,11 +23,11 @@ _NOTHING: Object = {}
 VARIABLES = (
     *("object", "spec", "metadata", "labels", "annotations", "written"),
     *("creating", "old", "oldSpec", "oldLabels", "oldAnnotations", "previous"),
-    *("user", "applyMode", "target", "targetIsSet", "features", "behaviours", "unit"),
+    *("user", "applyMode", "target", "release", "targetIsSet", "features", "behaviours", "unit"),
     *("cluster", "vm", "facts", "params", "self", "key"),
 )
 # These are newer than rule files that may bind the same name. Such a rule keeps its own meaning.
-REBINDABLE = ("behaviours",)
+REBINDABLE = ("behaviours", "release")
 
 
 def request_scope(request: Request) -> Scope:
@@ -52,7 +52,8 @@ def request_scope(request: Request) -> Scope:
         "previous": stored and stored.applied,
         "user": user,
         "applyMode": "replace" if unit.replace else context.assumptions.mode,
-        "target": context.target.name,
+        "target": context.target.line,
+        "release": context.target.name,
         "targetIsSet": context.settings.target is not None,
         "features": features,
         "behaviours": behaviours,

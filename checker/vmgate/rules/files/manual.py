@@ -66,8 +66,9 @@ def conditions(rule: Rule) -> list[str]:
         words.append("opt-in")
     if rule.kinds and not rule.raised_by:
         words.append(series(["every kind" if kind == "*" else kind for kind in rule.kinds]))
-    if len(list(filter(rule.is_for, RELEASES))) < len(RELEASES):
-        first, last = rule.span
+    if len(rule.releases) < len(RELEASES):
+        releases = rule.releases or rule.span
+        first, last = releases[0], releases[-1]
         span = f"{first} to {last}" if after(last) else f"from {first}"
         words.append(f"target {first if first == last else span}")
     for feature in rule.features:

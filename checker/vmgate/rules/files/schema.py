@@ -5,7 +5,7 @@ from collections.abc import Collection
 from vmgate.releases import (
     BEHAVIOURS,
     FEATURES,
-    TARGETS,
+    LINES,
 )
 from vmgate.values import Object
 
@@ -114,8 +114,8 @@ _KEYS: Object = {
     "exempt": _choice("Who is let through. The operator is privileged.", "privileged", "operator"),
     "features": _conditions(FEATURES, "Features that must be on or off."),
     "behaviours": _conditions(BEHAVIOURS, "Behaviours that the release must have or lack."),
-    "since": _choice("The first target that has this check.", *TARGETS),
-    "until": _choice("The last target that has this check.", *TARGETS),
+    "since": _choice("The first line of releases that has this check.", *LINES),
+    "until": _choice("The last line of releases that has this check.", *LINES),
     "changed": _one_or_more(_text("A field path. An update that keeps it is passed over."), 0),
     "only": _text("CEL, evaluated once for a request: whether the rule runs at all."),
     "dependsOn": _list(
