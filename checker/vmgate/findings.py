@@ -1,4 +1,4 @@
-"""What a run has to say. A check raises a Fault; the engine grades and locates it as a Finding."""
+"""Faults, findings and the report. The engine gives a fault its location and its severity."""
 
 import marshal
 from collections.abc import Mapping
@@ -83,7 +83,7 @@ class Origin(Protocol):
 
 
 class Fault(NamedTuple):
-    """What a check knows: no file, no line, and no severity unless it departs from its rule's."""
+    """What a check found. It has no line, and a severity only if that differs from its rule's."""
 
     rule: str
     path: FieldPath
@@ -97,7 +97,7 @@ class Fault(NamedTuple):
     pointers: tuple[Pointer, ...] = ()
     fix: Fix | None = None
     history: History | None = None
-    cause: str = ""  # the same in those faults of an object that one mistake gives
+    cause: str = ""  # shared by the faults of an object that come from one mistake
     # These are set if the path leads into another document than the manifest of the context.
     origin: Origin | None = None
     subject: Subject | None = None

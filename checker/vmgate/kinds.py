@@ -61,7 +61,7 @@ def resolve(name: str) -> tuple[str, str, bool]:
 
 
 def identify(obj: Object, default_namespace: str = "") -> Identity:
-    """Works on any mapping: what is missing or malformed is empty."""
+    """Returns the identity of any mapping. A part that is missing or malformed is empty."""
     metadata = obj.get("metadata")
     if not isinstance(metadata, dict):
         metadata = {}

@@ -1,4 +1,4 @@
-"""Where vmgate's own data lives: the bundled folders, the user's cache, and what is derived."""
+"""Finds vmgate's bundled data, and reads and writes the user's cache."""
 
 import contextlib
 import marshal
@@ -36,7 +36,7 @@ def cache_folder() -> str:
 
 
 def distrust_cache(is_in_checked_repo: bool) -> None:
-    """The cache holds code, so it is left alone where a pull request could have put files in it."""
+    """Turns the cache off if a pull request could have put files in it, since it holds code."""
     global _is_distrusted
     _is_distrusted = is_in_checked_repo
 
@@ -58,7 +58,7 @@ def cache_get(name: str, key: object) -> Any:
 
 
 def cache_put(name: str, key: Any, value: Any) -> None:
-    """Store plain data for later runs. A cache that cannot be written only costs time."""
+    """Stores plain data for later runs. A cache that cannot be written only costs time."""
     if _is_distrusted:
         return
     payload = marshal.dumps((__version__, key, value))
@@ -86,7 +86,7 @@ def derived(name: str, inputs: Callable[[], Iterable[str]], build: Callable[[], 
 
 
 def stamps(paths: Iterable[str]) -> list[tuple[str, int, int]]:
-    """Differs as soon as one of the files does."""
+    """Returns a value that changes whenever one of the files does."""
     return [(path, (stat := os.stat(path)).st_mtime_ns, stat.st_size) for path in paths]
 
 

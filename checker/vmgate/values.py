@@ -12,7 +12,7 @@ FieldPath = tuple[str | int, ...]
 
 
 def dig(value: Any, *path: str | int, default: Any = None) -> Any:
-    """The value at `path`, or `default` where it is absent or null, whatever is in the way."""
+    """Returns the value at `path`, or `default` if it is absent, null or below a scalar."""
     for step in path:
         if type(value) is dict:
             value = value.get(step)
@@ -63,7 +63,7 @@ def leaves(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Any]]:
 
 
 def spell(path: FieldPath) -> str:
-    """As people write it: `spec.volumes[1].name`, `metadata.labels[example.com/tier]`."""
+    """Formats a path as people write it: `spec.volumes[1].name`, `metadata.labels[a.com/tier]`."""
     text = ""
     for step in path:
         plain = isinstance(step, str) and step.replace("-", "_").isidentifier()

@@ -56,7 +56,7 @@ def _parsed(text: str, shift: int, root: OutlineNode) -> list[Range]:
             begin = len(text)  # the content starts on the next line
         hidden.append((begin, node.end + shift))
         index += 1
-    # A comment beside a secret is often the previous one.
+    # A comment beside a secret often holds the previous secret.
     if hidden and (comment := re.search(r"\s#(?! ?vmgate:)(.*)", text)):
         hidden.append(comment.span(1))
     return hidden

@@ -1,4 +1,4 @@
-"""Between offsets and lines, at a cost that does not grow with the text."""
+"""Converts between offsets and lines, at a cost that does not grow with the text."""
 
 from bisect import bisect_left
 from functools import lru_cache

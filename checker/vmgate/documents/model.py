@@ -1,4 +1,4 @@
-"""What reading gives back."""
+"""The values that reading a file returns."""
 
 from typing import Any, NamedTuple
 
@@ -57,7 +57,7 @@ class Unreadable(Exception):
 
 
 class Repeat(NamedTuple):
-    """A key that its mapping already has, with the offsets of both in their document."""
+    """A duplicate key, with the offsets of both occurrences in their document."""
 
     path: FieldPath
     offset: int

@@ -1,4 +1,4 @@
-"""From a field path to the place where it is written."""
+"""Finds the place where a field is written, given its path."""
 
 import re
 from bisect import bisect_right
@@ -12,7 +12,10 @@ from vmgate.values import FieldPath
 
 
 def locate(stream: Stream, document: Document, path: FieldPath, on_key: bool = False) -> Span:
-    """A scalar is at its value, a mapping or list at its key, a missing field at its ancestor."""
+    """Locates a scalar at its value, a mapping or list at its key, a missing field at its parent.
+
+    If the parent is missing too, the nearest ancestor is used.
+    """
     (_, key, node), exact = _follow(stream, document, path)
     if key and (on_key or not exact or node.text is None or node.start == node.end):
         node = key

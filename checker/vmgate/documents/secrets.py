@@ -1,4 +1,4 @@
-"""Which values of a document may be secret. Masking too much costs little, so doubt masks."""
+"""Decides which values of a document may be secret. When in doubt, a value is masked."""
 
 import re
 from functools import lru_cache
@@ -28,7 +28,7 @@ _VAPP_PROPERTIES = ("vAppConfig", "properties")
 
 
 def secret_parts(line: str) -> list[tuple[int, int]]:
-    """What needs no structure to be found: credentials in a URL, a password in a comment."""
+    """Finds secrets in plain text, such as credentials in a URL or a password in a comment."""
     parts = [match.span(1) for match in re.finditer(r"://([^/\s]+)@", line)]
     comment = re.search(r"(?:^|\s)#(?! ?vmgate:)", line)
     if comment and (assignment := _ASSIGNMENT.search(line, comment.end())):
@@ -72,7 +72,7 @@ def secret_scalars(root: OutlineNode) -> set[OutlineNode]:
 
 
 def secret_texts(value: object) -> set[str]:
-    """Those of a JSON value."""
+    """Finds the texts in a JSON value that may be secret."""
     import json
 
     return {node.text for node in secret_scalars(json_outline(json.dumps(value))) if node.text}

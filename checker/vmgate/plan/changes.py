@@ -20,7 +20,7 @@ from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.values import Object, dig, drop, put
 
 _POWER_STATE = ("spec", "powerState")
-_WAY_OUT = "# vmgate: recreate"  # every rule about an immutable field names it
+_RECREATE_COMMENT = "# vmgate: recreate"  # every rule about an immutable field names it
 _MOST_REPLAYS = 200
 
 # By path below `spec`, without list items. The longest match counts.
@@ -65,7 +65,7 @@ def changes_of(context: Context, rulebook: Rulebook, old: Stored | None) -> list
     return changes
 
 
-def without_strays(change: Change) -> Change:
+def without_stray_secrets(change: Change) -> Change:
     """In a malformed manifest, a new field may be a secret that has slipped from under its key."""
     is_new = change.before is None or isinstance(change.after, dict | list)
     return change._replace(after=HIDDEN) if is_new and change.after is not None else change
@@ -80,7 +80,7 @@ def _with_effect(
         return change
     off = _refusals(context, old, difference.edited, "PoweredOff")
     rules = rulebook.rules
-    if fixed := {f.rule for f in off if _WAY_OUT in (f.help or rules[f.rule].remedy)}:
+    if fixed := {f.rule for f in off if _RECREATE_COMMENT in (f.help or rules[f.rule].remedy)}:
         return change._replace(effect="immutable", rules=sorted(fixed))
     running = _refusals(context, old, difference.edited, "PoweredOn")
     if blocking := {fault.rule for fault in running} - {fault.rule for fault in off}:
@@ -91,7 +91,7 @@ def _with_effect(
 
 
 def _refusals(context: Context, old: Stored, manifest: Object, power_state: str) -> list[Fault]:
-    """By server-side apply, so that the answer is about the field and not about the deployer."""
+    """Uses server-side apply, so that the answer depends on the field and not on the deployer."""
     written = drop(manifest, _POWER_STATE)
     edited = context.manifest._replace(value=written, unit=Unit())
     context = with_admission_policies(context)._replace(manifest=edited, not_checked=set())

@@ -1,4 +1,4 @@
-"""A VM's controllers and what sits on them, with how each device comes by its slot."""
+"""Lists a VM's controllers and their devices, and says how each device got its slot."""
 
 from collections.abc import Iterator
 

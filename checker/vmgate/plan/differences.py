@@ -1,4 +1,4 @@
-"""Where two manifests differ, told so that no secret shows."""
+"""Finds where two manifests differ, without showing any secret."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -107,7 +107,7 @@ def _spelt(steps: list[Any]) -> str:
 
 
 def _marked(manifest: Object) -> Any:
-    """With a wrapper around user data, and around all that an excerpt would mask."""
+    """Wraps user data, and every value that an excerpt would mask, so that it is not shown."""
     root = json_outline(json.dumps(manifest))
     secrets = secret_scalars(root)
 

@@ -7,7 +7,7 @@ from vmgate.context import Context, Request, Verdict
 from vmgate.engine import check_context
 from vmgate.errors import Unknown
 from vmgate.findings import MALFORMED, PLACEHOLDERS, NotChecked
-from vmgate.plan.changes import changes_of, without_strays
+from vmgate.plan.changes import changes_of, without_stray_secrets
 from vmgate.plan.devices import hardware_of
 from vmgate.plan.model import Action, Machine, MachineError, Policy, Size, Zone
 from vmgate.rules.rulebook import Rulebook
@@ -29,7 +29,7 @@ def deleted_machine(context: Context) -> Machine:
 
 
 def planned_machine(context: Context, rulebook: Rulebook, everything: bool) -> Machine | None:
-    """None for a VM that stays as it is and has no problem, unless `everything` is wanted."""
+    """Returns None for an unchanged VM without problems, unless `everything` is wanted."""
     verdict = check_context(context) or Verdict([])
     machine = _named(context, _action(context, verdict))._replace(
         problems=_problems(context, rulebook, verdict)
@@ -42,7 +42,7 @@ def planned_machine(context: Context, rulebook: Rulebook, everything: bool) -> M
         with _as_far_as_known(context):
             changes = changes_of(context, rulebook, verdict.old)
             if any(fault.rule in MALFORMED for fault in verdict.faults):
-                changes = list(map(without_strays, changes))
+                changes = list(map(without_stray_secrets, changes))
             machine = machine._replace(changes=changes)
             if not (machine.changes or context.old):
                 machine = machine._replace(action="unchanged")
@@ -83,7 +83,7 @@ def _action(context: Context, verdict: Verdict) -> Action:
     earlier, manifest = context.old, context.manifest
     if earlier and earlier.manifest.value == manifest.value:
         return "create" if manifest.recreate and not earlier.manifest.recreate else "unchanged"
-    # A manifest that cannot be decoded is never replayed, so its past was not looked for.
+    # A manifest that cannot be decoded is never replayed, so its old form was not looked up.
     return "change" if verdict.old or (earlier and not verdict.replay) else "create"
 
 

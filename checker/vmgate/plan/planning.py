@@ -1,4 +1,4 @@
-"""From options to the plan."""
+"""Makes the plan from the options of a run."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -23,7 +23,7 @@ _VM = VM_OPERATOR, "VirtualMachine"
 
 
 def unreadable_sources(workspace: Workspace) -> Iterator[Section]:
-    """Without this, a plan would pass over the VMs of a broken file in silence."""
+    """Lists the sources that cannot be read, so that their VMs are not left out in silence."""
     shown = display_names(workspace.tree.root)
     faults = [
         fault for fault in workspace.discovered.faults if workspace.selected(fault.location.file)

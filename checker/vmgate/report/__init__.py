@@ -26,7 +26,7 @@ class Gate(NamedTuple):
 
 
 class Style(NamedTuple):
-    """How to tell it. Each format takes what applies to it."""
+    """Options for rendering a report. Each format uses those that apply to it."""
 
     color: bool = False
     quiet: bool = False

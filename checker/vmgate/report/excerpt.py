@@ -7,7 +7,7 @@ from vmgate.findings import Location
 from vmgate.report.escaping import visible_character
 
 _WINDOW = 100  # code points of a long line that are shown
-_LEAD = 40  # of which so many come before the span
+_LEAD = 40  # how many of those come before the span
 
 
 class Excerpt(NamedTuple):

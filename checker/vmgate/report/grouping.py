@@ -1,4 +1,4 @@
-"""One cause is one finding: which findings a report for people tells together."""
+"""Groups the findings that share a cause, so that a report for people shows them once."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -10,9 +10,9 @@ _FEWEST_REPEATS = 2
 
 class Group(NamedTuple):
     first: Finding
-    symptoms: list[Finding]  # what else its cause gives on its object
-    repeats: list[Finding]  # the same advice or guess elsewhere, less their own symptoms
-    size: int  # of all the findings that it stands for
+    symptoms: list[Finding]  # the object's other findings with the same cause
+    repeats: list[Finding]  # the same advice or assumption elsewhere, without symptoms
+    size: int  # how many findings it stands for
 
 
 def grouped(findings: Iterable[Finding]) -> list[Group]:
@@ -36,7 +36,7 @@ def grouped(findings: Iterable[Finding]) -> list[Group]:
 
 
 def _by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
-    """An error never hides behind a warning, since their severities keep them apart."""
+    """Groups findings by cause and severity, so that a warning never hides an error."""
     causes: dict[object, list[Finding]] = {}
     for number, each in enumerate(findings):
         key = each.cause, each.subject, each.unit, each.location.file, each.severity, each.stage
@@ -45,7 +45,7 @@ def _by_cause(findings: Iterable[Finding]) -> list[list[Finding]]:
 
 
 def _likeness(finding: Finding) -> object:
-    """None for a certain refusal, which is always told in full."""
+    """Returns the key that repeats share, or None for a certain refusal, which is shown in full."""
     if finding.stage == "advice":
         return finding.rule, finding.severity, finding.assumes
     if finding.assumes:

@@ -45,7 +45,7 @@ def symptoms(findings: list[Finding]) -> str:
 
 
 def details(finding: Finding) -> list[str]:
-    """All but the message and its place, as lines for a format that draws no excerpt."""
+    """Returns all but the message and its location as lines, for a format without excerpts."""
     return [
         consequence(finding),
         *(f"see {place(other.location)}: {visible(other.label)}" for other in finding.related),

@@ -43,7 +43,7 @@ def _faults(context: Context) -> Iterator[Fault]:
 
 
 def _applied_before(context: Context) -> list[TemplateDocument]:
-    """The base's documents, unless Omni would have refused them: mending those changes nothing."""
+    """Returns the base's documents, unless Omni would have refused them, and so never had them."""
     if any(
         manifest.recreate and manifest.value.get("kind") == "Cluster"
         for manifest in documents_in(context)
@@ -73,7 +73,7 @@ def _item_faults(
     index: int,
     checked: set[str],
 ) -> Iterator[Fault]:
-    """`checked` holds the patch files that have had their turn."""
+    """`checked` holds the patch files that have been checked already."""
     manifest, kind, at = document.manifest, listing.kind, (*listing.at, index)
     item = dig(document.value, *at)
     file = "" if is_placeholder_at(manifest, (*at, "file")) else item.get("file", "")

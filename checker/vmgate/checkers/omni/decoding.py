@@ -1,4 +1,4 @@
-"""A document as Omni's Go types hold it. There, the field decides what a scalar means."""
+"""Decodes a document as Omni's Go types do, where the field decides what a scalar means."""
 
 import re
 from typing import Any
@@ -15,7 +15,7 @@ _UNRELEASED = ("managed", "managedControlPlanes")
 
 
 def decoded(value: Any, schema: Object) -> Any:
-    """With plain strings, typed where the schema wants no text, and without null fields."""
+    """Drops null fields, and converts each scalar to the type that the schema wants for it."""
     if isinstance(value, dict):
         return _mapping(value, schema)
     if isinstance(value, list):

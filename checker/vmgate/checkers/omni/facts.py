@@ -1,4 +1,4 @@
-"""What rules read as `facts`: how a document stands to the others of its template."""
+"""What rules read as `facts`: how a document relates to the others of its template."""
 
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
@@ -8,12 +8,12 @@ from vmgate.values import FieldPath, Object, dig
 
 
 class Listing(NamedTuple):
-    """A list of a document whose items rules see one by one, as a kind of their own."""
+    """A list in a document. Rules check its items one by one, as a kind of their own."""
 
     kind: str
     at: FieldPath
     naming: tuple[str, ...]  # an item needs one of these fields
-    unique: tuple[str, ...]  # the first of these that it has must be its alone
+    unique: tuple[str, ...]  # no other item may share the first of these that it has
 
 
 LISTINGS = (
@@ -52,7 +52,7 @@ class Template:
         self._sets = sets
         enabling = next((d for d in documents if d.flag not in (None, False)), None)
         self._flag_holder = enabling or next((d for d in documents if d.flag is False), cluster)
-        is_comparable = whole and earlier and not any(d.holes for d in (*earlier, *documents))
+        is_comparable = whole and earlier and not any(d.omitted for d in (*earlier, *documents))
         self._shared = {
             "kinds": sorted({document.kind for document in documents}),
             "kindsAreKnown": whole and all(document.kind for document in documents),
@@ -70,7 +70,7 @@ class Template:
 
     def before(self, document: TemplateDocument) -> Object | None:
         old = self._earlier.get((document.kind, document.name))
-        return None if not old or old.holes or document.manifest.recreate else old.value
+        return None if not old or old.omitted or document.manifest.recreate else old.value
 
     def facts(self, document: TemplateDocument) -> Object:
         kind, value = document.kind, document.value
@@ -80,19 +80,23 @@ class Template:
             "isFirst": document is self.documents[0],
             "holdsFlag": document is self._flag_holder,
             "flag": list(FLAGS.get(kind, ())),
-            "twin": self._twin(key, document),
+            "twin": self._earlier_use(key, document),
             "argumentsApply": "kernelArgs" in value and self._arguments_apply(document),
         }
         if kind in SETS:
             machines = enumerate(value.get("machines", ()))
-            twins = [(i, self._twin(("machine", name), document, i)) for i, name in machines]
-            facts["repeatedMachines"] = [{"index": i, "twin": twin} for i, twin in twins if twin]
+            repeats = [
+                (i, self._earlier_use(("machine", name), document, i)) for i, name in machines
+            ]
+            facts["repeatedMachines"] = [
+                {"index": i, "twin": first} for i, first in repeats if first
+            ]
         elif kind == "Machine":
             facts["set"] = self._homes.get(document.name)
             facts["twins"] = {
-                field: twin
+                field: first
                 for field in _resources_of(value)
-                if (twin := self._twin((field, document.name), document))
+                if (first := self._earlier_use((field, document.name), document))
             }
         return facts
 
@@ -104,11 +108,13 @@ class Template:
             "list": list(listing.at),
             "naming": list(listing.naming),
             "key": key,
-            "twin": self._twin((listing.kind, item[key]), document, index) if key else None,
+            "twin": self._earlier_use((listing.kind, item[key]), document, index) if key else None,
         }
 
-    def _twin(self, key: Hashable, document: TemplateDocument, index: int = 0) -> Object | None:
-        """The earlier place that has the key. Places must be asked about in order."""
+    def _earlier_use(
+        self, key: Hashable, document: TemplateDocument, index: int = 0
+    ) -> Object | None:
+        """Returns the earlier place with the same key, if any. Call it in document order."""
         place = _place(document, index)
         first = self._taken.setdefault(key, place)
         return None if first is place else first
@@ -125,7 +131,7 @@ class Template:
 
 
 def _place(document: TemplateDocument, index: int = 0) -> Object:
-    """Enough for a rule to name another document, or an item of it, and to point there."""
+    """Returns what a rule needs to name and point at another document, or an item of it."""
     is_named = document.kind in ("Workers", "Machine")
     return {
         "document": document.manifest.identity,

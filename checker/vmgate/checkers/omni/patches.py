@@ -21,7 +21,7 @@ _MALFORMED = "omni-patch-malformed"
 
 
 def inline_faults(context: Context, inline: Any) -> Iterator[Fault]:
-    """With paths from the `inline` field."""
+    """Checks an inline patch. The faults' paths start at the `inline` field."""
     if isinstance(inline, dict):
         yield from _faults(context, inline)
     elif isinstance(inline, list):
@@ -42,7 +42,7 @@ def inline_faults(context: Context, inline: Any) -> Iterator[Fault]:
 def file_faults(
     context: Context, content: Attachment, user: Manifest, at: FieldPath
 ) -> Iterator[Fault]:
-    """`user` names the file in its field `at`."""
+    """Checks a patch file, which the document `user` names in its field `at`."""
     yield from content.faults
     pointers = (Pointer("the template uses the patch here", at, user.identity),)
     for manifest in content.documents:
@@ -51,7 +51,7 @@ def file_faults(
 
 
 def moved(fault: Fault, prefix: FieldPath) -> Fault:
-    """A fault in a part of a document, as a fault in the document."""
+    """Turns a fault in a part of a document into a fault in the whole document."""
     pointers = [p if p.owner else p._replace(path=prefix + p.path) for p in fault.pointers]
     fix = fault.fix and fault.fix._replace(
         edits=tuple(edit._replace(path=prefix + edit.path) for edit in fault.fix.edits)

@@ -1,4 +1,4 @@
-"""A template's documents, decoded, and cleared of what breaks the schema."""
+"""Decodes a template's documents, and leaves out the fields that break the schema."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -30,11 +30,11 @@ class TemplateDocument(NamedTuple):
     kind: str  # empty unless it is one of Omni's
     value: Object
     faults: tuple[Fault, ...] = ()  # of its structure
-    holes: tuple[FieldPath, ...] = ()  # fields left out of `value`, as faulty or not yet filled in
+    omitted: tuple[FieldPath, ...] = ()  # fields left out of `value`: faulty, or placeholders
 
     @property
     def name(self) -> str:
-        """A machine set's is what follows the cluster's name in its id."""
+        """For a machine set, this is the part of its id that follows the cluster's name."""
         if self.kind == "ControlPlane":
             return "control-planes"
         return self.value.get("name") or ("workers" if self.kind == "Workers" else "")
@@ -46,10 +46,10 @@ class TemplateDocument(NamedTuple):
 
     def may_lack(self, path: FieldPath) -> bool:
         """Whether a fault at `path` may only be there because a field was left out."""
-        for hole in self.holes:
-            if len(hole) > 1 and path[: len(hole) - 1] == hole[:-1]:
+        for field in self.omitted:
+            if len(field) > 1 and path[: len(field) - 1] == field[:-1]:
                 return True
-            if len(hole) == 1 and dig(self.value, *path) is None:
+            if len(field) == 1 and dig(self.value, *path) is None:
                 return True
         return False
 
@@ -82,8 +82,8 @@ def _document(manifest: Manifest, config: Object) -> TemplateDocument:
     value = without_faulty_fields(value, faults)
     for path in unfilled:
         value = drop(value, path)
-    holes = (*(_field_of(fault.path) for fault in faults), *unfilled)
-    return TemplateDocument(manifest, str(kind), value, tuple(faults), holes)
+    omitted = (*(_field_of(fault.path) for fault in faults), *unfilled)
+    return TemplateDocument(manifest, str(kind), value, tuple(faults), omitted)
 
 
 def _kind_fault(value: Object) -> Fault:

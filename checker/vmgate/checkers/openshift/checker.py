@@ -8,7 +8,7 @@ from vmgate.checkers.openshift.credentials import without_secrets
 from vmgate.checkers.openshift.defaults import complete
 from vmgate.checkers.openshift.facts import facts_of
 from vmgate.checkers.openshift.layout import Layout, declarations, layout_of
-from vmgate.checkers.openshift.reading import UNKNOWN, Trail, decode
+from vmgate.checkers.openshift.reading import UNKNOWN, Provenance, decode
 from vmgate.checkers.openshift.schema import SCHEMA
 from vmgate.checkers.pack_files import (
     documents_in,
@@ -35,28 +35,30 @@ _STRUCTURE = RuleIds(
 class InstallConfig(NamedTuple):
     manifest: Manifest
     value: Object  # as the installer validates it, secrets and all
-    trail: Trail
+    provenance: Provenance
     faults: list[Fault]  # in its structure
 
 
 def read(manifest: Manifest) -> InstallConfig:
-    trail = Trail()
-    value = decode(manifest.value, manifest.placeholders, trail)
-    decoded = manifest._replace(placeholders=tuple(trail.placeholders))
+    provenance = Provenance()
+    value = decode(manifest.value, manifest.placeholders, provenance)
+    decoded = manifest._replace(placeholders=tuple(provenance.placeholders))
     faults = structure_faults(decoded, value, SCHEMA, _STRUCTURE)
     for fault in faults:
         value = drop(value, fault.path) if fault.on_key else put(value, fault.path, UNKNOWN)
     faults = [_unknown_key(fault) if fault.on_key else fault for fault in faults]
-    for path, ignored in trail.shadowed:
-        message = f'"{ignored}" is ignored, because "{trail.written(path)[-1]}" is the same field'
+    for path, ignored in provenance.shadowed:
+        message = (
+            f'"{ignored}" is ignored, because "{provenance.written(path)[-1]}" is the same field'
+        )
         faults.append(
             Fault("openshift-field-spelt-twice", path, message, stage="advice", on_key=True)
         )
-    return InstallConfig(manifest, complete(value, trail), trail, faults)
+    return InstallConfig(manifest, complete(value, provenance), provenance, faults)
 
 
 def _unknown_key(fault: Fault) -> Fault:
-    """The installer passes over it, so to mend it changes what is installed."""
+    """The installer ignores an unknown key, so correcting it changes what is installed."""
     if ":" in str(fault.path[-1]):  # `{password:x}` is all key, and a report shows the path
         fault = fault._replace(path=fault.path[:-1], help="put a space after the colon", fix=None)
     return fault._replace(stage="advice", fix=fault.fix and fault.fix._replace(safe=False))
@@ -74,7 +76,7 @@ def _faults(context: Context) -> Iterator[Fault]:
             )
             continue
         config = read(manifest)
-        facts = facts_of(config.value, section_of(context), config.trail)
+        facts = facts_of(config.value, section_of(context), config.provenance)
         # With the facts in the object, a rule's `at` can go through their lists.
         obj = {**without_secrets(config.value), "facts": facts}
         same = (old for old in old_documents(context) if old.identity == manifest.identity)
@@ -82,7 +84,7 @@ def _faults(context: Context) -> Iterator[Fault]:
         old = without_secrets(read(before).value) if before else None
         faults = _run(context, "InstallConfig", obj, facts, old=old)
         yield from (_as_written(config, fault) for fault in (*config.faults, *faults))
-        if config.trail.placeholders:
+        if config.provenance.placeholders:
             context.not_checked.add(PLACEHOLDERS)
         for declaration in declarations(context):
             try:
@@ -106,7 +108,11 @@ def _layout_faults(
         for member, facts in entries:
             manifest = manifest_of(context, member)
             for fault in _run(context, kind, member, facts, manifest=manifest):
-                yield in_document(manifest, fault) if manifest else _by_proxy(config, member, fault)
+                yield (
+                    in_document(manifest, fault)
+                    if manifest
+                    else _at_install_config(config, member, fault)
+                )
 
 
 def _run(
@@ -129,28 +135,28 @@ def _run(
 
 
 def _as_written(config: InstallConfig, fault: Fault) -> Fault:
-    """Moves a fault from the normal form to what the file has."""
-    trail = config.trail
+    """Moves a fault from its path in the decoded config to the path that the file has."""
+    provenance = config.provenance
     message, fix = fault.message, fault.fix
-    if unset := trail.default_in(fault.path):
+    if unset := provenance.default_in(fault.path):
         message += f" ({spell(unset)} is not set, so its default applies)"
         fix = None
     elif fix:
-        edits = (edit._replace(path=trail.written(edit.path)) for edit in fix.edits)
+        edits = (edit._replace(path=provenance.written(edit.path)) for edit in fix.edits)
         fix = Fix(tuple(edits), fix.safe)
     pointers = tuple(
-        pointer._replace(path=trail.written(pointer.path))
+        pointer._replace(path=provenance.written(pointer.path))
         for pointer in fault.pointers
-        if not trail.default_in(pointer.path)
+        if not provenance.default_in(pointer.path)
     )
     # What a rule lowers to a warning, the installer lets pass.
     stage = "advice" if fault.severity == "warning" else fault.stage
-    moved = fault._replace(path=trail.written(fault.path), pointers=pointers, stage=stage)
+    moved = fault._replace(path=provenance.written(fault.path), pointers=pointers, stage=stage)
     return in_document(config.manifest, moved._replace(message=message, fix=fix))
 
 
-def _by_proxy(config: InstallConfig, member: Object, fault: Fault) -> Fault:
-    """An object that only the cluster's own files have cannot carry a finding."""
+def _at_install_config(config: InstallConfig, member: Object, fault: Fault) -> Fault:
+    """Reports a fault at the install-config, for an object that only a cluster file has."""
     message = f'{member["kind"]} "{member["metadata"]["name"]}" in the cluster: {fault.message}'
     moved = fault._replace(path=("metadata", "name"), message=message, pointers=(), fix=None)
     return _as_written(config, moved)

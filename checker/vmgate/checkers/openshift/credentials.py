@@ -22,7 +22,7 @@ _KEY_FIELDS = {
 
 
 def without_secrets(value: Any, key: str = "") -> Any:
-    """A copy that a rule can quote, a team's own included."""
+    """Returns a copy without secrets, which any rule may quote, even a team's own."""
     if isinstance(value, dict):
         return {name: without_secrets(item, name.lower()) for name, item in value.items()}
     if isinstance(value, list):
@@ -38,7 +38,7 @@ def without_secrets(value: Any, key: str = "") -> Any:
 
 
 def pull_secret_flaw(text: str) -> str:
-    """Says nothing of the content, not even a registry's name."""
+    """Says what is wrong with a pull secret, without quoting even a registry's name."""
     try:
         secret = json.loads(text)
     except (ValueError, RecursionError):
@@ -57,7 +57,7 @@ def _folded(value: Any) -> Object:
 
 
 def ssh_keys(text: str) -> list[Object]:
-    """Each line that is not blank. Its `type` is empty if it holds no public key."""
+    """Describes each line that is not blank. The `type` is empty if it holds no public key."""
     return [
         {"line": number, "type": next(filter(None, map(_key_type, line.split()[1:])), "")}
         for number, line in enumerate(text.split("\n"), 1)
@@ -90,7 +90,7 @@ def bundle_flaw(text: str) -> str:
 
 
 def _is_certificate(der: bytes) -> bool:
-    """One DER sequence that fills the block, and starts with another: a private key does not."""
+    """A certificate is one DER sequence that starts with another, and a private key is not."""
     if len(der) < 8 or der[0] != 0x30 or der[1] not in (0x81, 0x82, 0x83):
         return False
     start = 2 + der[1] - 0x80

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vmgate import fields
-from vmgate.checkers.openshift.reading import UNKNOWN, Trail
+from vmgate.checkers.openshift.reading import UNKNOWN, Provenance
 from vmgate.golang.net import parse_cidr
 from vmgate.values import FieldPath, Object, dig, put
 
@@ -34,18 +34,18 @@ _OLD_TOPOLOGY = {
 }
 
 
-def complete(config: Object, trail: Trail) -> Object:
+def complete(config: Object, provenance: Provenance) -> Object:
     config = {"metadata": {}, "platform": {}, **config}
     for step in (_networking, _pools, _vsphere):
-        config = step(config, trail)
+        config = step(config, provenance)
     return config
 
 
-def _networking(config: Object, trail: Trail) -> Object:
+def _networking(config: Object, provenance: Provenance) -> Object:
     if config.get("networking") == UNKNOWN:
         return config
-    config = _renamed(config, ("networking",), _OLD_NETWORKING, trail)
-    config = _defaulted(config, ("networking",), _NETWORK_DEFAULTS, trail)
+    config = _renamed(config, ("networking",), _OLD_NETWORKING, provenance)
+    config = _defaulted(config, ("networking",), _NETWORK_DEFAULTS, provenance)
     if config["networking"]["networkType"].lower() == "ovnkubernetes":
         config = put(config, ("networking", "networkType"), "OVNKubernetes")
     for index, entry in enumerate(fields.items(config, "networking", "clusterNetwork")):
@@ -55,20 +55,20 @@ def _networking(config: Object, trail: Trail) -> Object:
             prefix = cidr.ip.bits - length if cidr and length != UNKNOWN else UNKNOWN
             path = ("networking", "clusterNetwork", index)
             config = put(config, (*path, "hostPrefix"), prefix)
-            trail.moves[*path, "hostPrefix"] = (*path, "hostSubnetLength")
+            provenance.moves[*path, "hostPrefix"] = (*path, "hostSubnetLength")
     return config
 
 
-def _pools(config: Object, trail: Trail) -> Object:
+def _pools(config: Object, provenance: Provenance) -> Object:
     config = {"controlPlane": {}, "compute": [], **config}
     compute = config["compute"]
     if compute != UNKNOWN and not any(
         pool == UNKNOWN or pool.get("name") in ("worker", UNKNOWN) for pool in compute
     ):
-        trail.defaults.add(("compute", len(compute)) if compute else ("compute",))
+        provenance.defaults.add(("compute", len(compute)) if compute else ("compute",))
         config = put(config, ("compute",), [*compute, {"name": "worker"}])
     for path in pool_paths(config):
-        config = _defaulted(config, path, _POOL_DEFAULTS, trail)
+        config = _defaulted(config, path, _POOL_DEFAULTS, provenance)
     if config["controlPlane"] == UNKNOWN:
         return config
     return put(config, ("controlPlane", "name"), "master")
@@ -80,23 +80,23 @@ def pool_paths(config: Object) -> list[FieldPath]:
     return [path for path in paths if isinstance(dig(config, *path), dict)]
 
 
-def _vsphere(config: Object, trail: Trail) -> Object:
+def _vsphere(config: Object, provenance: Provenance) -> Object:
     if not fields.mapping(config, *VSPHERE):
         return config
-    config = _renamed(config, VSPHERE, _OLD_VIPS, trail)
+    config = _renamed(config, VSPHERE, _OLD_VIPS, provenance)
     vsphere = fields.mapping(config, *VSPHERE)
     if "vcenters" not in vsphere and not vsphere.keys().isdisjoint(_OLD_VCENTER):
-        vsphere = _with_vcenter(vsphere, trail)
+        vsphere = _with_vcenter(vsphere, provenance)
     if "failureDomains" not in vsphere and not vsphere.keys().isdisjoint(_OLD_TOPOLOGY):
-        vsphere = _with_failure_domain(vsphere, trail)
+        vsphere = _with_failure_domain(vsphere, provenance)
     return put(config, VSPHERE, vsphere)
 
 
-def _with_vcenter(vsphere: Object, trail: Trail) -> Object:
+def _with_vcenter(vsphere: Object, provenance: Provenance) -> Object:
     """The one vCenter of the old keys, which also serves each failure domain that names none."""
     path = (*VSPHERE, "vcenters", 0)
-    vcenter = _gathered(vsphere, _OLD_VCENTER, path, trail)
-    trail.moves[*path, "datacenters"] = (*VSPHERE, "datacenter")
+    vcenter = _gathered(vsphere, _OLD_VCENTER, path, provenance)
+    provenance.moves[*path, "datacenters"] = (*VSPHERE, "datacenter")
     datacenters = [vsphere.get("datacenter")]
     for index, domain in enumerate(fields.items(vsphere, "failureDomains")):
         datacenters.append(UNKNOWN if domain == UNKNOWN else dig(domain, "topology", "datacenter"))
@@ -105,15 +105,15 @@ def _with_vcenter(vsphere: Object, trail: Trail) -> Object:
         for old, new in (("vCenter", ("server",)), ("datacenter", ("topology", "datacenter"))):
             if old in vsphere and not dig(domain, *new):
                 vsphere = put(vsphere, ("failureDomains", index, *new), vsphere[old])
-                trail.moves[*VSPHERE, "failureDomains", index, *new] = (*VSPHERE, old)
+                provenance.moves[*VSPHERE, "failureDomains", index, *new] = (*VSPHERE, old)
     if any(datacenters):
         vcenter["datacenters"] = list(dict.fromkeys(filter(None, datacenters)))
     return {**vsphere, "vcenters": [vcenter]}
 
 
-def _with_failure_domain(vsphere: Object, trail: Trail) -> Object:
+def _with_failure_domain(vsphere: Object, provenance: Provenance) -> Object:
     path = (*VSPHERE, "failureDomains", 0)
-    topology = _gathered(vsphere, _OLD_TOPOLOGY, (*path, "topology"), trail)
+    topology = _gathered(vsphere, _OLD_TOPOLOGY, (*path, "topology"), provenance)
     domain = {
         "name": "generated-failure-domain",
         "region": "generated-region",
@@ -125,18 +125,22 @@ def _with_failure_domain(vsphere: Object, trail: Trail) -> Object:
     return {**vsphere, "failureDomains": [domain]}
 
 
-def _gathered(vsphere: Object, names: dict[str, str], path: FieldPath, trail: Trail) -> Object:
-    trail.moves |= {(*path, new): (*VSPHERE, old) for old, new in names.items()}
+def _gathered(
+    vsphere: Object, names: dict[str, str], path: FieldPath, provenance: Provenance
+) -> Object:
+    provenance.moves |= {(*path, new): (*VSPHERE, old) for old, new in names.items()}
     return {new: vsphere[old] for old, new in names.items() if old in vsphere}
 
 
-def _renamed(config: Object, path: FieldPath, keys: dict[str, FieldPath], trail: Trail) -> Object:
+def _renamed(
+    config: Object, path: FieldPath, keys: dict[str, FieldPath], provenance: Provenance
+) -> Object:
     """An old key counts only where the new one is unset."""
     section = fields.mapping(config, *path)
     for old, (new, *rest) in keys.items():
         if old in section and new not in section:
             config = put(config, (*path, new), _nested(section[old], rest))
-            trail.moves[*path, new] = trail.moves[*path, new, *rest] = (*path, old)
+            provenance.moves[*path, new] = provenance.moves[*path, new, *rest] = (*path, old)
     return config
 
 
@@ -146,7 +150,7 @@ def _nested(value: Any, path: list[str | int]) -> Any:
     return value
 
 
-def _defaulted(config: Object, path: FieldPath, defaults: Object, trail: Trail) -> Object:
+def _defaulted(config: Object, path: FieldPath, defaults: Object, provenance: Provenance) -> Object:
     section = fields.mapping(config, *path)
-    trail.defaults |= {(*path, key) for key in defaults if key not in section}
+    provenance.defaults |= {(*path, key) for key in defaults if key not in section}
     return put(config, path, defaults | section)

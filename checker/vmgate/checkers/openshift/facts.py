@@ -6,13 +6,13 @@ from typing import Any
 from vmgate import fields
 from vmgate.checkers.openshift import credentials, networks
 from vmgate.checkers.openshift.defaults import VSPHERE, pool_paths
-from vmgate.checkers.openshift.reading import UNKNOWN, Trail
+from vmgate.checkers.openshift.reading import UNKNOWN, Provenance
 from vmgate.checkers.openshift.schema import PLATFORMS
 from vmgate.values import FieldPath, Object, dig
 
 
-def facts_of(config: Object, settings: Mapping[str, Any], trail: Trail) -> Object:
-    """Tells the trail which field each item of a list of facts stands for."""
+def facts_of(config: Object, settings: Mapping[str, Any], provenance: Provenance) -> Object:
+    """Also records in `provenance` which field each item of a list of facts stands for."""
     release = settings.get("release") or ""
     public = credentials.without_secrets(config)
     vcenters = [
@@ -21,18 +21,18 @@ def facts_of(config: Object, settings: Mapping[str, Any], trail: Trail) -> Objec
     ]
     placed: dict[str, dict[FieldPath, Any]] = {
         "pools": {path: {**dig(public, *path), "role": path[0]} for path in pool_paths(config)},
-        "networks": networks.networks(config, trail),
-        "cidrs": dict(trail.cidrs),
-        "logins": {path: _login(config, path, trail) for path in vcenters},
+        "networks": networks.networks(config, provenance),
+        "cidrs": dict(provenance.cidrs),
+        "logins": {path: _login(config, path, provenance) for path in vcenters},
     }
     for name, items in placed.items():
-        trail.moves |= {("facts", name, index): path for index, path in enumerate(items)}
+        provenance.moves |= {("facts", name, index): path for index, path in enumerate(items)}
     return {
         **{name: list(items.values()) for name, items in placed.items()},
-        **_platforms(config, trail),
-        **_credentials(config, trail),
+        **_platforms(config, provenance),
+        **_credentials(config, provenance),
         "guessesArchitecture": any(
-            trail.default_in((*path, "architecture")) for path in placed["pools"]
+            provenance.default_in((*path, "architecture")) for path in placed["pools"]
         ),
         "families": networks.families(config),
         "release": release + ".0" * (release.count(".") == 1),
@@ -40,39 +40,39 @@ def facts_of(config: Object, settings: Mapping[str, Any], trail: Trail) -> Objec
     }
 
 
-def _platforms(config: Object, trail: Trail) -> Object:
+def _platforms(config: Object, provenance: Provenance) -> Object:
     names = [name for name in PLATFORMS if name in fields.mapping(config, "platform")]
     chosen = names[0] if names else ""
     return {
         "platforms": names,
-        "blankPlatforms": [name for name in PLATFORMS if ("platform", name) in trail.blanks],
+        "blankPlatforms": [name for name in PLATFORMS if ("platform", name) in provenance.blanks],
         "platform": UNKNOWN if config.get("platform") == UNKNOWN else chosen,
         # Whatever depends on the platform waits until there is one, and only one.
         "on": chosen if len(names) == 1 and chosen != "ovirt" else UNKNOWN,
     }
 
 
-def _credentials(config: Object, trail: Trail) -> Object:
+def _credentials(config: Object, provenance: Provenance) -> Object:
     def given(key: str) -> str:
         return "" if config.get(key) == UNKNOWN else str(config.get(key, ""))
 
     secret, bundle = given("pullSecret"), given("additionalTrustBundle")
     return {
-        "pullSecret": _state(config, ("pullSecret",), trail),
+        "pullSecret": _state(config, ("pullSecret",), provenance),
         "pullSecretFlaw": secret and credentials.pull_secret_flaw(secret),
         "bundleFlaw": bundle and credentials.bundle_flaw(bundle),
         "sshKeys": credentials.ssh_keys(given("sshKey")),
     }
 
 
-def _login(config: Object, vcenter: FieldPath, trail: Trail) -> Object:
-    return {key: _state(config, (*vcenter, key), trail) for key in ("user", "password")}
+def _login(config: Object, vcenter: FieldPath, provenance: Provenance) -> Object:
+    return {key: _state(config, (*vcenter, key), provenance) for key in ("user", "password")}
 
 
-def _state(config: Object, path: FieldPath, trail: Trail) -> str:
-    origin = trail.origin(path)
-    if any(origin[: len(hole)] == hole for hole in trail.placeholders):
+def _state(config: Object, path: FieldPath, provenance: Provenance) -> str:
+    origin = provenance.origin(path)
+    if any(origin[: len(start)] == start for start in provenance.placeholders):
         return "a placeholder"
     if dig(config, *path):
         return "set"
-    return "empty" if trail.blanks.get(origin) == "" else "absent"
+    return "empty" if provenance.blanks.get(origin) == "" else "absent"

@@ -76,7 +76,7 @@ class Balancer(NamedTuple):
 
     @property
     def ports(self) -> list[int]:
-        """Those of the cluster's ports that it passes on as they are."""
+        """Returns the cluster's ports that this service forwards unchanged."""
         passed = {
             entry.get("port")
             for entry in fields.items(self.service, "spec", "ports")
@@ -96,7 +96,7 @@ class Layout(NamedTuple):
         return [node.name for node in self.nodes if node.role in roles]
 
     def backends(self, port: int) -> list[str]:
-        """Who answers on a port. Without compute nodes, the routers run on the control plane."""
+        """The nodes that serve a port. Without compute nodes, routers run on the control plane."""
         compute = [] if port in API_PORTS else self.names("compute")
         return compute or self.names("control plane")
 
@@ -146,7 +146,7 @@ def layout_of(context: Context, declaration: Object) -> Layout:
 
 
 def _all(view: View, kind: str) -> list[Object]:
-    """Raises Unknown for one that cannot be read, since to leave it out would falsify a count."""
+    """Raises Unknown if an object cannot be read, since leaving it out would make a count wrong."""
     for source, position in view.definitions((VM_OPERATOR, kind, view.namespace)):
         view.get(kind, source.entries[position][0][-1])
     return view.known(kind)

@@ -4,17 +4,17 @@ from collections.abc import Iterator
 
 from vmgate import fields
 from vmgate.cel.library.network import masked
-from vmgate.checkers.openshift.reading import UNKNOWN, Trail
+from vmgate.checkers.openshift.reading import UNKNOWN, Provenance
 from vmgate.golang.net import CIDR, parse_cidr
 from vmgate.values import FieldPath, Object, dig
 
 ROLES = ("machine", "service", "cluster")
 
 
-def networks(config: Object, trail: Trail) -> dict[FieldPath, Object]:
-    """Those that parse, by the path of their CIDR, in the order in which the installer checks."""
+def networks(config: Object, provenance: Provenance) -> dict[FieldPath, Object]:
+    """Returns the networks that parse, by the path of their CIDR, in the installer's order."""
     parsed = [entry for role in ROLES for entry in _entries(config, role) if entry[2]]
-    described = [_described(role, path, cidr, trail) for role, path, cidr in parsed if cidr]
+    described = [_described(role, path, cidr, provenance) for role, path, cidr in parsed if cidr]
     for later, earlier in _overlaps([cidr for *_, cidr in parsed if cidr]).items():
         other = described[earlier]
         described[later]["overlaps"] = {"index": earlier, "label": other["label"]}
@@ -39,16 +39,19 @@ def _entries(config: Object, role: str) -> Iterator[tuple[str, FieldPath, CIDR |
         yield role, path, None if cidr and cidr.ip.mapped else cidr
 
 
-def _described(role: str, path: FieldPath, cidr: CIDR, trail: Trail) -> Object:
+def _described(role: str, path: FieldPath, cidr: CIDR, provenance: Provenance) -> Object:
     return {
         "role": role,
         "cidr": str(cidr),
-        "label": f"the {'default ' * bool(trail.default_in(path))}{role} network {cidr}",
+        "label": f"the {'default ' * bool(provenance.default_in(path))}{role} network {cidr}",
     }
 
 
 def _overlaps(cidrs: list[CIDR]) -> dict[int, int]:
-    """For each network that overlaps an earlier one, that one. Of two, one holds the other."""
+    """Maps each network to an earlier one that it overlaps.
+
+    Two CIDRs overlap only if one contains the other.
+    """
     first: dict[CIDR, int] = {}
     for index, cidr in enumerate(cidrs):
         first.setdefault(masked(cidr), index)

@@ -26,7 +26,7 @@ def cluster_facts(layout: Layout) -> Object:
 
 
 def node_facts(layout: Layout, shared: Object) -> Iterator[tuple[Object, Object]]:
-    """Each VM with its facts. `shared` are those of the install-config."""
+    """Pairs each VM with its facts. `shared` holds the facts of the install-config."""
     control_plane = [node for node in layout.nodes if node.role == "control plane"]
     crowded = next((pair for pair in combinations(control_plane, 2) if not _are_apart(*pair)), None)
     first_of_role: dict[str, Node] = {}
@@ -106,7 +106,7 @@ def _lists(balancer: Balancer, port: int) -> bool:
 
 
 def _missed_by(layout: Layout, node: Node) -> list[Object]:
-    """The API's services, for each port that does not reach the node."""
+    """Lists the API's services, for each port on which they do not reach the node."""
     missing = {
         serving[0].name: serving[0].service
         for serving in map(layout.serving, API_PORTS)

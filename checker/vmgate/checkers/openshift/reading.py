@@ -1,4 +1,4 @@
-"""An install-config as Go's decoder reads it, and the way back to what was written."""
+"""Decodes an install-config as Go does, and records where each value was written."""
 
 import re
 from collections.abc import Collection
@@ -19,8 +19,8 @@ _SECRET_PLACEHOLDER = re.compile(r"\.\.\.|\u2026|^\s*(?:[A-Z_-]+|x{3,}|\*+)\s*$"
 _ABRIDGED = ("pullSecret", "sshKey", "additionalTrustBundle")
 
 
-class Trail:
-    """Remembers where each part of the normal form came from."""
+class Provenance:
+    """Records which written field each value of the decoded and defaulted config came from."""
 
     def __init__(self) -> None:
         self.spellings: dict[FieldPath, str] = {}  # keys that were written in another case
@@ -49,13 +49,13 @@ class Trail:
         return tuple(self.spellings.get(origin[: i + 1], step) for i, step in enumerate(origin))
 
 
-def decode(written: Object, placeholders: Collection[FieldPath], trail: Trail) -> Object:
-    """Keys in their usual case, blanks left out, and each placeholder as UNKNOWN."""
+def decode(written: Object, placeholders: Collection[FieldPath], provenance: Provenance) -> Object:
+    """Gives keys their usual case, drops blanks, and replaces each placeholder with UNKNOWN."""
     unresolved = set(placeholders)
 
     def visit(value: Any, schema: Object, path: FieldPath, as_written: FieldPath) -> Any:
         if as_written in unresolved or (isinstance(value, str) and is_placeholder(value, path[-1])):
-            trail.placeholders.append(path)
+            provenance.placeholders.append(path)
             return UNKNOWN
         if isinstance(value, list) and "items" in schema:
             return [
@@ -64,25 +64,27 @@ def decode(written: Object, placeholders: Collection[FieldPath], trail: Trail) -
             ]
         if isinstance(value, dict) and "properties" in schema:
             fields = {}
-            for name, key in _keys(value, schema, path, trail).items():
+            for name, key in _keys(value, schema, path, provenance).items():
                 child = schema["properties"].get(name, {})
                 item = visit(value[key], child, (*path, name), (*as_written, key))
                 if child and _is_blank(item, child):
-                    trail.blanks[*path, name] = item
+                    provenance.blanks[*path, name] = item
                 else:
                     fields[name] = item
             return fields
         if schema.get("type") == "string" and isinstance(value, bool | int | float):
             value = str(value).lower()  # the installer's YAML library does so too
         if schema.get("format") == "cidr" and isinstance(value, str):
-            trail.cidrs.append((path, value))
+            provenance.cidrs.append((path, value))
         return value
 
     decoded: Object = visit(written, SCHEMA, (), ())
     return decoded
 
 
-def _keys(mapping: Object, schema: Object, path: FieldPath, trail: Trail) -> dict[str, str]:
+def _keys(
+    mapping: Object, schema: Object, path: FieldPath, provenance: Provenance
+) -> dict[str, str]:
     """The written key for each field. Of two spellings, the one that sorts last counts."""
     usual = {name.lower(): name for name in schema["properties"]}
     keys: dict[str, str] = {}
@@ -90,9 +92,9 @@ def _keys(mapping: Object, schema: Object, path: FieldPath, trail: Trail) -> dic
         name = usual.get(key.lower(), key)
         if name in keys:
             ignored, key = sorted((keys[name], key))
-            trail.shadowed.append(((*path, name), ignored))
+            provenance.shadowed.append(((*path, name), ignored))
         keys[name] = key
-    trail.spellings |= {(*path, name): key for name, key in keys.items() if key != name}
+    provenance.spellings |= {(*path, name): key for name, key in keys.items() if key != name}
     return keys
 
 

@@ -1,4 +1,4 @@
-"""The JSON Schema of install-config.yaml. Other platforms than these three are left open."""
+"""The JSON Schema of install-config.yaml. It describes three platforms, and allows the others."""
 
 from vmgate.apiserver.crds import catalog
 from vmgate.conversion import HUB

@@ -1,1 +1,1 @@
-"""Turn the text of one YAML or JSON document into a value."""
+"""Parsers that turn the text of one YAML or JSON document into a value."""

@@ -181,7 +181,7 @@ class _Builder:
         return value
 
     def refuse_newer_syntax(self, event: Any) -> None:
-        """Two things that PyYAML took from YAML 1.2 and Kubernetes did not."""
+        """Refuses two forms of YAML 1.2 that PyYAML accepts and Kubernetes does not."""
         if self.in_flow and not event.style:
             message = 'Kubernetes does not read an unquoted "?" inside brackets or braces'
             raise _refusal(event, message, "put the value in quotes")

@@ -68,7 +68,7 @@ _BLAME_THE_START = (
 
 @contextmanager
 def parsing(text: str) -> Iterator[Iterator[Any]]:
-    """The events of `text`. Whatever goes wrong while they are used leaves as Unreadable."""
+    """Gives the events of `text`, and turns any failure while they are used into Unreadable."""
     try:
         yield iter(_Parser(text).get_event, None)
     except (yaml.YAMLError, UnicodeError, Unreadable) as error:

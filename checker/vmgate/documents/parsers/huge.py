@@ -1,4 +1,4 @@
-"""Finds where to stop in a huge file, without decoding it whole: that takes five times its size."""
+"""Finds where to stop reading a huge file. Decoding all of it would take five times its size."""
 
 import codecs
 import io

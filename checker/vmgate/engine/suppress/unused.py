@@ -21,6 +21,8 @@ _BLOCKING_AREAS = ("schema", "engine")
 
 
 class UnusedCheck:
+    """Decides whether this run would have shown a rule's finding, had there been one."""
+
     def __init__(self, workspace: Workspace, results: Results) -> None:
         self._workspace = workspace
         self._results = results

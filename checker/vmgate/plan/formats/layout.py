@@ -1,4 +1,4 @@
-"""The plan in words, as the sections that the formats for people print."""
+"""Words the plan as sections, which the text and Markdown formats print."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -137,7 +137,7 @@ def _value(value: Any) -> str:
 
 
 def _flow(value: Any) -> str:
-    """Like YAML on one line."""
+    """Formats a value like YAML in flow style, on one line."""
     if isinstance(value, dict):
         return "{" + ", ".join(f"{key}: {_flow(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list):

@@ -50,7 +50,7 @@ def _section(section: Section) -> str:
 
 
 def _part(part: str | Table | Drawing) -> tuple[str, Iterable[str], str]:
-    """What opens it, its lines, and what ends it after any of them."""
+    """Returns the opening text, the lines, and the closing text, which may follow any line."""
     if isinstance(part, Table):
         return "\n", _table(part), ""
     if isinstance(part, Drawing):

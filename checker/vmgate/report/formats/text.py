@@ -1,4 +1,4 @@
-"""For people: each finding drawn like a compiler's error, then what was left out, then a count."""
+"""The report for a terminal: each finding like a compiler's error, what was left out, a count."""
 
 from collections.abc import Callable, Iterator
 
@@ -34,7 +34,7 @@ def render(report: Report, style: Style) -> str:
 
 
 def painter(color: bool) -> Paint:
-    """A function of a role (a severity, `clean`, `frame` or `strong`) and a text."""
+    """Returns a function that colours a text by role: a severity, `clean`, `frame` or `strong`."""
     if color:
         return lambda role, text: f"\x1b[{_SGR[role]}m{text}\x1b[0m"
     return lambda role, text: text
