@@ -46,7 +46,7 @@ def rules_found(monkeypatch):
     return rules_found
 
 
-# Only a YAML file is a source itself, so for any other the digest alone shows a change.
+# A YAML patch is also a source of its own, and any other patch is not.
 @pytest.mark.parametrize("name", ["time.yaml", "time.patch"])
 def test_an_omni_template_follows_its_patch_file(name, tmp_path, monkeypatch, rules_found):
     monkeypatch.chdir(shutil.copytree(EXAMPLES / "omni", tmp_path / "repo"))
