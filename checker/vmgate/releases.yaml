@@ -1,6 +1,8 @@
 # The Supervisor releases that vmgate knows, oldest first. Each starts from the one before it.
 #
-# name        What `target` calls it. `aliases` are other ways to write that.
+# name        What `target` calls it.
+# number      The release that it is, if the name is only its line. With `approximate`, it is a
+#             branch that leads to that release, and so it only stands in for it.
 # line        The name of the newest release of its line, if that is another. This is what `target`,
 #             `since` and `until` mean in a rule.
 # stored      The API version in which it stores VM Operator's kinds.
@@ -9,6 +11,8 @@
 # deprecates  The versions that become deprecated, for the kinds whose CRD marks them so.
 # features    The features that it adds, each with the capability that turns it on. Null means
 #             that only the operator's environment does. They are on, but for those under `unset`.
+# doubtful    The features of its preset that a real Supervisor may well have off. An edit that needs
+#             one gets a warning, unless the config or a snapshot states it. It is not inherited.
 # gains       The behaviours that start with it, each with its meaning. `loses` ends some.
 #
 # To cut a release, give the last entry the new name and append `- name: latest`.
@@ -75,8 +79,9 @@ releases:
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
   loses: [DottedAnnotationPaths, LowerCaseResourcePolicyPaths]
 
-- name: "9.0"  # 9.0.1
-  aliases: ["9"]
+- name: "9.0"
+  number: 9.0.1
+  doubtful: [MutableNetworks]
   stored: v1alpha4
   serves:
     VirtualMachineClassInstance: v1alpha4
@@ -150,6 +155,8 @@ releases:
   - ZoneFixedForEveryone
 
 - name: "9.1"  # the release branch, which is past the tag
+  number: 9.1.1
+  approximate: true
   features:
     VMAffinityDuringExecution: [supports_VM_service_VM_affinity_during_execution]
 

@@ -76,6 +76,7 @@ def test_flags_reach_the_engine(runs, tmp_path):
     assert options.config.baseline == os.path.abspath("b.json")
     assert dict(options.config.flags) == {
         "target": "9.0",
+        "stands_in_for": "",
         "apply": "client",
         "namespace": "n",
         "cluster_files": (os.path.abspath("c.yaml"),),
@@ -88,7 +89,7 @@ def test_flags_reach_the_engine(runs, tmp_path):
     [
         ("chek", "did you mean `check`?"),
         ("check --formt json", "--format"),
-        ("check --target 7", "'9.1'"),
+        ("check --apply both", "'server'"),
         ("check --base", "requires an argument"),
         ("check --base=", "--base is empty"),
         ("check --jobs 0", "from 1 up"),

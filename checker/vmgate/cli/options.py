@@ -2,6 +2,7 @@
 
 import functools
 import os
+import sys
 from typing import Any
 
 from vmgate import config, engine
@@ -9,7 +10,7 @@ from vmgate.cli.parameters import Command, Option, declare
 from vmgate.cli.progress import progress_line
 from vmgate.config.model import Config, Selection
 from vmgate.errors import UsageError
-from vmgate.releases import TARGETS
+from vmgate.releases import TARGETS, release_named
 
 ENGINE_OPTIONS = (
     Option("--config", "Default: the nearest .vmgate.yaml from here upward.", "FILE"),
@@ -32,7 +33,7 @@ ENGINE_OPTIONS = (
         repeatable=True,
     ),
     Option("--crds", "CRDs to load over the bundled ones. Repeatable.", "PATH", repeatable=True),
-    Option("--target", "The Supervisor's release.", choices=TARGETS),
+    Option("--target", f"The Supervisor's release, such as {', '.join(TARGETS)}.", "RELEASE"),
     Option("--apply", "The apply mode.", choices=("server", "client")),
     Option("--namespace", "For objects that get none otherwise.", "NAME"),
     Option("--select", "Run only these rules or areas.", "RULE,...", repeatable=True),
@@ -79,6 +80,14 @@ def taking_engine_options(command: Command) -> Command:
     return with_options
 
 
+def chosen_release(written: str) -> str:
+    """Returns the release that an option names. If it is a stand-in, standard error says so."""
+    name, stands_in_for = release_named(written)
+    if stands_in_for:
+        print(f"vmgate: the target {name} stands in for {stands_in_for}", file=sys.stderr)
+    return name
+
+
 def _take_config(values: dict[str, Any]) -> Config:
     rules = Selection(
         select=_names(values.pop("select")),
@@ -86,7 +95,6 @@ def _take_config(values: dict[str, Any]) -> Config:
         ignore=_names(values.pop("ignore")),
     )
     flags = {
-        "target": values.pop("target"),
         "apply": values.pop("apply"),
         "namespace": values.pop("namespace"),
         "cluster_files": tuple(map(os.path.abspath, values.pop("cluster"))),
@@ -94,7 +102,7 @@ def _take_config(values: dict[str, Any]) -> Config:
         "rules": rules if rules != Selection() else None,
     }
     given = {name: value for name, value in flags.items() if value}
-    loaded = config.load(values.pop("config"), flags=given)
+    loaded = config.load(values.pop("config"), flags={"target": values.pop("target"), **given})
     baseline = values.pop("baseline")
     return loaded._replace(baseline=os.path.abspath(baseline)) if baseline else loaded
 

@@ -11,10 +11,8 @@ from vmgate.config.mistakes import Mistake, mistakes
 from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
-from vmgate.releases import (
-    ALIASES,
-)
-from vmgate.values import FieldPath, Object, dig, put
+from vmgate.releases import release_named
+from vmgate.values import FieldPath, Object, dig, put, spell
 
 _PACKS = ("omni", "openshift")
 
@@ -25,7 +23,7 @@ def load(
     """Reads `file`, else the nearest config from `start` upward. `flags` are Settings fields."""
     given = tuple(
         (name, tuple(value) if isinstance(value, list) else value)
-        for name, value in flags.items()
+        for name, value in {**flags, **_target(flags.get("target"))}.items()
         if value is not None
     )
     file = file or find(start)
@@ -72,7 +70,7 @@ def _checked(file: str) -> Object:
     document = stream.documents[0]
     value = _as_written(document.value, stream, file)
     found = mistakes(value, SCHEMA, "the config", null_is_unset=True)
-    mistake = _too_new(value) or next(found, None)
+    mistake = _too_new(value) or next(found, None) or _unknown_release(value)
     if mistake:
         span = documents.locate(stream, document, mistake.path, mistake.on_key)
         raise UsageError(f"{_shown(file)}:{span.line}:{span.column}: {mistake.message}")
@@ -100,17 +98,37 @@ def _read(file: str) -> documents.Stream:
 
 def _as_written(value: Any, stream: documents.Stream, file: str) -> Any:
     """Restores the text of targets and variables, so that 1.10 does not become 1.1."""
-    entries = dig(value, "paths")
-    scopes: list[FieldPath] = [()]
-    scopes += [("paths", index) for index in range(len(entries) if type(entries) is list else 0)]
     written = documents.read_text(stream.text, file, scalars="text").documents
-    for scope in scopes if written else ():
+    for scope in _scopes(value) if written else ():
         if isinstance(target := dig(written[0].value, *scope, "target"), str):
-            value = put(value, (*scope, "target"), ALIASES.get(target, str(target)))
+            value = put(value, (*scope, "target"), str(target))
         if isinstance(variables := dig(written[0].value, *scope, "variables"), dict):
             texts = {str(k): str(v) if isinstance(v, str) else v for k, v in variables.items()}
             value = put(value, (*scope, "variables"), texts)
     return value
+
+
+def _scopes(value: Any) -> list[FieldPath]:
+    """Returns the places that can hold settings: the top level, and each entry of `paths`."""
+    entries = dig(value, "paths")
+    return [(), *(("paths", at) for at in range(len(entries) if type(entries) is list else 0))]
+
+
+def _unknown_release(value: Any) -> Mistake | None:
+    for path in ((*scope, "target") for scope in _scopes(value)):
+        try:
+            _target(dig(value, *path))
+        except UsageError as error:
+            return Mistake(path, f"{spell(path)}: {error}")
+    return None
+
+
+def _target(written: str | None) -> Object:
+    """Returns the fields of Settings that the name of a release sets."""
+    if written is None:
+        return {}
+    name, stands_in_for = release_named(written)
+    return {"target": name, "stands_in_for": stands_in_for}
 
 
 def _too_new(value: Any) -> Mistake | None:
@@ -127,14 +145,15 @@ def _override(entry: Object, root: str) -> Override:
 
 
 def _settings(section: Object, root: str) -> Object:
-    """The Settings fields that `section` sets."""
+    """Returns the fields of Settings that `section` sets."""
 
     def field(*path: str, convert: Any = lambda value: value) -> Any:
         value = dig(section, *path)
         return None if value is None else convert(value)
 
     fields = {
-        **{name: field(name) for name in ("target", "apply", "privileged", "network", "namespace")},
+        **_target(field("target")),
+        **{name: field(name) for name in ("apply", "privileged", "network", "namespace")},
         "features": field("features", convert=_pairs),
         "variables": field("variables", convert=_pairs),
         "cluster_name": field("cluster", "name"),

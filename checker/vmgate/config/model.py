@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from vmgate.findings import Severity
+from vmgate.releases import NEWEST_RELEASED
 
 CONFIG_NAMES = (".vmgate.yaml", ".vmgate.yml")
 
@@ -12,7 +13,7 @@ ApplyMode = Literal["server", "client"]
 
 
 class Selection(NamedTuple):
-    """Which rules run. Every name is a rule id or an area; an id outranks its area."""
+    """A selection says which rules run. A name is a rule id or an area, and the id wins."""
 
     select: tuple[str, ...] = ()  # if any: only these
     enable: tuple[str, ...] = ()  # opt-in rules
@@ -21,8 +22,15 @@ class Selection(NamedTuple):
     params: str = "{}"  # rule id to parameters, as JSON text so that settings can be hashed
 
 
+class DefaultTarget(NamedTuple):
+    """The release that applies where no target is set."""
+
+    name: str = NEWEST_RELEASED
+    is_from_snapshot: bool = False
+
+
 class Settings(NamedTuple):
-    """What holds for one path. None means that nobody said."""
+    """These settings hold for one path. A setting is None if nobody gave it."""
 
     target: str | None = None
     apply: ApplyMode | None = None
@@ -37,10 +45,23 @@ class Settings(NamedTuple):
     encrypted_storage_classes: tuple[str, ...] | None = None
     crds: tuple[str, ...] = ()
     rules: Selection = Selection()
+    stands_in_for: str = (
+        ""  # the release that was named, if vmgate lacks it and `target` is another
+    )
+    default_target: DefaultTarget = DefaultTarget()  # the engine works this out from the input
+
+    @property
+    def release(self) -> str:
+        """The name of the release that applies, whether or not somebody set it."""
+        return self.target or self.default_target.name
+
+    @property
+    def is_release_assumed(self) -> bool:
+        return self.target is None and not self.default_target.is_from_snapshot
 
 
 class Override(NamedTuple):
-    """An entry of `paths`: the Settings fields that it names, for the files that it matches."""
+    """An entry of `paths` changes some fields of Settings for the files that it matches."""
 
     patterns: tuple[str, ...]
     changes: tuple[tuple[str, Any], ...]

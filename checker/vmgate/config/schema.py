@@ -4,8 +4,6 @@ from vmgate.releases import FEATURES, TARGETS
 from vmgate.values import Object
 
 VERSION = 1
-# An editor reads `target: 9.1` as a number.
-_UNQUOTED_TARGETS = [float(name) for name in TARGETS if name.count(".") == 1]
 
 
 def _section(description: str, properties: Object) -> Object:
@@ -47,7 +45,11 @@ _SELECTION = {
 }
 
 _SETTINGS = {
-    "target": _choice("The Supervisor's release. Default: latest.", *TARGETS, *_UNQUOTED_TARGETS),
+    "target": {
+        "description": f"The Supervisor's release: {', '.join(TARGETS)}, or a name such as 8.0U3."
+        " Default: the one that the snapshot shows, else an assumed one.",
+        "type": ["string", "number"],  # an editor reads `target: 9.1` as a number
+    },
     "apply": _choice(
         "How manifests are applied. Default: as Argo CD or Flux says, else unknown.",
         "server",

@@ -4,18 +4,16 @@ import click
 
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.crds.discovery import aggregated
+from vmgate.cli.options import chosen_release
 from vmgate.cli.output import write
 from vmgate.inventory.definitions import given_crds, with_crds
-from vmgate.releases import (
-    LATEST,
-    TARGETS,
-)
+from vmgate.releases import LATEST
 
 
 @click.command("discovery")
 @click.option(
     "--target",
-    type=click.Choice(TARGETS),
+    metavar="RELEASE",
     default=LATEST,
     help="The release whose kinds to list. Default: latest.",
 )
@@ -28,5 +26,5 @@ from vmgate.releases import (
 )
 def command(target: str, crds: tuple[str, ...]) -> None:
     """Print the aggregated discovery document (apidiscovery.k8s.io/v2) of the known CRDs."""
-    known = with_crds(catalog.bundled(target), given_crds(crds))
+    known = with_crds(catalog.bundled(chosen_release(target)), given_crds(crds))
     write(json.dumps(aggregated(known.kinds()), indent=1) + "\n")
