@@ -41,8 +41,12 @@ releases:
     DottedAnnotationPaths: An error names an annotation as `metadata.annotations.KEY`.
     EncryptedClassesInConfigMap: A ConfigMap of the operator lists the classes that encrypt.
     EveryVolumeNeedsClaim: A volume without a claim is refused.
+    ImageNameOverwritten: A create replaces a display name in `imageName` with the image's ID.
     LowerCaseResourcePolicyPaths: Errors spell the fields of a resource policy in lower case.
+    PlainOptionalFields: A VM cannot tell an empty network reference, or a `false`, from none.
     PublishVersionsListed: The API versions in a publish request must be on a fixed list.
+    VPCInOldGroup: The kinds of VPC networking belong to the group `nsx.vmware.com`.
+    ZeroTimeZoneKept: A Sysprep `timeZone` of 0 is stored as it is, and not replaced by the default.
     ZoneFixedForEveryone: Not even a privileged user may change the zone label.
 
 - name: "9.0.0"
@@ -63,8 +67,12 @@ releases:
     WorkloadDomainIsolation: [Workload_Domain_Isolation_Supported]
   unset: [FastDeploy, SVAsyncUpgrade]
   gains:
+    BareInterfaceCrashes: A v1alpha1 interface with neither name nor type crashes the conversion.
+    ConfigMapTransportKept: A v1alpha1 `configMapName` is read back as it was written.
     EncryptionChecks: The encryption settings of a VM are checked.
     FailoverFreesInterfaces: The interfaces of a VM that has failed over may change.
+    FirstUpdateNotesClass: The operator's first update notes the class, the vCenter and the UUIDs.
+    GeneratedIdentifiers: A create fills in the two UUIDs and cloud-init's `instanceID`.
     GlobalDNSForCloudInit: Cloud-init can use the DNS settings of the whole network.
     GuestIDFixedWhileRunning: The guest ID of a running VM cannot change.
     GuestNameChecks: The guest's host name and domain name are checked.
@@ -77,7 +85,12 @@ releases:
     PublishFromV1alpha3: The source of a publish request may be in v1alpha3.
     RestoreAnnotationsGuarded: A tenant cannot mark a VM as restored, imported or failed over.
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
-  loses: [DottedAnnotationPaths, LowerCaseResourcePolicyPaths]
+  loses:
+  - DottedAnnotationPaths
+  - ImageNameOverwritten
+  - LowerCaseResourcePolicyPaths
+  - PlainOptionalFields
+  - VPCInOldGroup
 
 - name: "9.0"
   number: 9.0.1
@@ -103,6 +116,8 @@ releases:
     ClusterModuleChecks: The annotation that names a cluster module is checked.
     DomainOU: Sysprep can name the organisational unit of a domain.
     GatewayAcceptsNone: A gateway may be `None`.
+    InterfacesRestored: An update in v1alpha1 gets the stored interfaces back, whatever it lists.
+    ListedInterfacesCompleted: Interfaces get their default network in spite of `no-default-nic`.
     OptionalRouteMetric: A route needs no `metric`.
     PowerTimeChecked: The annotation that delays a change of power state must be a time.
     PublishFromV1alpha4: The source of a publish request may be in v1alpha4.
@@ -133,11 +148,13 @@ releases:
     BootOrderChecks: The boot order must name devices that the VM has.
     BootstrapProviderFixed: A tenant cannot remove or replace the bootstrap provider.
     CdromsMatchedByName: A running VM cannot swap one CD-ROM for another.
+    ControllersInSpec: A VM lists its controllers, and a create adds the two for IDE.
     FeatureUpgrade: The operator backfills a VM for each feature, and marks which it has done.
     GroupMemberChecks: A group cannot repeat a member or contain itself.
     GroupPublishChecks: A group publish request and its parts are checked.
     ImageRegistryV1alpha2: A publish request may name the image registry's v1alpha2.
     NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
+    PartialReferencesCompleted: A network reference gets whichever of group and kind it lacks.
     PowerOnCheckHoldsVM: A VM that a power-on check holds back does not count as running.
     ProxyAnnotationsGuarded: A tenant cannot touch the annotations of the management proxy.
     PublishFromV1alpha5: The source of a publish request may be in v1alpha5.
@@ -147,11 +164,14 @@ releases:
     UnplacedVolumeUnshared: A volume without a controller type counts as not shared.
     VolumeChangeChecks: Fixed volumes cannot be removed, and the slot of a volume cannot change.
   loses:
+  - BareInterfaceCrashes
   - BiosUUIDPrivileged
   - BootstrapFixedWhileRunning
   - EncryptedClassesInConfigMap
   - EveryVolumeNeedsClaim
+  - FirstUpdateNotesClass
   - PublishFromV1alpha4
+  - ZeroTimeZoneKept
   - ZoneFixedForEveryone
 
 - name: "9.1"  # the release branch, which is past the tag
@@ -179,11 +199,16 @@ releases:
     WorkloadNetworkConfiguration: [supports_workload_network_configuration]
   unset: [PerNamespaceNetworkProvider]
   gains:
+    AdvancedRestored: An update in an older version gets the stored `advanced` settings back.
     CdromOnAnyController: The schema lets a CD-ROM name any type of controller.
     ControllerConflictChecks: A VM's controllers are held against those of its class and image.
+    DisabledNetworkCompleted: The interfaces of a disabled network get their default network too.
+    GuestSettingsRestored: An update in v1alpha1 keeps an empty `network` and all of `linuxPrep`.
     NetworkProviderChecks: A network reference must belong to the namespace's provider.
     SnapshotLabelRestored: The VM label of a snapshot must be right, and is put back.
+    SnapshotNameRestored: An update in an older version keeps the stored `currentSnapshotName`.
     StoragePolicyRequired: A storage class must name a storage policy that exists.
     SysprepNamesRequired: Sysprep's `fullName` and `orgName` cannot be empty.
+    TelcoFeatureBit: The annotation that marks a VM as upgraded has a fourth bit.
     UnclaimedVolumesFixed: A volume that has a slot and no claim cannot be removed.
   loses: [PublishVersionsListed, UnplacedVolumeUnshared]
