@@ -182,7 +182,9 @@ def test_the_behaviours_that_are_asked_for_are_those_of_the_file():
         n for r in rules.bundled().values() for n in re.findall(r"\w+", " ".join(r.behaviours))
     }
     changes = yaml.safe_load((ROOT / "crds/source/older-schemas.yaml").read_text())
-    assert names | {change["unless"] for change in changes} == BEHAVIOURS.keys()
+    assert (
+        names | {change.get("unless") or change["when"] for change in changes} == BEHAVIOURS.keys()
+    )
 
 
 def test_the_newest_release_serves_what_the_crds_do():

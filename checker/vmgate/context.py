@@ -120,7 +120,12 @@ class Context(NamedTuple):
     @property
     def user(self) -> User:
         """Who applies the manifest."""
-        return "privileged" if self.settings.privileged else "tenant"
+        if not self.settings.privileged:
+            return "tenant"
+        always = "PrivilegedUsersAlwaysCount" in self.target.behaviours
+        return (
+            "privileged" if always or "AutoVADPBackupRestore" in self.target.features else "tenant"
+        )
 
     @property
     def subject(self) -> Subject:

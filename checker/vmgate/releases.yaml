@@ -44,6 +44,7 @@ releases:
     ImageNameOverwritten: A create replaces a display name in `imageName` with the image's ID.
     LowerCaseResourcePolicyPaths: Errors spell the fields of a resource policy in lower case.
     PlainOptionalFields: A VM cannot tell an empty network reference, or a `false`, from none.
+    PortProtocolDefault: The protocol of a v1alpha1 port is TCP by default.
     PublishVersionsListed: The API versions in a publish request must be on a fixed list.
     VPCInOldGroup: The kinds of VPC networking belong to the group `nsx.vmware.com`.
     ZeroTimeZoneKept: A Sysprep `timeZone` of 0 is stored as it is, and not replaced by the default.
@@ -58,8 +59,10 @@ releases:
   features:
     BringYourOwnEncryptionKey: [supports_BYOK_encryption, Bring_Your_Own_Key_Provider_Supported]
     FastDeploy: null
+    IsoSupport: null
     K8sWorkloadMgmtAPI: null
     SVAsyncUpgrade: null
+    UnifiedStorageQuota: null
     VMImportNewNet: null
     VMIncrementalRestore: null
     VMResize: null
@@ -68,6 +71,8 @@ releases:
   unset: [FastDeploy, SVAsyncUpgrade]
   gains:
     BareInterfaceCrashes: A v1alpha1 interface with neither name nor type crashes the conversion.
+    CdromSwitch: A VM can have a CD-ROM only with the feature IsoSupport.
+    ClassReservations: A class can name a reserved profile and a number of slots.
     ConfigMapTransportKept: A v1alpha1 `configMapName` is read back as it was written.
     EncryptionChecks: The encryption settings of a VM are checked.
     FailoverFreesInterfaces: The interfaces of a VM that has failed over may change.
@@ -80,16 +85,24 @@ releases:
     ImageIDLookedUp: An `imageName` that is an ID must exist too.
     ImageReference: A VM refers to its image in `spec.image`, which cannot change.
     IndexedSourceRanges: An error names the index of a load balancer's source range.
+    LateBindingRefused: A VM cannot use a claim that waits for its first consumer.
     NamespaceZones: Zones are objects of a namespace.
+    NetworkMayComeAndGo: An update may add or remove `network` as a whole.
+    OptionalSysprepUserData: Inline sysprep needs no `userData`.
     PausedLabelGuarded: A tenant cannot touch the label that marks a VM as paused.
+    PrivilegedUsersAlwaysCount: The configured privileged users count without the feature AutoVADPBackupRestore.
     PublishFromV1alpha3: The source of a publish request may be in v1alpha3.
     RestoreAnnotationsGuarded: A tenant cannot mark a VM as restored, imported or failed over.
+    ServiceNameStartsWithLetter: The name of a service cannot start with a digit.
+    StrictSourceRanges: A source range of a load balancer cannot have leading zeros.
+    SysprepTimeZoneRequired: From v1alpha3, sysprep's `timeZone` is a required field.
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
   loses:
   - DottedAnnotationPaths
   - ImageNameOverwritten
   - LowerCaseResourcePolicyPaths
   - PlainOptionalFields
+  - PortProtocolDefault
   - VPCInOldGroup
 
 - name: "9.0"
@@ -112,7 +125,9 @@ releases:
   unset: [ImmutableClasses]
   gains:
     BootOptionChecks: Boot options that contradict each other are refused.
+    CanonicalClusterIP: The cluster address of a service must be in canonical form.
     CheckAnnotationsGuarded: A tenant cannot touch the annotations that hold back a VM.
+    ClasslessVMsEditable: An update that leaves `className` empty is not checked for a class.
     ClusterModuleChecks: The annotation that names a cluster module is checked.
     DomainOU: Sysprep can name the organisational unit of a domain.
     GatewayAcceptsNone: A gateway may be `None`.
@@ -120,11 +135,15 @@ releases:
     ListedInterfacesCompleted: Interfaces get their default network in spite of `no-default-nic`.
     OptionalRouteMetric: A route needs no `metric`.
     PowerTimeChecked: The annotation that delays a change of power state must be a time.
+    ProtectedAnnotationsGuarded: A tenant cannot touch the annotations that delay power or deletion.
     PublishFromV1alpha4: The source of a publish request may be in v1alpha4.
     QuotaByPolicyID: A StoragePolicyQuota assigns a storage class by the ID of its policy.
     RouteAcceptsDefault: The destination of a route may be `default`.
     SchemaUpgrade: The operator marks each VM with its build and its stored version.
     SkipValidation: An annotation lets a privileged user past the validating webhook.
+  loses:
+  - CdromSwitch
+  - LateBindingRefused
 
 - name: "9.1.0"  # the tag
   line: "9.1"
@@ -144,14 +163,19 @@ releases:
     AffinityChecks: A VM's group and affinity are checked, and its affinity cannot change.
     BackportedFields: Older API versions have `affinity`, `groupName` and `macAddr` too.
     BiosUUIDChecked: The format of a BIOS UUID is checked.
+    BootDevices: The boot order lists devices, and the firmware is spelt in lower case.
     BootOptionsFixedWhileRunning: The boot options of a running VM cannot change.
     BootOrderChecks: The boot order must name devices that the VM has.
     BootstrapProviderFixed: A tenant cannot remove or replace the bootstrap provider.
     CdromsMatchedByName: A running VM cannot swap one CD-ROM for another.
+    CdromUnderHardware: An error names a CD-ROM under `hardware`.
+    ClaimUsedOnce: Two volumes of a VM cannot name one claim.
     ControllersInSpec: A VM lists its controllers, and a create adds the two for IDE.
     FeatureUpgrade: The operator backfills a VM for each feature, and marks which it has done.
     GroupMemberChecks: A group cannot repeat a member or contain itself.
     GroupPublishChecks: A group publish request and its parts are checked.
+    HardwareVersion22: The newest hardware version is 22, not 21.
+    ImageCacheProfiles: Each location of an image cache names a storage profile.
     ImageRegistryV1alpha2: A publish request may name the image registry's v1alpha2.
     NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
     PartialReferencesCompleted: A network reference gets whichever of group and kind it lacks.
@@ -170,7 +194,9 @@ releases:
   - EncryptedClassesInConfigMap
   - EveryVolumeNeedsClaim
   - FirstUpdateNotesClass
+  - ProtectedAnnotationsGuarded
   - PublishFromV1alpha4
+  - SysprepTimeZoneRequired
   - ZeroTimeZoneKept
   - ZoneFixedForEveryone
 

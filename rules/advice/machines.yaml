@@ -167,3 +167,35 @@ rules:
     fail:
       spec: {nextRestartTime: now}
     pass: {}
+
+- id: last-interface-removed
+  summary: A change leaves a VM with no network interface, without saying so.
+  operations: [update]
+  features: [MutableNetworks]
+  when: >-
+    has(oldSpec.network) && has(oldSpec.network.interfaces) && !spec.?network.?interfaces.hasValue()
+    && !spec.?network.?disabled.orValue(false)
+    && written.?spec.?network.?interfaces.orValue(null) != []
+    && !('vmoperator.vmware.com/no-default-nic' in annotations)
+  field: spec.network.interfaces
+  message: >-
+    this apply removes {oldSpec.network.interfaces.map(nic, nic.name).join(' and ')} from the VM, and
+    leaves it with no interface
+  consequence: The apply succeeds, and the VM loses its network.
+  reason: >-
+    Only a new VM gets a default interface. An apply removes the interfaces that the earlier manifest
+    listed, even if that was in another API version.
+  remedy: >-
+    list the interfaces under `network.interfaces`, or set `network.disabled: true` if the VM is to
+    have none
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: "9.0", features: {MutableNetworks: true}}
+      old:
+        apiVersion: vmoperator.vmware.com/v1alpha1
+        spec: {networkInterfaces: [{networkName: backend, networkType: vsphere-distributed}]}
+    fail: {}
+    pass:
+    - spec: {network: {interfaces: [{name: eth0, network: {name: backend}}]}}
+    - spec: {network: {disabled: true}}

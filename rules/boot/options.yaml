@@ -27,11 +27,22 @@ rules:
 - id: secure-boot-without-efi
   summary: Secure boot is enabled, but the boot options do not name EFI firmware.
   at: spec.bootOptions.efiSecureBoot
-  when: self == 'Enabled' && spec.bootOptions.?firmware.orValue('') != 'efi'
+  let:
+    efi: "behaviours.BootDevices ? 'efi' : 'EFI'"
+  when: self == 'Enabled' && spec.bootOptions.?firmware.orValue('') != efi
   message: efiSecureBoot is Enabled, but firmware is {spec.bootOptions.?firmware.orValue('unset')}
+  help: "set firmware: {efi} beside it"
   denial: Forbidden
   reason: The server reads the firmware from the boot options only, never from the image.
   remedy: "set firmware: efi beside it"
   examples:
-    fail: {spec: {bootOptions: {efiSecureBoot: Enabled}}}
-    pass: {spec: {bootOptions: {efiSecureBoot: Enabled, firmware: efi}}}
+    given: {spec: {bootOptions: {efiSecureBoot: Enabled}}}
+    fail:
+    - {}
+    - &on-9
+      apiVersion: vmoperator.vmware.com/v1alpha4
+      config: {target: "9.0"}
+      spec: {bootOptions: {firmware: BIOS}}
+    pass:
+    - spec: {bootOptions: {firmware: efi}}
+    - {<<: *on-9, spec: {bootOptions: {firmware: EFI, bootOrder: [CDRom, Disk]}}}

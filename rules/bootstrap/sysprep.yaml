@@ -114,3 +114,27 @@ rules:
     given: *in-workgroup
     fail: {spec: {bootstrap: {sysprep: {sysprep: {identification: {domainOU: "OU=Servers"}}}}}}
     pass: {}
+
+- id: sysprep-without-user-data
+  summary: The inline sysprep of a new VM has no `userData`, which release 8.0.3 needs.
+  layer: mutation
+  operations: [create]
+  behaviours: ["!OptionalSysprepUserData"]
+  at: spec.bootstrap.sysprep.sysprep
+  when: written.spec.bootstrap.sysprep.sysprep.?userData.orValue(null) == null
+  field: .userData
+  denial: Invalid
+  explainedByHistory: unless-mended
+  message: on {release}, inline sysprep needs userData
+  reason: The mutating webhook writes the absent field back as null, and the schema refuses that.
+  remedy: add `userData`, with the owner's `fullName` and `orgName`
+  dependsOn: [inventory]
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: 8.0.3}
+      spec: {bootstrap: {sysprep: {sysprep: {identification: {joinWorkgroup: LAB}}}}}
+    fail: {}
+    pass:
+    - spec: {bootstrap: {sysprep: {sysprep: *owner}}}
+    - config: {target: 9.0.0}

@@ -2,6 +2,7 @@ version: 1
 defaults:
   kinds: [VirtualMachine]
   layer: validation
+  only: features.IsoSupport || !behaviours.CdromSwitch
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
   kind: VirtualMachine
@@ -35,7 +36,9 @@ rules:
   when: "!(self in ['VirtualMachineImage', 'ClusterVirtualMachineImage'])"
   message: >-
     the image of CD-ROM "{drive.name}" {self == '' ? 'has no kind' : 'has the kind "' + self + '"'}
-  denial: NotSupported
+  denial:
+    type: NotSupported
+    path: "spec.{behaviours.CdromUnderHardware ? 'hardware.' : ''}cdrom[{driveIndex}].image.kind"
   reason: The kind says where the ISO is looked up. The server fills it in on a create only.
   remedy: set kind to VirtualMachineImage or ClusterVirtualMachineImage
   examples:
@@ -54,7 +57,9 @@ rules:
     "{self[twin.first].name}"
   related:
   - {label: first used here, field: ".[twin.first].image.name"}
-  denial: Duplicate
+  denial:
+    type: Duplicate
+    path: "spec.{behaviours.CdromUnderHardware ? 'hardware.' : ''}cdrom[{twin.index}].image.name"
   reason: The operator tells the drives apart by their images, whatever their kind.
   remedy: remove one of the drives, or give it another image
   examples:
@@ -66,3 +71,24 @@ rules:
           cdrom:
           - {name: cd0, image: *iso}
           - {name: cd1, image: {kind: VirtualMachineImage, name: vmi-2c3d}}
+
+- id: cdrom-unavailable
+  summary: A VM has a CD-ROM on release 9.0.0, where the feature IsoSupport is off.
+  behaviours: [CdromSwitch]
+  features: ["!IsoSupport"]
+  only: "true"
+  at: spec.hardware.cdrom
+  onKey: true
+  message: a CD-ROM needs the feature IsoSupport, which is off
+  denial: {type: Forbidden, path: spec.cdrom}
+  reason: Release 9.0.0 can have its support for ISO images turned off. Later releases always have it.
+  remedy: remove the CD-ROM, or correct `features` in the config
+  dependsOn: [inventory]
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      spec: {hardware: null, cdrom: [{name: cd0, image: *iso}]}
+    fail: {config: {target: 9.0.0, features: {IsoSupport: false}}}
+    pass:
+    - config: {target: 9.0.0}
+    - config: {target: "9.0", features: {IsoSupport: false}}

@@ -26,6 +26,9 @@ rules:
   message: >-
     the number of CD-ROMs cannot change from {size(devicesOf(oldSpec, 'cdrom'))} to
     {size(devicesOf(spec, 'cdrom'))} while the VM is powered on
+  denial:
+    type: Forbidden
+    path: "spec.{behaviours.CdromUnderHardware ? 'hardware.' : ''}cdrom"
   reason: &reason >-
     On a running VM, only a CD-ROM's `connected` and `allowGuestControl` can change.
   remedy: &remedy >-
@@ -58,6 +61,9 @@ rules:
     added: onlyIn(spec, oldSpec, 'cdrom')
   field: spec.hardware.cdrom[added.index].name
   message: CD-ROM "{added.device.name}" cannot be added while the VM is powered on
+  denial:
+    type: Forbidden
+    path: "spec.{behaviours.CdromUnderHardware ? 'hardware.' : ''}cdrom[{added.index}].name"
   reason: *reason
   remedy: *remedy
   examples:
@@ -73,6 +79,9 @@ rules:
   message: >-
     CD-ROM "{change.device.name}" cannot change from {change.was.kind} "{change.was.name}" to
     {change.now.kind} "{change.now.name}" while the VM is powered on
+  denial:
+    type: Forbidden
+    path: "spec.{behaviours.CdromUnderHardware ? 'hardware.' : ''}cdrom[{change.index}].image"
   reason: *reason
   remedy: *remedy
   examples:

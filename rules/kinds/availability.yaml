@@ -21,7 +21,9 @@ rules:
     needed: >-
       object.kind == 'VirtualMachineReplicaSet' ? 'K8sWorkloadMgmtAPI'
       : object.kind == 'VirtualMachineSnapshot' ? 'VMSnapshots' : 'VMGroups'
-  when: "!features[needed]"
+  when: >-
+    !features[needed]
+    && (object.kind != 'VirtualMachineGroupPublishRequest' || behaviours.GroupPublishChecks)
   field: kind
   message: a {object.kind} needs the feature {needed}
   denial: {type: InternalError, path: ""}

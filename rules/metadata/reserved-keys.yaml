@@ -18,7 +18,10 @@ rules:
       || (name in ['vmoperator.vmware.com/restored-vm', 'vmoperator.vmware.com/failed-over-vm',
         'vmoperator.vmware.com/imported-vm'] && behaviours.RestoreAnnotationsGuarded)
       || (name in ['mgmt.proxy.vmware.com/allowlist', 'mgmt.proxy.vmware.com/watermark']
-        && behaviours.ProxyAnnotationsGuarded))
+        && behaviours.ProxyAnnotationsGuarded)
+      || (name in ['vmoperator.vmware.com.protected/skip-delete-platform-resource',
+        'vmoperator.vmware.com.protected/apply-power-state-time']
+        && behaviours.ProtectedAnnotationsGuarded))
     && annotations[?name].orValue('') != oldAnnotations[?name].orValue('')
   field: metadata.annotations[name]
   onKey: true
@@ -37,10 +40,23 @@ rules:
   dependsOn: []
   examples:
     given: {metadata: {annotations: {virtualmachine.vmoperator.vmware.com/first-boot-done: "true"}}}
-    fail: {}
+    fail:
+    - {}
+    - apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: 8.0.3, privileged: true, features: {AutoVADPBackupRestore: false}}
+    - &protected
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      config: {target: "9.0"}
+      metadata:
+        annotations:
+          virtualmachine.vmoperator.vmware.com/first-boot-done: null
+          vmoperator.vmware.com.protected/skip-delete-platform-resource: "true"
     pass:
     - config: {privileged: true}
     - metadata: {annotations: {virtualmachine.vmoperator.vmware.com/first-boot-done: ""}}
+      spec: {powerState: PoweredOff}
+    - {<<: *protected, config: {target: 9.0.0}}
+    - {apiVersion: vmoperator.vmware.com/v1alpha2, config: {target: 8.0.3, privileged: true}}
 
 - id: created-at-annotation-changed
   summary: A tenant's apply changes an annotation that records how the VM was created.
@@ -168,3 +184,38 @@ rules:
   examples:
     fail: {metadata: {labels: {vmoperator.vmware.com/paused: devops}}}
     pass: {metadata: {annotations: {vmoperator.vmware.com/paused: "true"}}}
+
+- id: skip-validation-privileged
+  summary: A tenant's object has the annotation that skips validation, which release 9.0.1 refuses.
+  kinds:
+  - PersistentVolumeClaim
+  - VirtualMachine
+  - VirtualMachineClass
+  - VirtualMachineGroup
+  - VirtualMachinePublishRequest
+  - VirtualMachineReplicaSet
+  - VirtualMachineService
+  - VirtualMachineSetResourcePolicy
+  - VirtualMachineSnapshot
+  - VirtualMachineWebConsoleRequest
+  - WebConsoleRequest
+  exempt: privileged
+  behaviours: [SkipValidation, "!SkipValidationForTenants"]
+  at: metadata.annotations['vmoperator.vmware.com.protected/skip-validation']
+  onKey: true
+  denial: {type: Forbidden, path: ""}
+  explainedByHistory: unless-mended
+  message: on {release}, only a privileged user may apply an object that has this annotation
+  fix: {safe: false, edits: [{remove: true}]}
+  reason: The annotation turns the validating webhook off, so the webhook refuses it from a tenant.
+  remedy: remove the annotation
+  dependsOn: [inventory]
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      metadata: {annotations: {vmoperator.vmware.com.protected/skip-validation: ""}}
+    fail: {config: {target: "9.0"}}
+    pass:
+    - config: {target: "9.0", privileged: true}
+    - config: {target: 9.0.0}
+    - config: {target: 9.1.0}

@@ -31,7 +31,7 @@ rules:
     family: "key.endsWith('4') ? 4 : 6"
   when: ipFamily(self) != family && (self != 'None' || !behaviours.GatewayAcceptsNone)
   message: '"{self}" is not an IPv{family} address'
-  reason: A gateway is a plain address. From 9.0, `None` turns off the one that the network would supply.
+  reason: A gateway is a plain address. From 9.0.1, `None` turns off the one that the network would supply.
   remedy: write the address without a prefix length
   examples:
     fail:
@@ -90,7 +90,7 @@ rules:
   when: cidrFamily(self) == 0 && (self != 'default' || !behaviours.RouteAcceptsDefault)
   message: '"{self}" is not a network with a prefix length'
   reason: A route leads to a whole network; a single host is one with a prefix of /32 or /128.
-  remedy: write it like 198.51.100.0/24; from 9.0, `default` works too
+  remedy: write it like 198.51.100.0/24; from 9.0.1, `default` works too
   examples:
     given: &cloud-init {spec: {bootstrap: {cloudInit: {rawCloudConfig: {name: db-init, key: user-data}}}}}
     fail: {spec: {network: {interfaces: [{name: eth0, routes: [{to: 198.51.100.7, via: 192.0.2.1}]}]}}}

@@ -62,6 +62,28 @@ rules:
     fail: {spec: {network: {interfaces: [{name: eth0}, {name: eth1}]}}}
     pass: *one-interface
 
+- id: network-added-or-removed
+  summary: An update adds or removes `network` as a whole, which release 8.0.3 cannot handle.
+  behaviours: ["!NetworkMayComeAndGo"]
+  when: has(spec.network) != has(oldSpec.network)
+  field: spec.network
+  onKey: true
+  denial: {type: InternalError, path: ""}
+  message: >-
+    this apply {has(spec.network) ? 'adds' : 'removes'} spec.network, and on {release} the webhook
+    fails on that
+  reason: The webhook compares the old interfaces with the new, and crashes if one side has no `network`.
+  remedy: *restore
+  dependsOn: [base, inventory]
+  examples:
+    given:
+      apiVersion: &second vmoperator.vmware.com/v1alpha2
+      metadata: &no-nic {annotations: {vmoperator.vmware.com/no-default-nic: "true"}}
+      old: {apiVersion: *second, metadata: *no-nic}
+      spec: {network: {hostName: db}}
+    fail: {config: {target: 8.0.3}}
+    pass: {config: {target: 9.0.0}}
+
 - id: interface-changed
   summary: The name or network of an interface changes, on a Supervisor that fixes them at creation.
   features: ["!MutableNetworks"]

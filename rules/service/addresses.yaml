@@ -13,7 +13,9 @@ rules:
 - id: service-cluster-ip-invalid
   summary: A service's cluster address is not an IP address in canonical form.
   at: spec.clusterIp
-  when: self != 'None' && canonicalIP(self) != self
+  when: >-
+    self != 'None' && (behaviours.CanonicalClusterIP ? canonicalIP(self) != self
+    : ipFamily(withoutLeadingZeros(self)) == 0)
   message: '"{self}" is not an IP address{canonicalIP(self) == "" ? "" : " in canonical form"}'
   help: >-
     {canonicalIP(self) == '' ? 'give an address without leading zeros, or None'
@@ -24,7 +26,11 @@ rules:
   remedy: give an address in its shortest, lower-case form, or None
   examples:
     fail: [{spec: {clusterIp: 10.96.0.020}}, {spec: {clusterIp: "FD00:0:0:0:0:0:0:20"}}]
-    pass: {spec: {clusterIp: "fd00::20"}}
+    pass:
+    - spec: {clusterIp: "fd00::20"}
+    - apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: 9.0.0}
+      spec: {clusterIp: 10.96.0.020}
 
 - id: service-headless-load-balancer
   summary: A LoadBalancer service is headless.
@@ -69,7 +75,8 @@ rules:
 - id: service-source-range-invalid
   summary: A source range of a service is not in CIDR notation.
   at: spec.loadBalancerSourceRanges[range]
-  when: cidrFamily(self.trim()) == 0
+  when: >-
+    cidrFamily(behaviours.StrictSourceRanges ? self.trim() : withoutLeadingZeros(self.trim())) == 0
   message: '"{self}" is not an address with a prefix length'
   denial:
     type: Invalid
@@ -78,7 +85,11 @@ rules:
   remedy: write it as 192.0.2.0/24, or as 192.0.2.7/32 for one address
   examples:
     fail: {spec: {loadBalancerSourceRanges: [192.0.2.7]}}
-    pass: {spec: {loadBalancerSourceRanges: [" 192.0.2.7/24", "2001:db8::/32"]}}
+    pass:
+    - spec: {loadBalancerSourceRanges: [" 192.0.2.7/24", "2001:db8::/32"]}
+    - apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: 8.0.3}
+      spec: {loadBalancerSourceRanges: [192.000.002.0/24]}
 
 - id: service-ip-families-unavailable
   summary: A service chooses IP families where that feature is off.

@@ -14,14 +14,16 @@ rules:
   summary: A service's name is not a DNS label that starts with a letter.
   operations: [create]
   at: metadata.name
-  when: "!isDNS1035Label(self)"
+  when: "!(behaviours.ServiceNameStartsWithLetter ? isDNS1035Label(self) : isDNSLabel(self))"
   message: '"{self}" cannot be the name of a service'
   denial: Invalid
   reason: The operator makes a core Service of the same name, which becomes a host name.
   remedy: use at most 63 lower-case letters, digits and dashes, and start with a letter
   examples:
     fail: [{metadata: {name: 3tier}}, {metadata: {name: web.prod}}]
-    pass: {}
+    pass:
+    - {}
+    - {apiVersion: vmoperator.vmware.com/v1alpha2, config: {target: 8.0.3}, metadata: {name: 3tier}}
 
 - id: service-type-invalid
   summary: A service's type is not one of the three that exist.

@@ -80,6 +80,30 @@ rules:
     fail: {}
     pass: {config: {privileged: true}}
 
+- id: classless-vm-changed
+  summary: A tenant applies a VM that has no class, which release 9.0.0 refuses.
+  operations: [update]
+  exempt: privileged
+  features: [VMResize|VMResizeCPUMemory]
+  behaviours: ["!ClasslessVMsEditable"]
+  when: "!has(spec.className) && !has(oldSpec.className)"
+  field: spec.className
+  denial: Required
+  message: the VM names no class, so on {release} only a privileged user may apply it
+  reason: This release asks for a class on every update, even of a VM that was imported without one.
+  remedy: *name-a-class
+  dependsOn: [base, inventory]
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      metadata: {labels: {app: db}}
+      spec: {className: null}
+      old: {apiVersion: vmoperator.vmware.com/v1alpha3, spec: {className: null}}
+    fail: {config: {target: 9.0.0}}
+    pass:
+    - config: {target: 9.0.0, privileged: true}
+    - config: {target: "9.0", privileged: true}
+
 - id: class-instance-invalid
   summary: "`class` is not an active instance of the class that `className` names."
   features: [ImmutableClasses]

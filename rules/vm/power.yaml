@@ -70,15 +70,25 @@ rules:
   summary: "`minHardwareVersion` is above the newest version that the Supervisor knows."
   behaviours: [HardwareVersionLimit]
   at: spec.minHardwareVersion
+  let:
+    newest: "behaviours.HardwareVersion22 ? 22 : 21"
   # The server compares only the low byte.
-  when: self % 256 > 22
+  when: self % 256 > newest
   denial: Invalid
-  message: hardware version {self} is above the newest, 22
+  message: hardware version {self} is above the newest, {newest}
+  help: use a version from 13 to {newest}
   reason: The Supervisor cannot upgrade a VM to a version that it does not know.
-  remedy: use a version from 13 to 22
+  remedy: use a version from 13 to 22, or to 21 before release 9.1
   examples:
-    fail: {spec: {minHardwareVersion: 23}}
-    pass: {spec: {minHardwareVersion: 22}}
+    fail:
+    - spec: {minHardwareVersion: 23}
+    - &on-9
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      config: {target: "9.0"}
+      spec: {minHardwareVersion: 22}
+    pass:
+    - spec: {minHardwareVersion: 22}
+    - {<<: *on-9, spec: {minHardwareVersion: 21}}
 
 - id: hardware-version-lowered
   summary: "`minHardwareVersion` is lowered or removed."

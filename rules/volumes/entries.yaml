@@ -74,6 +74,7 @@ rules:
 
 - id: volume-claim-repeated
   summary: Two volumes of a VM use the same claim.
+  behaviours: [ClaimUsedOnce]
   at: spec.volumes
   each:
     twin: repeats(self.map(v, v.?persistentVolumeClaim.claimName.orValue(null)))
@@ -89,15 +90,16 @@ rules:
   remedy: give each volume a claim of its own
   examples:
     fail:
-      spec:
+      spec: &one-claim
         volumes:
         - {name: data, persistentVolumeClaim: {claimName: db-data}}
         - {name: logs, persistentVolumeClaim: {claimName: db-data}}
     pass:
-      spec:
+    - spec:
         volumes:
         - {name: data, persistentVolumeClaim: {claimName: db-data}}
         - {name: logs, persistentVolumeClaim: {claimName: db-logs}}
+    - {apiVersion: vmoperator.vmware.com/v1alpha3, config: {target: "9.0"}, spec: *one-claim}
 
 - id: volume-claim-missing
   summary: A volume has no claim, which releases before 9.1 require.
@@ -133,17 +135,15 @@ rules:
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]}
 
 - id: volume-claim-name-invalid
-  summary: A volume's claim has a name that cannot be looked up.
-  changed: [spec.volumes, spec.hardware]
-  features: [VMSharedDisks|AllDisksArePVCs]
+  summary: A volume names its claim as a path, which no claim can be called.
+  layer: advice
+  severity: warning
+  only: "true"
   at: spec.volumes[volume].persistentVolumeClaim.claimName
-  when: >-
-    !canBeLookedUp(self)
-    && (spec.?hardware != oldSpec.?hardware || !(volume in devicesOf(oldSpec, 'volumes')))
-  message: no claim can be looked up by the name "{self}"
-  cause: the claim of volume {volumeIndex}
-  denial: Invalid
-  reason: The server reads the claim of each new or changed volume, and refuses if it cannot ask.
+  when: self != '' && !canBeLookedUp(self)
+  message: no claim can have the name "{self}"
+  consequence: The apply succeeds, but a VM that is not yet deployed never starts.
+  reason: The server takes the claim for one that does not exist yet, and the operator waits for it.
   remedy: give the plain name of a claim in the VM's namespace
   dependsOn: []
   examples:
@@ -151,6 +151,45 @@ rules:
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: team-a/db-data}}]}
     pass:
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]}
+
+- id: volume-claim-binds-late
+  summary: A volume's claim waits for its first consumer, which release 9.0.0 refuses.
+  behaviours: [LateBindingRefused]
+  at: spec.volumes[volume].persistentVolumeClaim
+  let:
+    claim: cluster.get('PersistentVolumeClaim', self.claimName)
+    className: "claim == null ? '' : claim.?spec.?storageClassName.orValue('')"
+    storageClass: cluster.get('StorageClass', className)
+  when: >-
+    self.claimName != '' && !has(self.instanceVolumeClaim) && type(className) == string
+    && className != '' && storageClass != null
+    && storageClass.?volumeBindingMode.orValue('') == 'WaitForFirstConsumer'
+  field: .claimName
+  message: >-
+    the claim "{self.claimName}" has the storage class "{className}", which waits for a first
+    consumer, and {release} refuses that for a VM
+  related:
+  - {label: its storage class, object: claim, field: spec.storageClassName}
+  denial: {type: Forbidden, path: "spec.volumes[{volumeIndex}].persistentVolumeClaim"}
+  explainedByHistory: unless-mended
+  reason: Such a claim is bound when a Pod is scheduled, and in this release a VM cannot stand in.
+  remedy: use a claim whose storage class binds immediately
+  dependsOn: [inventory]
+  examples:
+    given:
+      apiVersion: vmoperator.vmware.com/v1alpha3
+      spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]}
+      cluster:
+      - apiVersion: v1
+        kind: PersistentVolumeClaim
+        metadata: {name: db-data, namespace: team-a}
+        spec: {storageClassName: gold-latebinding}
+      - apiVersion: storage.k8s.io/v1
+        kind: StorageClass
+        metadata: {name: gold-latebinding}
+        volumeBindingMode: WaitForFirstConsumer
+    fail: {config: {target: 9.0.0}}
+    pass: {config: {target: "9.0"}}
 
 - id: volume-read-only
   summary: A volume asks for its claim to be read-only.

@@ -1,4 +1,4 @@
-"""Reads crds/ and works out what each release serves. Slow, so the catalog stores the results."""
+"""Works out from crds/ what each release serves. That is slow, so the catalog keeps the results."""
 
 import os
 from functools import cache
@@ -12,14 +12,15 @@ from vmgate.releases import (
     LATEST,
     RELEASES,
     TARGETS,
+    Release,
 )
 from vmgate.values import FieldPath, Object, dig, drop, merge_patch, put
 
 
 def index() -> dict[str, list[Object]]:
-    """For each target, the `spec` of each CRD without its schemas.
+    """Gives, for each target, the `spec` of each CRD without its schemas.
 
-    Instead, each version says under `schemaOf` which target's schema it has: most have `latest`'s.
+    Each version says under `schemaOf` which target's schema it has. Most have that of `latest`.
     """
     files = sorted(name for name in os.listdir(storage.bundled("crds")) if name.endswith(".yaml"))
     specs = [_read(name)["spec"] for name in files]
@@ -41,6 +42,8 @@ def schema(target: str, crd_name: str, version: str) -> Object:
         for field, lender in change.get("borrow", {}).items():
             path = _locate(result, f"{root}.{field}")
             result = put(result, path, dig(schemas[lender], *path))
+        for field, whole in change.get("replace", {}).items():
+            result = put(result, _locate(result, f"{root}.{field}"), whole)
         for field, patch in change.get("patch", {}).items():
             path = _locate(result, f"{root}.{field}")
             result = put(result, path, merge_patch(dig(result, *path), patch))
@@ -72,7 +75,10 @@ def _served(spec: Object, target: str) -> list[Object]:
     kind, release = spec["names"]["kind"], RELEASES[target]
     entries = {entry["name"]: drop(entry, ("schema",)) for entry in spec["versions"]}
     if kind not in RELEASES[LATEST].serves:
-        return [{**entry, "schemaOf": LATEST} for entry in entries.values()]
+        return [
+            {**entry, "deprecated": _is_deprecated(entry, name, release), "schemaOf": LATEST}
+            for name, entry in entries.items()
+        ]
     if kind not in release.serves:
         return []
     names = alpha_versions(release.serves[kind], min(release.preset.stored, max(entries)))
@@ -82,11 +88,15 @@ def _served(spec: Object, target: str) -> list[Object]:
         differences = {
             "name": name,
             "storage": name == names[-1],
-            "deprecated": entry.get("deprecated", False) and name in release.deprecated,
+            "deprecated": _is_deprecated(entry, name, release),
             "schemaOf": target if _changes(target, kind, name) else LATEST,
         }
         versions.append(entry | differences)
     return versions
+
+
+def _is_deprecated(entry: Object, version: str, release: Release) -> bool:
+    return entry.get("deprecated", False) and version in release.deprecated
 
 
 def _changes(target: str, kind: str, version: str) -> list[tuple[str, Object]]:
@@ -96,14 +106,16 @@ def _changes(target: str, kind: str, version: str) -> list[tuple[str, Object]]:
         for change in _read("source/older-schemas.yaml")
         if kind in change["roots"]
         and version in change["versions"]
-        and change["unless"] not in behaviours
+        and (
+            change["when"] in behaviours if "when" in change else change["unless"] not in behaviours
+        )
     ]
 
 
 def _locate(root: Object, field: str) -> FieldPath:
-    """Where in the schema a dotted field is, or would be."""
+    """Gives the place in the schema where a dotted field is, or would be."""
     path: FieldPath = ()
-    for name in field.split("."):
+    for name in field.removeprefix(".").split("."):
         if dig(root, *path, "items"):
             path += ("items",)
         path += ("properties", name)

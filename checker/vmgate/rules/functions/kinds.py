@@ -1,5 +1,6 @@
 """What the rules on services, replica sets, resource policies and publishing stand on."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -36,6 +37,11 @@ def _canonical_ip(text: str) -> str:
     """Gives the usual spelling of an IP address. It is empty if the text is no address."""
     address = net.parse_ip(text)
     return str(address) if address else ""
+
+
+def _without_leading_zeros(text: str) -> str:
+    """Drops the zeros that pad the numbers of an address, which older Kubernetes overlooked."""
+    return re.sub(r"(?<![0-9a-fA-F])0+(?=[0-9a-fA-F])", "", text)
 
 
 def _selector_fault(selector: Object) -> str:
@@ -91,6 +97,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sameMeaning": _same_meaning,
     "exceedsLimit": _exceeds_limit,
     "canonicalIP": _canonical_ip,
+    "withoutLeadingZeros": _without_leading_zeros,
     "selectorFault": _selector_fault,
     "unmetKeys": unmet_keys,
     "repeatedMembers": _repeated_members,
