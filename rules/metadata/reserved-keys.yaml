@@ -198,7 +198,7 @@ rules:
   - VirtualMachineSetResourcePolicy
   - VirtualMachineSnapshot
   - VirtualMachineWebConsoleRequest
-  - WebConsoleRequest
+  - WebConsoleRequest.vmoperator.vmware.com
   exempt: privileged
   behaviours: [SkipValidation, "!SkipValidationForTenants"]
   at: metadata.annotations['vmoperator.vmware.com.protected/skip-validation']

@@ -137,7 +137,10 @@ rules:
           vmAntiAffinity:
             requiredDuringSchedulingPreferredDuringExecution:
             - {<<: *near-db, topologyKey: kubernetes.io/hostname}
-    fail: {config: {features: {VMAffinityDuringExecution: false}}}
+    fail:
+    - config: {features: {VMAffinityDuringExecution: false}}
+    - {apiVersion: vmoperator.vmware.com/v1alpha5, config: {target: 9.1.0}}
     pass:
+    - {apiVersion: vmoperator.vmware.com/v1alpha5, config: {target: "9.1"}}
     - {}
     - config: {privileged: true, features: {VMAffinityDuringExecution: false}}

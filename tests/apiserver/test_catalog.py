@@ -48,9 +48,9 @@ def test_each_release_serves_its_versions(target, stored, deprecated):
 @pytest.mark.parametrize(
     ("version", "path", "targets"),
     [
-        ("v1alpha2", ("crypto",), ["9.1", "latest"]),
-        ("v1alpha3", ("crypto",), ["9.0", "9.1", "latest"]),
-        ("v1alpha4", ("network", "interfaces", 0, "macAddr"), ["9.1", "latest"]),
+        ("v1alpha2", ("crypto",), ["9.1.0", "9.1", "latest"]),
+        ("v1alpha3", ("crypto",), ["9.0.0", "9.0", "9.1.0", "9.1", "latest"]),
+        ("v1alpha4", ("network", "interfaces", 0, "macAddr"), ["9.1.0", "9.1", "latest"]),
         ("v1alpha4", ("bootOptions", "firmware"), ["9.0"]),
         ("v1alpha4", ("currentSnapshot",), ["9.0"]),
     ],

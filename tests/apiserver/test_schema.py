@@ -55,7 +55,7 @@ def test_advice(spec, path, advice):
 
 def test_a_field_of_a_later_release_names_the_release():
     [fault] = faults_of("crypto: {}", version_of("v1alpha2", target="8.0.3"))
-    assert fault.help == "the field is in v1alpha3 of target 9.0"
+    assert fault.help == "the field is in v1alpha3 of target 9.0.0"
 
 
 @pytest.mark.parametrize(

@@ -72,20 +72,20 @@ class Rule(NamedTuple):
         return self.is_for(target.name) and all(_holds(f, target.features) for f in self.features)
 
     def is_for(self, release: str) -> bool:
-        """Whether the release has this check, given the right features."""
+        """Says whether the release has this check, given the right features."""
         preset = RELEASES[release].preset
         is_within = preset.line in between(self.since, self.until)
         return is_within and all(_holds(wanted, preset.behaviours) for wanted in self.behaviours)
 
     @property
     def span(self) -> tuple[str, str]:
-        """The first and the last line in which a release has this check."""
+        """Gives the first and the last line in which a release has this check."""
         lines = [RELEASES[name].preset.line for name in self.releases]
         return (lines[0], lines[-1]) if lines else (self.since, self.until)
 
     @property
     def releases(self) -> list[str]:
-        """The releases that have this check, oldest first."""
+        """Gives the releases that have this check, oldest first."""
         return list(filter(self.is_for, RELEASES))
 
     @property
@@ -94,7 +94,7 @@ class Rule(NamedTuple):
 
 
 def _holds(wanted: str, present: frozenset[str]) -> bool:
-    """`wanted` is `Name`, `!Name` or `One|Other`."""
+    """Says whether a condition holds, which is `Name`, `!Name` or `One|Other`."""
     if wanted.startswith("!"):
         return wanted[1:] not in present
     return not present.isdisjoint(wanted.split("|"))

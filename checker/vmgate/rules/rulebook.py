@@ -1,4 +1,4 @@
-"""The rules that are in force under one selection, and how they are run on a request."""
+"""Holds the rules that are in force under one selection, and runs them on a request."""
 
 from collections.abc import Mapping
 from operator import is_
@@ -29,7 +29,7 @@ _EXEMPT_USERS = {"": (), "operator": ("operator",), "privileged": ("operator", "
 
 
 class RuleFilter(NamedTuple):
-    """What decides whether a rule sees an object at all."""
+    """The facts that decide whether a rule sees an object at all."""
 
     group: str
     kind: str
@@ -71,7 +71,7 @@ class Rulebook:
         return not rule.opt_in or rule.area in enable
 
     def grade(self, fault: Fault) -> Severity:
-        """The config can re-grade a rule, but nothing makes an error of a guess."""
+        """Gives the severity of a fault. The config may set it, but a guess is never an error."""
         rule = self.rules[fault.rule]
         chosen = {} if rule.id == INTERNAL_ERROR else dict(self._selection.severity)
         severity = chosen.get(rule.id) or chosen.get(rule.area) or fault.severity or rule.severity
@@ -163,7 +163,7 @@ class Rulebook:
 
 
 def _reads_a_blank(rule: Rule, context: Context) -> bool:
-    """Whether the rule may have found only that a mapping or list with a placeholder is absent."""
+    """Says whether the rule may have found only that a value with a placeholder is absent."""
     if not context.blanks:
         return False
     blanks = [tuple(step if isinstance(step, str) else "*" for step in p) for p in context.blanks]
@@ -180,7 +180,7 @@ def _sees(rule: Rule, operation: str, user: str, target: Target) -> bool:
 
 
 def _checked_params(rules: Mapping[str, Rule], selection: Selection) -> dict[str, Any]:
-    """The selection's parameters, once every name in it has proved to exist."""
+    """Gives the selection's parameters, after checking that every name in it exists."""
     params: dict[str, Any] = {}
     if selection.params != "{}":
         import json

@@ -29,7 +29,7 @@ class _Opaque:
 
 
 class Mask:
-    """Copies values with each unsettled string made opaque; each only once, for many faults."""
+    """Copies values and makes each unsettled string opaque. One copy serves many faults."""
 
     def __init__(self, unresolved: frozenset[str]) -> None:
         self._unresolved = unresolved
@@ -113,7 +113,7 @@ class _Hit:
 
 
 def examine(suspect: Suspect, mask: Mask) -> Iterator[Fault]:
-    """The faults at a place, less those that rest on a string that `mask` hides."""
+    """Gives the faults at a place, but not those that rest on a string that `mask` hides."""
     rule, at, scope = suspect
     scope["params"] = dict(rule.params)
     for name in rule.let:

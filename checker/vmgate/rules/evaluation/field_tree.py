@@ -14,7 +14,7 @@ QuickCheck = Callable[[Any, Scope, dict[str, bool], set[NotChecked]], bool]
 
 
 class CompiledTest(NamedTuple):
-    """An expression, and how to fetch its arguments: `fetch` gives a tuple unless `is_single`."""
+    """An expression with the way to fetch its arguments, which are a tuple unless `is_single`."""
 
     rule: Rule
     run: Callable[..., Any]
@@ -30,15 +30,13 @@ class FieldNode:
         self.rules: list[Rule] = []
         self.tests: list[CompiledTest] = []  # compiled when an object first has this field
         self.fields: dict[str, FieldNode] = defaultdict(FieldNode)
-        self.items: dict[tuple[str, str], FieldNode] = defaultdict(
-            FieldNode
-        )  # by item and index name
-        self.guarded: dict[str, FieldNode] = defaultdict(
-            FieldNode
-        )  # the same field, behind an `only`
+        # The items of a list, by the names that are bound to the item and its index.
+        self.items: dict[tuple[str, str], FieldNode] = defaultdict(FieldNode)
+        # The same field, by the `only` that guards its rules.
+        self.guarded: dict[str, FieldNode] = defaultdict(FieldNode)
 
     def add(self, rule: Rule, path: str) -> None:
-        """A guard stands as deep as it can while still being asked once: above the first list."""
+        """Adds a rule. Its `only` goes above the first list, so that it is evaluated just once."""
         node, guard = self, rule.only
         for step in parse_path(path):
             if isinstance(step, Embedded):

@@ -47,7 +47,7 @@ class RuleIndex:
         return root
 
     def suspects(self, obj: Any, scope: Scope, not_checked: set[NotChecked]) -> list[Suspect]:
-        """Adds what is unknown to `not_checked`."""
+        """Gives the places where a rule may hold, and adds what is unknown to `not_checked`."""
         if self._finds_nothing and self._finds_nothing(obj, scope, {}, not_checked):
             return []
         walk = _Walk(scope, not_checked)
@@ -61,7 +61,7 @@ class RuleIndex:
         return walk.suspects
 
     def without(self, names: Container[str]) -> "RuleIndex":
-        """Less the rules that have one of these ids."""
+        """Gives the index without the rules that have one of these ids."""
         rules = [rule for rule in self.rules if rule.id not in names]
         ids = tuple([rule.id for rule in rules])
         return self._parts.get(ids) or self._parts.setdefault(ids, RuleIndex(rules))
@@ -69,7 +69,7 @@ class RuleIndex:
 
 @lru_cache(maxsize=4096)
 def concerned(index: RuleIndex, edits: frozenset[Pattern]) -> RuleIndex:
-    """Less the rules whose `changed` fields an update leaves alone."""
+    """Gives the index without the rules whose `changed` fields an update leaves alone."""
 
     def is_edited(path: str) -> bool:
         return any(meet(pattern_of(path), edit) for edit in edits)

@@ -24,7 +24,10 @@ _PARTS: dict[str, list[Pattern]] = {
     "labels": [("metadata", "labels")],
     "annotations": [("metadata", "annotations")],
 }
-_CONSTANTS = ("written", "target", "targetIsSet", "features", "unit", "cluster", "params", "key")
+_CONSTANTS = (
+    *("written", "target", "release", "targetIsSet", "features", "behaviours"),
+    *("unit", "cluster", "params", "key"),
+)
 
 
 @cache
@@ -33,7 +36,7 @@ def pattern_of(path: str) -> Pattern:
 
 
 def reads_of(rule: Rule) -> list[Pattern | None]:
-    """What the rule's condition reads, from the object's root; None for anything else."""
+    """Gives the fields that the rule's condition reads. None stands for any other input."""
     places = [pattern_of(path) for path in rule.at]
     parts = {**_PARTS, "self": places}
     for name in item_names(rule):
@@ -58,7 +61,7 @@ def _resolved(reads: Iterable[Pattern], parts: dict[str, list[Pattern]]) -> list
 
 
 def meet(one: Iterable[str], other: Iterable[str]) -> bool:
-    """Whether one field can be, or lie in, the other."""
+    """Says whether one field can be the other, or lie in it."""
     for step, theirs in zip(one, other, strict=False):
         if step != theirs and step != "*" != theirs:
             return False
@@ -66,7 +69,7 @@ def meet(one: Iterable[str], other: Iterable[str]) -> bool:
 
 
 def differences(old: Object, new: Object) -> frozenset[Pattern]:
-    """The fields in which two objects differ."""
+    """Gives the fields in which two objects differ."""
     found: list[Pattern] = []
     if old is not new:
         _compare(old, new, (), found)

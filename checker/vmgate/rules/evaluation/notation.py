@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Embedded(NamedTuple):
-    """What stands in a path's brackets or a text's braces."""
+    """An expression in the brackets of a path or the braces of a text."""
 
     source: str
 
@@ -15,7 +15,7 @@ Pieces = tuple[str | Embedded, ...]
 
 @cache
 def parse_path(path: str) -> Pieces:
-    """`spec.volumes[volume].name`. Brackets around a quoted string are a plain key."""
+    """Splits a path such as `spec.volumes[volume].name`. A quoted string in brackets is a key."""
     steps: list[str | Embedded] = []
     for piece in _split(path, "[", "]"):
         if isinstance(piece, str):
@@ -29,7 +29,7 @@ def parse_path(path: str) -> Pieces:
 
 @cache
 def parse_text(text: str) -> Pieces:
-    """`unit {self} is taken`. A doubled brace is a literal one."""
+    """Splits a text such as `unit {self} is taken`. A doubled brace is a literal one."""
     return tuple(
         piece.replace("}}", "}") if isinstance(piece, str) else piece
         for piece in _split(text, "{", "}")

@@ -65,7 +65,7 @@ def request_scope(request: Request) -> Scope:
 
 
 def pack_scope(obj: Object, old: Object | None, facts: Any, cluster: View) -> Scope:
-    """What only a Kubernetes request has is null."""
+    """Gives the variables for an Omni or OpenShift document. Those of a request are null."""
     return dict.fromkeys(VARIABLES) | {
         "object": obj,
         "spec": obj.get("spec", {}),
@@ -89,7 +89,7 @@ def _unit_fields(name: str, deployer: str, prunes: bool) -> Object:
 
 
 def item_names(rule: Rule) -> list[str]:
-    """What the brackets of `at` bind."""
+    """Gives the names that the brackets of `at` bind."""
     steps = (step for path in rule.at for step in parse_path(path))
     return list(dict.fromkeys(step.source for step in steps if isinstance(step, Embedded)))
 
@@ -100,7 +100,7 @@ def outer_variables(rule: Rule) -> tuple[str, ...]:
 
 
 def inner_variables(rule: Rule) -> tuple[str, ...]:
-    """Also those that the rule's `each` and `let` bind."""
+    """Gives the outer variables and those that the rule's `each` and `let` bind."""
     return (*outer_variables(rule), *rule.each, *rule.let)
 
 
@@ -110,7 +110,7 @@ def compiled(source: str, variables: tuple[str, ...]) -> cel.Program:
 
 
 def screen(rule: Rule) -> str:
-    """One expression that is true if the rule finds anything at a place."""
+    """Gives one expression that is true if the rule finds anything at a place."""
     source = rule.when
     for name, value in reversed(list(rule.let.items())):
         if name in source:

@@ -37,7 +37,7 @@ class VMFacts(cel.Lazy):
 
     @cached_property
     def running(self) -> bool:
-        """Powered on before and after, and (from 9.1) not held back by a power-on check."""
+        """Says whether the VM is on before and after the request, and no check holds it back."""
         context, _, old, _ = self.request
         return (
             old is not None
@@ -82,18 +82,18 @@ class VMFacts(cel.Lazy):
 
     @cached_property
     def controllers(self) -> dict[str, Object]:
-        """By names such as "SCSI 0"."""
+        """Gives the controllers by names such as "SCSI 0"."""
         found = hardware.controllers_of(self._spec.get("hardware", {}))
         return {f"{type_} {bus}": controller for (type_, bus), controller in found.items()}
 
     @cached_property
     def slots(self) -> list[Object | None]:
-        """For each volume, how its slot stands; null unless it is pinned."""
+        """Describes each volume's slot. The entry is null unless the volume is pinned."""
         return _slot_table(self._spec)
 
     @property
     def slotsAreSound(self) -> bool:
-        """A quick way past `slots`: if it is true, they show no fault."""
+        """Says quickly that `slots` would show no fault. If it is false, there may be one."""
         return hardware.are_slots_sound(self._spec)
 
     @cached_property

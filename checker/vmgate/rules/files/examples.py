@@ -61,7 +61,7 @@ def _manifest(sample: Any, patch: Any) -> str:
 
 
 def as_yaml(*values: Any) -> str:
-    """YAML that Kubernetes reads back as the same values."""
+    """Writes YAML that Kubernetes reads back as the same values."""
     import yaml
 
     from vmgate import documents

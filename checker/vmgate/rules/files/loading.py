@@ -1,4 +1,4 @@
-"""Rule files to rules."""
+"""Turns rule files into rules."""
 
 import os
 from collections.abc import Mapping
@@ -12,7 +12,7 @@ from vmgate.values import FieldPath, Object
 
 
 class RuleFile:
-    """A rule file that parses, and the places in it."""
+    """A parsed rule file, which knows the line of each of its keys."""
 
     def __init__(self, path: str, data: bytes) -> None:
         self.path = path
@@ -32,7 +32,7 @@ class RuleFile:
         return UsageError(f"{self.path}:{span.line}:{span.column}: {message}")
 
     def entries(self) -> list[Object]:
-        """Each rule as the fields of a Rule, in plain data."""
+        """Gives each rule as plain data with the fields of a Rule."""
         area = os.path.basename(os.path.dirname(self.path))
         defaults = self.content.get("defaults", {})
         return [
@@ -55,7 +55,7 @@ def read_bytes(path: str) -> bytes:
 
 
 def bundled_files() -> list[str]:
-    """The pack, and the opt-in team rules that come with the ready-made policies."""
+    """Gives the files of the pack, and the opt-in rules that come with the ready-made policies."""
     team_rules = os.path.join(storage.bundled("policies"), "team")
     folders = filter(os.path.isdir, (storage.bundled("rules"), team_rules))
     return [file for folder in folders for file in files_below(folder)]
@@ -72,7 +72,7 @@ def bundled_entries() -> list[Object]:
 
 @cache
 def bundled() -> Mapping[str, Rule]:
-    """The bundled rules by id, in the order of their files."""
+    """Gives the bundled rules by id, in the order of their files."""
     entries = storage.derived("rules", lambda: [*bundled_files(), __file__], bundled_entries)
     # The same as `Rule(**entry)`, in a fraction of the time.
     defaults = list(map(Rule._field_defaults.get, Rule._fields))

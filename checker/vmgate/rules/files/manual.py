@@ -36,13 +36,13 @@ def file_of(rule: Rule) -> RuleFile:
 
 
 def first_examples(rule: Rule) -> list[Example]:
-    """One that fails and one that passes, as far as the rule has them."""
+    """Gives one example that fails and one that passes, as far as the rule has them."""
     own = [example for example in examples_of(file_of(rule)) if example.rule == rule.id]
     return [e for fails in (True, False) for e in [e for e in own if e.fails == fails][:1]]
 
 
 def example_files(example: Example) -> Iterator[tuple[str, str]]:
-    """Each text that the example consists of, with its caption."""
+    """Gives each text that the example consists of, with its caption."""
     for name, text in (example.old_files or {}).items():
         is_same = example.files.get(name) == text
         if not is_same:
@@ -60,7 +60,7 @@ def example_files(example: Example) -> Iterator[tuple[str, str]]:
 
 
 def conditions(rule: Rule) -> list[str]:
-    """What narrows the rule down, in a few words each."""
+    """Gives the conditions under which the rule runs, in a few words each."""
     words = []
     if rule.opt_in:
         words.append("opt-in")
@@ -84,7 +84,7 @@ def one_line(prose: str) -> str:
 
 
 def looking_at(rules: Iterable[Rule], group: str, kind: str, path: Steps) -> list[Rule]:
-    """The rules that name the field, or one within it. `path` has no list indexes."""
+    """Gives the rules that name the field or one within it. `path` has no list indexes."""
     return [
         rule
         for rule in rules

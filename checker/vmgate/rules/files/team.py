@@ -12,7 +12,7 @@ from vmgate.values import Object
 
 
 def with_team_rules(paths: Sequence[str], pack_schemas: PackSchemas) -> Mapping[str, Rule]:
-    """Every rule by id. `paths` are files or folders."""
+    """Gives the bundled rules and a team's own, by id. `paths` are files or folders."""
     if not paths:
         return bundled()
     rules = dict(bundled())

@@ -1,4 +1,4 @@
-"""Misspelt names that would leave a team's rule valid and silent for ever."""
+"""Finds misspelt names that would leave a team's rule valid and always silent."""
 
 from collections.abc import Iterator
 
@@ -24,7 +24,7 @@ _CORE_KINDS = (
 
 
 def typos(rule: Rule, pack_schemas: PackSchemas) -> Iterator[tuple[FieldPath, str]]:
-    """Each as the rule's key that has it, and a message."""
+    """Gives each misspelt name as the key of the rule that has it, with a message."""
     for index, name in enumerate(rule.kinds):
         if problem := _kind_problem(name, pack_schemas):
             yield ("kinds", index), problem

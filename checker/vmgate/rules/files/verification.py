@@ -22,7 +22,7 @@ from vmgate.values import FieldPath
 
 
 def verify(file: RuleFile) -> None:
-    """Raises a UsageError that names the file and line. Leaves every expression compiled."""
+    """Compiles every expression. A mistake raises a UsageError that names the file and line."""
     _verify_structure(file)
     for index, entry in enumerate(file.entries()):
         rule = Rule(**entry)
@@ -40,7 +40,7 @@ def verify(file: RuleFile) -> None:
 
 
 def mistake_in(file: RuleFile, index: int, key: FieldPath, message: str) -> UsageError:
-    """At a key of one rule, which it may have from `defaults`."""
+    """Describes a mistake at a key of one rule. The key may come from `defaults`."""
     entry = file.content["rules"][index]
     is_own = key[0] in entry or key[0] not in file.content.get("defaults", {})
     place = ("rules", index, *key) if is_own else ("defaults", *key)
@@ -67,7 +67,7 @@ def _verify_names(rule: Rule) -> None:
 
 
 def expressions(rule: Rule) -> Iterator[tuple[FieldPath, str, tuple[str, ...]]]:
-    """Every expression that running the rule can compile: its key, text and variables."""
+    """Gives the key, the text and the variables of every expression that the rule can run."""
     inner = inner_variables(rule)
     for key, source in _sources(rule):
         yield key, source, inner

@@ -1,4 +1,4 @@
-"""What advice needs to know about a manifest, its version and its volumes."""
+"""Functions that tell advice about a manifest, its version and its volumes."""
 
 from collections.abc import Callable
 from typing import Any

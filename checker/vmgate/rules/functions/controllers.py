@@ -38,7 +38,7 @@ class OVF(NamedTuple):
 
 
 def provided(cluster: View, config: Any, image: Object | None) -> Object:
-    """What a new VM gets from its class and its image, and where those two disagree."""
+    """Gives the controllers that a new VM gets from its class and image, and their conflicts."""
     of_class = {} if config is None or decoding_fault(config) else dict(_class_controllers(config))
     ovf = OVF()
     with suppress(Unknown):  # the rule on the image itself reports that

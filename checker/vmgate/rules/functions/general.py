@@ -1,4 +1,4 @@
-"""Lookups, and text as Go and Kubernetes check it."""
+"""Functions that look objects up, and that check text as Go and Kubernetes do."""
 
 from collections.abc import Callable
 from functools import wraps

@@ -1,4 +1,4 @@
-"""What the rules on services, replica sets, resource policies and publishing stand on."""
+"""Functions for the rules on services, replica sets, resource policies and publishing."""
 
 import re
 from collections.abc import Callable

@@ -10,7 +10,7 @@ _indexes: dict[tuple[int, str], tuple[list[Object], dict[Any, Object]]] = {}
 
 
 def by_key(items: list[Object], key: str) -> dict[Any, Object]:
-    """The first item for each value of the key."""
+    """Gives the first item for each value of the key."""
     known = _indexes.get((id(items), key))
     if known is None:
         if len(_indexes) >= _MOST_LISTS:

@@ -1,4 +1,4 @@
-"""What the rules for a VM's network, bootstrap, size and metadata cannot say readably in CEL."""
+"""Functions for the rules on a VM's network, bootstrap, size and metadata."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -35,7 +35,7 @@ def _rules_out_group(vm: VMFacts, group: str) -> bool:
 
 
 def _is_name_label(label: str) -> bool:
-    """1 to 63 letters, symbols, ASCII digits and inner dashes, in any script."""
+    """Says whether the text is 1 to 63 Unicode letters, symbols, digits and inner dashes."""
     if not 0 < len(label) <= 63 or label[0] == "-" or label[-1] == "-":
         return False
     if label.isascii() and label.replace("-", "").isalnum():
@@ -81,7 +81,7 @@ def _is_file_content(content: object) -> bool:
 
 
 def _unsigned(text: str) -> int:
-    """The number that ASCII digits spell; -1 for other text, or too many digits for 64 bits."""
+    """Gives the number that ASCII digits spell, or -1 for other text or too many digits."""
     digits = text.lstrip("0")
     if not (text.isascii() and text.isdigit()) or len(digits) > _MAX_INT64_DIGITS:
         return -1

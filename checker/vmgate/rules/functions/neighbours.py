@@ -1,4 +1,4 @@
-"""How an object stands to the others of its namespace. Each index is built once for all."""
+"""Functions that compare an object with the others of its namespace, through shared indexes."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -60,7 +60,7 @@ def _former_user(cluster: View, unique_key: str) -> Object | None:
 
 
 def _interface_keys(interface: Object) -> Iterator[tuple[str, str]]:
-    """Each mark with where it must be unique: an address on its network, a MAC anywhere."""
+    """Gives each mark with where it must be unique: an address on its network, a MAC anywhere."""
     if "macAddr" in interface:
         yield mac_key(interface["macAddr"]), ""
     for address in interface.get("addresses", ()):
@@ -92,7 +92,7 @@ def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
 
 
 def _likeness(obj: Object) -> str:
-    """The spec, less the object's name wherever a value starts with it."""
+    """Gives the spec, with the object's name cut from each value that starts with it."""
     import json
 
     return json.dumps(obj.get("spec"), sort_keys=True).replace(f'"{_name(obj)}', '"')
@@ -126,7 +126,7 @@ class _Labels(NamedTuple):
 
 
 def _blurred(label: _Label) -> Iterator[_Label]:
-    """Forms that two labels have in common if one slip of the hand turns one into the other."""
+    """Gives forms of a label that it shares with any label that is one typo away."""
     key, value = (text.rpartition("/")[2][:_LONGEST_LABEL].lower() for text in label)
     yield key, value
     yield from ((key[:i] + key[i + 1 :], value) for i in range(len(key)) if key[i] not in _DIGITS)

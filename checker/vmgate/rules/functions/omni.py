@@ -1,4 +1,4 @@
-"""Text as the Go libraries that Omni uses would parse it."""
+"""Functions that parse text as the Go libraries of Omni do."""
 
 import re
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""For a slot that cannot be used: which device should move, and to which unit."""
+"""Works out which device should leave a slot that cannot be used, and for which unit."""
 
 from collections import defaultdict
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""What the rules on volumes, controllers, CD-ROMs and storage classes stand on."""
+"""Functions for the rules on volumes, controllers, CD-ROMs and storage classes."""
 
 from collections.abc import Callable
 from typing import Any
@@ -26,7 +26,7 @@ def _key_of(name: str) -> str:
 
 
 def _written_entry(manifest: Object | None, name: str, key: str | int) -> Object | None:
-    """What a manifest of any version says about one device; null if it does not list it."""
+    """Gives the entry of one device in a manifest of any version, or null if it has none."""
     entries = _devices(dig(manifest, "spec", default={}), name)
     if len(entries) > _SHORT_LIST:
         from vmgate.rules.functions.long_lists import by_key

@@ -1,4 +1,4 @@
-"""The ranges, key patterns and sync of a zone's policy."""
+"""Functions for the ranges, the key patterns and the sync of a zone's policy."""
 
 import re
 from collections.abc import Callable
