@@ -48,6 +48,10 @@ class Draft:
     def stream(self) -> Stream:
         return documents.read(self.content, self.path)
 
+    def undone(self) -> "Draft":
+        """The draft that turns this one's content back into its original."""
+        return Draft(self.path, self.encoding, Pieces(self.pieces.text(), (self.pieces.original,)))
+
     def outline(self, document: Document) -> OutlineNode:
         return outline(self.stream.text, document.start, document.end)
 

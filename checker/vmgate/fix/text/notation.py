@@ -7,7 +7,7 @@ from typing import Any
 from vmgate.documents.parsers.scalars import resolve
 
 # Text that starts with a digit is a number or a date to some readers, unless it is a quantity.
-_PLAIN = re.compile(r"[A-Za-z][\w./-]*|[0-9.]+(?:[KMGTPE]i|[kmMGTP])", re.ASCII)
+_PLAIN = re.compile(r"[A-Za-z][\w./-]*|/[\w./~-]+|[0-9.]+(?:[KMGTPE]i|[kmMGTP])", re.ASCII)
 
 
 def inline(value: Any, quote: str = "") -> str:

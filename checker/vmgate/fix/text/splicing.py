@@ -23,7 +23,7 @@ _ALIAS = re.compile(r"\s*:\s*\*[^\s,\]}]+")
 
 def splices(source: str, root: OutlineNode, edits: Sequence[Edit]) -> list[Splice]:
     """In order. `source` ends in a line feed, and no edit lies within another."""
-    text = _Text(source, root)
+    text = Text(source, root)
     found: list[Splice] = []
     removed: dict[FieldPath, set[str | int]] = defaultdict(set)
     added: dict[FieldPath, Object] = {}
@@ -79,11 +79,13 @@ def _shared_nodes(root: OutlineNode) -> set[OutlineNode]:
     return shared.union(entry.key for node in merged for entry in node.entries if entry.key)
 
 
-class _Text:
+class Text:
+    """The text of one document, and the splices that edit it."""
+
     def __init__(self, source: str, root: OutlineNode) -> None:
         self.source = source
         first_key = root.entries[0].key if root.entries else None
-        is_json = self._is_flow(root) and (first_key is None or first_key.style == '"')
+        is_json = self.is_flow(root) and (first_key is None or first_key.style == '"')
         self.quote = '"' if is_json else ""
 
     def rewritten(self, scalar: OutlineNode, value: Any) -> list[Splice]:
@@ -100,11 +102,11 @@ class _Text:
         node = entry.value
         if node.text is not None and node.style not in ("|", ">"):
             return self.rewritten(node, value)
-        new, end = inline(value, self.quote), self._end(entry)
-        if node.text is not None or self._is_flow(node) or entry.key is None:
+        new, end = inline(value, self.quote), self.end(entry)
+        if node.text is not None or self.is_flow(node) or entry.key is None:
             return [Splice(self._content_start(node), end, new)]
         colon = self.source.index(":", entry.key.end) + 1
-        below = Splice(self._next_line(colon), self._next_line(end))
+        below = Splice(self.next_line(colon), self.next_line(end))
         return [Splice(colon, colon, f" {new}"), below]
 
     def refilled(self, holder: Entry, removed: set[str | int], added: Object) -> list[Splice]:
@@ -114,32 +116,32 @@ class _Text:
         gone = [entry for entry in node.entries if entry.step in removed]
         if not kept:
             return self.assigned(holder, [] if gone and gone[0].key is None else added)
-        if self._is_flow(node):
+        if self.is_flow(node):
             return [*self._cut_from_flow(gone, kept[-1]), *self._add_to_flow(kept[-1], added)]
         cuts = [self._cut_from_block(entry) for entry in gone]
         if not added:
             return cuts
-        column = self._column(self._start(kept[0]))
-        step = column - self._column(holder.key.start) if holder.key else 2
-        below = self._next_line(self._end(kept[-1]))
+        column = self.column(self._start(kept[0]))
+        step = column - self.column(holder.key.start) if holder.key else 2
+        below = self.next_line(self.end(kept[-1]))
         return [*cuts, Splice(below, below, block(added, " " * column, " " * step))]
 
     def _cut_from_block(self, entry: Entry) -> Splice:
         start = entry.key.start if entry.key else self.source.rfind("-", 0, entry.value.start)
-        line, below = start - self._column(start), self._next_line(self._end(entry))
+        line, below = start - self.column(start), self.next_line(self.end(entry))
         dash = self.source[line:start].rstrip()  # of the item that this is the first field of
         return Splice(line + len(dash), below - 1) if dash else Splice(line, below)
 
     def _cut_from_flow(self, gone: list[Entry], last: Entry) -> Iterator[Splice]:
         for entry in gone:
-            start, end = self._start(entry), self._end(entry)
+            start, end = self._start(entry), self.end(entry)
             comma = _COMMA.match(self.source, end)
             if self._is_alone(entry):
-                yield Splice(start - self._column(start), self._next_line(end))
+                yield Splice(start - self.column(start), self.next_line(end))
             else:
                 yield Splice(start, comma.end() if comma else end)
             is_last = not comma
-            if is_last and (dangling := _COMMA.match(self.source, self._end(last))):
+            if is_last and (dangling := _COMMA.match(self.source, self.end(last))):
                 ends_line = _REST_OF_LINE.match(self.source, dangling.end())
                 yield Splice(
                     dangling.start(1), dangling.start(1) + 1 if ends_line else dangling.end()
@@ -147,11 +149,11 @@ class _Text:
 
     def _add_to_flow(self, last: Entry, added: Object) -> Iterator[Splice]:
         quote = '"' if last.key and last.key.style == '"' else self.quote
-        start, end = self._start(last), self._end(last)
+        start, end = self._start(last), self.end(last)
         for key, value in added.items():
             pair = f"{inline(key, quote)}: {inline(value, quote)}"
             if self._is_alone(last):  # above the last line, which then needs no comma
-                line = start - self._column(start)
+                line = start - self.column(start)
                 yield Splice(line, line, f"{self.source[line:start]}{pair},\n")
             else:
                 yield Splice(end, end, f", {pair}")
@@ -159,32 +161,32 @@ class _Text:
     def _start(self, entry: Entry) -> int:
         return (entry.key or entry.value).start
 
-    def _end(self, entry: Entry) -> int:
+    def end(self, entry: Entry) -> int:
         """Where its content ends. The parser ends a block only at whatever comes next."""
         _, key, node = entry
         if key and (alias := _ALIAS.match(self.source, key.end)):
             return alias.end()
-        if node.entries and not self._is_flow(node):
-            return self._end(node.entries[-1])
+        if node.entries and not self.is_flow(node):
+            return self.end(node.entries[-1])
         return node.start + len(self.source[node.start : node.end].rstrip())
 
     def _content_start(self, node: OutlineNode) -> int:
         properties = _PROPERTIES.match(self.source, node.start, node.end)
         return properties.end() if properties else node.start
 
-    def _is_flow(self, node: OutlineNode) -> bool:
+    def is_flow(self, node: OutlineNode) -> bool:
         return self.source.startswith(("{", "["), self._content_start(node))
 
     def _is_alone(self, entry: Entry) -> bool:
         start = self._start(entry)
-        return bool(_REST_OF_LINE.match(self.source, self._end(entry))) and not (
-            self.source[start - self._column(start) : start].strip()
+        return bool(_REST_OF_LINE.match(self.source, self.end(entry))) and not (
+            self.source[start - self.column(start) : start].strip()
         )
 
-    def _column(self, offset: int) -> int:
+    def column(self, offset: int) -> int:
         return offset - self.source.rfind("\n", 0, offset) - 1
 
-    def _next_line(self, offset: int) -> int:
+    def next_line(self, offset: int) -> int:
         return self.source.index("\n", offset) + 1
 
 
