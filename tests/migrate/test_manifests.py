@@ -173,3 +173,10 @@ def test_only_the_failing_object_of_a_file_stays(tmp_path):
     done = migrate(tmp_path, {"vm.yaml": machine(NETWORK) + stays})
     assert done.changed["vm.yaml"].startswith(f"apiVersion: {GROUP}/v1alpha6\n")
     assert done.changed["vm.yaml"].endswith(stays)
+
+
+def test_a_template_is_named_unless_the_config_excludes_it(tmp_path):
+    files = {".vmgate.yaml": "exclude: [old/]\n", "vm.j2": machine(), "old/vm.j2": machine()}
+    done = migrate(tmp_path, files)
+    assert (done.code, done.changed) == (1, {})
+    assert "templates are not rewritten\n  vm.j2:1\n\n" in done.out

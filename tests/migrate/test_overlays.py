@@ -92,6 +92,30 @@ def test_a_patch_of_a_flux_kustomization_moves(tmp_path):
     assert done.changed.get("flux.yaml") == flux(new, "v1alpha6"), done.out
 
 
+def test_a_patch_of_an_argo_cd_application_moves(tmp_path):
+    def application(patch, version):
+        lines = "".join(f"      {line}\n" for line in inline(patch, version).splitlines())
+        return (
+            "apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: vms}\nspec:\n"
+            "  destination: {name: east, namespace: prod}\n  source:\n    path: base\n"
+            f"    repoURL: https://git.example.com/infra.git\n    kustomize:\n{lines}"
+        )
+
+    old, new = PATCHES["path"]
+    done = migrate(tmp_path, BASE | {"app.yaml": application(old, "v1alpha1")})
+    assert done.changed.get("app.yaml") == application(new, "v1alpha6"), done.out
+
+
+def test_a_patch_of_several_objects_holds_them_together(tmp_path):
+    other = {
+        "base/kustomization.yaml": "resources: [vm.yaml, web.yaml]\n",
+        "base/web.yaml": machine("  minHardwareVersion: 0\n", name="web"),
+    }
+    done = migrate(tmp_path, BASE | other | overlay(inline(PATCHES["value"][0])))
+    assert (done.code, done.changed) == (1, {})
+    assert "it shares a patch with VirtualMachine web" in done.out
+
+
 def test_a_base_gets_the_newest_version_that_all_its_overlays_are_served(tmp_path):
     config = "target: latest\napply: server\npaths:\n- {match: [dev/], target: '9.0'}\n"
     files = BASE | overlay("") | overlay("", "dev") | {".vmgate.yaml": config}

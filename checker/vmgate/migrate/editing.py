@@ -68,8 +68,7 @@ class Editor:
 def _by_document(rewrites: Rewrites) -> dict[tuple[str, int], Rewrites]:
     grouped: dict[tuple[str, int], Rewrites] = defaultdict(dict)
     for part, steps in rewrites.items():
-        if steps:
-            grouped[part.file, part.document][part] = steps
+        grouped[part.file, part.document][part] = steps
     return grouped
 
 

@@ -94,7 +94,7 @@ def _version_bound(member: Member) -> list[Passage]:
         except Unproven:
             pass
         else:
-            return [member.parts[0].part, *(part for part, steps in rewrites.items() if steps)]
+            return [member.parts[0].part, *rewrites]
     return [found.part for found in member.parts]
 
 

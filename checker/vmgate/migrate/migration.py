@@ -81,7 +81,7 @@ class _Trial:
         suspects: dict[LoadedSource, dict[MovingGroup, None]] = defaultdict(dict)
         members: dict[LoadedSource, dict[int, tuple[MovingGroup, Member]]] = defaultdict(dict)
         for group in groups:
-            for file in {part.file for part, steps in group.rewrites.items() if steps}:
+            for file in {part.file for part in group.rewrites}:
                 for source in self.readers[file]:
                     suspects[source][group] = None
             for member in group.members:

@@ -59,7 +59,7 @@ def rewrites_of(context: Context, parts: list[Contribution], to: str) -> tuple[R
             rewrite = Rewrite(value, context, to, is_patch=role == "patch")
             rewrites[part] = tuple(rewrite.steps)
             notes += rewrite.notes
-    return rewrites, notes
+    return {part: steps for part, steps in rewrites.items() if steps}, notes
 
 
 def _selector_steps(selector: Any, old: str, to: str) -> Iterator[Step]:

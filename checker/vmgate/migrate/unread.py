@@ -12,6 +12,7 @@ from vmgate.migrate.versions import is_older, served_versions
 from vmgate.sources.model import Source, Unit
 
 _API_VERSION = re.compile(rb"""apiVersion["']?: *["']?vmoperator\.vmware\.com/(v1alpha\d+)""")
+_TEMPLATES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".tftpl", ".template")
 _UNUSED = "no build or deployer uses it, so nothing can be proven"
 _UNREADABLE = "it cannot be read or built; see `vmgate check`"
 
@@ -33,6 +34,9 @@ def _reasons(workspace: Workspace) -> Iterator[tuple[str, str]]:
     sources = workspace.revision.sources
     read = {name for source in sources for name in source.inputs}
     yield from ((name, _UNUSED) for name in workspace.tree.files if name not in read)
+    templates = [name for name in workspace.tree.paths if name.endswith(_TEMPLATES)]
+    for name in workspace.tree.filter.included(templates):
+        yield name, "it is a template, and templates are not rewritten"
     for source in sources:
         loaded = source.load()
         if source.is_chart:

@@ -28,6 +28,10 @@ class FileFilter(NamedTuple):
             if (path[-5:].lower().endswith(_EXTENSIONS) or f"/{path}".endswith("/Kustomization"))
             and not path.endswith(CONFIG_NAMES)
         ]
+        return self.included(kept)
+
+    def included(self, kept: list[str]) -> list[str]:
+        """Drops vmgate's own files and those that the config excludes, whatever their type."""
         if self.own:
             kept = [path for path in kept if not f"{path}/".startswith(self.own)]
         if self.exclude:
