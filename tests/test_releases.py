@@ -232,6 +232,6 @@ def test_a_release_that_is_cut_from_latest_answers_as_latest_does(tmp_path):
     assert answers(LATEST, cut) == today
     chart = ROOT / "examples/argocd"
     require("helm")
-    assert check(chart, "--base", "none", "--target", "99.0", env=cut) == check(
-        chart, "--base", "none", "--target", LATEST
-    )
+    from_cut = json.dumps(check(chart, "--base", "none", "--target", "99.0", env=cut))
+    from_latest = json.dumps(check(chart, "--base", "none", "--target", LATEST))
+    assert from_cut.replace("99.0", LATEST) == from_latest

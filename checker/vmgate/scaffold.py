@@ -1,27 +1,25 @@
 """The files that `vmgate init` proposes for a repo."""
 
+import contextlib
 import json
 import os
 import re
 import subprocess
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from importlib import metadata
 from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from vmgate.errors import UsageError
-from vmgate.releases import (
-    LATEST,
-    NEWEST_RELEASED,
-    TARGETS,
-)
+from vmgate.inventory.cluster_files.snapshot import EXTENSION
+from vmgate.inventory.cluster_files.state import read_cluster
+from vmgate.inventory.default_target import release_serving
+from vmgate.releases import LATEST, NEWEST_RELEASED, TARGETS, release_named
+from vmgate.sources.sniffing import UNRELEASED, sniff_content
 from vmgate.storage import bundled
 
-_UNRELEASED = re.compile(
-    r"""vmoperator\.vmware\.com/v1alpha6|kind["']?: *["']?VirtualMachineConfigPolicy\b"""
-)
 _GITLAB_JOB = ".gitlab/vmgate.yml"
 _NOT_MANIFESTS = (".vmgate.yaml", ".pre-commit-config.yaml")
 # Flux leaves these out by default, but only as long as there is no .sourceignore.
@@ -43,9 +41,8 @@ target: "{target}"
 # network: VPC
 
 # Classes, images, zones and policies, as `vmgate snapshot` saves them.
-# cluster:
-#   files: [cluster.yaml]
-"""
+{cluster}"""
+_NO_CLUSTER = f"# cluster:\n#   files: [cluster{EXTENSION}]\n"
 _HOOK = """\
 - repo: {url}
   rev: {rev}
@@ -129,15 +126,15 @@ def find_source(url: str | None, rev: str | None) -> InstallSource:
 def propose(
     root: str, source: InstallSource, target: str | None, ci: str | None
 ) -> tuple[list[ProposedFile], list[str]]:
-    """The files for the repo at `root`, and what its owner should do next."""
-    needs_latest = uses_flux = uses_argo = False
+    """Returns the files for the repo at `root`, and what its owner should do next."""
+    uses_flux = uses_argo = False
     for text in _manifests(root):
-        needs_latest = needs_latest or bool(_UNRELEASED.search(text))
         uses_flux = uses_flux or ".toolkit.fluxcd.io/" in text
         uses_argo = uses_argo or "argoproj.io/v1" in text
     ci = ci or _host(root)
-    chosen = target or (LATEST if needs_latest else NEWEST_RELEASED)
-    config = _CONFIG.format(target=chosen, targets=", ".join(TARGETS))
+    snapshots = _snapshots(root)
+    shown = list(set(filter(None, snapshots.values())))
+    config = _config(root, target or (shown[0] if len(shown) == 1 else None), snapshots)
     proposals = [ProposedFile(".vmgate.yaml", config), _hook(source)]
     if ci == "github":
         proposals.append(_github(source))
@@ -147,7 +144,9 @@ def propose(
         proposals.append(_sourceignore(ci))
 
     advice = []
-    if target is None:
+    if len(snapshots) > 1:
+        advice.append("give each snapshot to its folders, with `paths` in .vmgate.yaml")
+    if target is None and len(shown) != 1:
         advice.append("see that `target` in .vmgate.yaml is the release of your Supervisor")
     if not (uses_flux or uses_argo):
         advice.append("set `apply` in .vmgate.yaml to server or client, as your deployer applies")
@@ -162,8 +161,36 @@ def propose(
     return proposals, [*advice, "run `pre-commit install`", "run `vmgate check`"]
 
 
+def repo_needs_latest(root: str) -> bool:
+    """Says whether a manifest below `root` uses something that no shipped release serves."""
+    return any(sniff_content(text.encode()) & UNRELEASED for text in _manifests(root))
+
+
+def _config(root: str, written: str | None, snapshots: Collection[str]) -> str:
+    if written is None:
+        target = LATEST if repo_needs_latest(root) else NEWEST_RELEASED
+    else:
+        # A later vmgate may know the very release that was named.
+        name, stands_in_for = release_named(written)
+        target = stands_in_for or name
+    cluster = _NO_CLUSTER
+    if len(snapshots) == 1:
+        cluster = f"cluster:\n  files: {json.dumps(list(snapshots))}\n"
+    return _CONFIG.format(target=target, targets=", ".join(TARGETS), cluster=cluster)
+
+
+def _snapshots(root: str) -> dict[str, str | None]:
+    """Returns the readable snapshots below `root`, each with the release that it shows."""
+    found = {}
+    for path in _files(root, (EXTENSION,)):
+        with contextlib.suppress(UsageError):
+            name = os.path.relpath(path, root).replace(os.sep, "/")
+            found[name] = release_serving(read_cluster([path]).discovery)
+    return found
+
+
 def read(path: str) -> str:
-    """The text of a regular file; empty for anything else."""
+    """Returns the text of a regular file, and an empty text for anything else."""
     try:
         if os.path.isfile(path):
             with open(path, encoding="utf-8", errors="replace") as file:
@@ -218,11 +245,15 @@ def _sourceignore(ci: str) -> ProposedFile:
 
 
 def _manifests(root: str) -> Iterator[str]:
+    return map(read, _files(root, (".yaml", ".yml", ".json")))
+
+
+def _files(root: str, extensions: tuple[str, ...]) -> Iterator[str]:
     for folder, folders, files in os.walk(root):
         folders[:] = [name for name in folders if name[0] != "." and name != "node_modules"]
         for name in files:
-            if name.endswith((".yaml", ".yml", ".json")):
-                yield read(os.path.join(folder, name))
+            if name.endswith(extensions) and os.path.isfile(path := os.path.join(folder, name)):
+                yield path
 
 
 def _host(root: str) -> str:

@@ -3,7 +3,7 @@
 The commands use only what this module exports.
 """
 
-from vmgate.engine.check import check_context
+from vmgate.engine.check import check_context, verdict_for
 from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
@@ -25,4 +25,5 @@ __all__ = [
     "removed_contexts",
     "run",
     "unseen_declarations",
+    "verdict_for",
 ]

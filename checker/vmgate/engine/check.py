@@ -24,7 +24,17 @@ def sources_to_check(workspace: Workspace) -> list[LoadedSource]:
 
 def check(workspace: Workspace, part: Part) -> Verdicts:
     for context in contexts_in(workspace, part):
-        yield context, check_context(context)
+        yield context, verdict_for(workspace, context)
+
+
+def verdict_for(workspace: Workspace, context: Context) -> Verdict | None:
+    """Checks a context on its target, and on the other releases if the target is an assumption."""
+    verdict = check_context(context)
+    if not (verdict and verdict.faults and context.settings.is_release_assumed):
+        return verdict
+    from vmgate.engine.other_releases import across_releases
+
+    return across_releases(workspace, context, verdict, check_context)
 
 
 def check_context(context: Context) -> Verdict | None:

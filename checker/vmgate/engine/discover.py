@@ -1,4 +1,4 @@
-"""The first stage: from paths to the sources of the checked tree and of its base."""
+"""The first stage turns paths into the sources of the checked tree and of its base."""
 
 import os
 from collections.abc import Mapping
@@ -8,31 +8,37 @@ from vmgate.checkers import pack_schemas
 from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.engine.options import Options
 from vmgate.engine.workspace import Workspace
+from vmgate.inventory.default_target import States, with_default_targets
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
-from vmgate.sources.sniffing import ADMISSION
+from vmgate.sources.sniffing import ADMISSION, UNRELEASED
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 
 _SNIFFS_WORTH_CACHING = 1000
 
 
 def discover(options: Options) -> Workspace:
-    config = options.config
     tree, base_tree = _open_trees(options)
     selected = EVERYTHING if options.everywhere else tree.selected
     contents = {path: tree.read(path) for path in tree.files}
     sniffs, digests = _sniff(tree, contents, options)
-    in_base = _base_sources(base_tree, config, sniffs, selected) if base_tree else []
+    base_sniffs = _base_sniffs(base_tree, sniffs) if base_tree else {}
+    # What the base holds has reached the cluster, so it counts as much as what the tree holds.
+    needs_latest = any(flags & UNRELEASED for flags in {*sniffs.values(), *base_sniffs.values()})
+    states: States = {}
+    config = with_default_targets(options.config, needs_latest, states)
+    options = options._replace(config=config)
+    in_base = _base_sources(base_tree, config, base_sniffs, selected) if base_tree else []
     discovered = sources.with_former_builds(sources.discover(tree, config, sniffs), in_base)
     current = [
         LoadedSource(source, tree, contents.get(source.path, b""))
         for source in _relevant(discovered, tree, config, sniffs, selected)
     ]
-    base = _base_revision(base_tree, in_base, current) if base_tree else None
-    revision = Revision(tree, current, base, is_incomplete=discovered.incomplete)
+    base = _base_revision(base_tree, in_base, current, states) if base_tree else None
+    revision = Revision(tree, current, base, is_incomplete=discovered.incomplete, states=states)
     workspace = Workspace(
         options=options,
         rules=with_team_rules(config.rule_files, pack_schemas),
@@ -72,7 +78,7 @@ def _open_trees(options: Options) -> tuple[Tree, BaseTree | None]:
 def _sniff(
     tree: Tree, contents: Mapping[str, bytes], options: Options
 ) -> tuple[dict[str, int], dict[str, bytes]]:
-    """What each file may hold, and for a large tree the digest of each."""
+    """Returns what each file may hold, and for a large tree the digest of each."""
     if not options.cache or len(contents) < _SNIFFS_WORTH_CACHING:
         return {path: sources.sniff(path, data) for path, data in contents.items()}, {}
     from vmgate.engine.cache.sniffs import cached_sniffs
@@ -80,15 +86,18 @@ def _sniff(
     return cached_sniffs(tree.root, contents)
 
 
-def _base_sources(
-    base: BaseTree, config: Config, later: Mapping[str, int], selected: Selected
-) -> list[Source]:
-    sniffs = {
+def _base_sniffs(base: BaseTree, later: Mapping[str, int]) -> dict[str, int]:
+    return {
         path: later[path]
         if path in later and path not in base.changed
         else sources.sniff(path, base.read(path))
         for path in base.files
     }
+
+
+def _base_sources(
+    base: BaseTree, config: Config, sniffs: Mapping[str, int], selected: Selected
+) -> list[Source]:
     return _relevant(sources.discover(base, config, sniffs), base, config, sniffs, selected)
 
 
@@ -99,7 +108,7 @@ def _relevant(
     sniffs: Mapping[str, int],
     selected: Selected,
 ) -> list[Source]:
-    """The sources that are checked, and those that they may look into."""
+    """Returns the sources that are checked, and those that they may look into."""
     # Any object may be the parameter of an admission policy.
     needs_all = any(flags & ADMISSION for flags in set(sniffs.values()))
     others = _other_projects(tree, config)
@@ -112,7 +121,7 @@ def _relevant(
 
 
 def _other_projects(tree: Tree, config: Config) -> tuple[str, ...]:
-    """Folders beside the config's that have a config of their own."""
+    """Returns the folders beside the config's that have a config of their own."""
     home = f"{from_root(tree.root, os.path.realpath(config.root))}/"
     if home == "/" or home.startswith("../"):
         return ()
@@ -120,7 +129,9 @@ def _other_projects(tree: Tree, config: Config) -> tuple[str, ...]:
     return tuple(f for f in folders if not f.startswith(home) and not home.startswith(f))
 
 
-def _base_revision(tree: BaseTree, in_base: list[Source], current: list[LoadedSource]) -> Revision:
+def _base_revision(
+    tree: BaseTree, in_base: list[Source], current: list[LoadedSource], states: States
+) -> Revision:
     """A source that did not change is the same object in both revisions, and is loaded once."""
     unchanged = {(s.file, s.unit): s for s in current if tree.changed.isdisjoint(s.inputs)}
 
@@ -130,4 +141,4 @@ def _base_revision(tree: BaseTree, in_base: list[Source], current: list[LoadedSo
             return same
         return LoadedSource(source, tree, tree.read(source.path))
 
-    return Revision(tree, list(map(shared_or_own, in_base)))
+    return Revision(tree, list(map(shared_or_own, in_base)), states=states)

@@ -1,5 +1,6 @@
 """One revision of the tree: its sources, and the clusters that they go to."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -12,6 +13,7 @@ from vmgate.apiserver.crds.recognise import unrecognised
 from vmgate.config.model import Settings
 from vmgate.findings import NotChecked
 from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
+from vmgate.inventory.default_target import States
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
@@ -27,7 +29,7 @@ BINDINGS: Key = ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBindi
 
 
 class Cluster:
-    """What one destination holds, in one revision."""
+    """A cluster is what one destination holds in one revision."""
 
     def __init__(
         self,
@@ -53,7 +55,7 @@ class Cluster:
         return bool(self.inventory.at(BINDINGS))
 
     def target(self, settings: Settings) -> Target:
-        """The config outranks a snapshot, and a snapshot the target's preset."""
+        """The config outranks a snapshot, and a snapshot outranks the target's preset."""
         overrides = settings.features
         if overrides not in self._targets:
             everything = (*self.state.features, *overrides)
@@ -66,7 +68,7 @@ class Cluster:
         return self._catalogs[settings.crds]
 
     def _with_crds(self, paths: Sequence[str]) -> Catalog:
-        """Weakest first: bundled, the cluster's, those given by path, discovery, the tree's."""
+        """Later ones win: bundled CRDs, the cluster's, `crds`, discovery, the tree's."""
         known = with_crds(bundled(self._release), (*self.state.objects, *given_crds(paths)))
         known = as_served(known, self.state.discovery)
         entries = self.inventory.at(CRDS)
@@ -89,13 +91,24 @@ class Revision:
         base: "Revision | None" = None,
         *,
         is_incomplete: bool = False,
+        states: States | None = None,
     ) -> None:
         self.is_incomplete = is_incomplete  # some of its sources could not be found
         self.tree = tree
         self.sources = sources
         self.base = base
-        self._states: dict[tuple[str, ...], ClusterState] = base._states if base else {}
+        self._states: States = base._states if base else states or {}
         self._clusters: dict[Destination, Cluster] = {}
+        self._release: str | None = None  # in place of the release of each destination
+        self._on_releases: dict[str, Revision] = {}
+
+    def on_release(self, release: str) -> "Revision":
+        """Returns the same revision and base, as if every cluster ran this release."""
+        if release not in self._on_releases:
+            other = self._on_releases[release] = copy.copy(self)
+            other._release, other._clusters, other._on_releases = release, {}, {}
+            other.base = self.base and self.base.on_release(release)
+        return self._on_releases[release]
 
     def cluster(self, destination: Destination) -> Cluster:
         if destination not in self._clusters:
@@ -103,7 +116,7 @@ class Revision:
                 self._states[destination.files] = read_cluster(destination.files)
             base = self.base
             self._clusters[destination] = Cluster(
-                destination,
+                destination._replace(release=self._release or destination.release),
                 self._states[destination.files],
                 self._by_destination.get(destination, ()),
                 self.removed.get(destination, frozenset()),
@@ -145,7 +158,7 @@ class Revision:
 
     @cached_property
     def unchanged(self) -> "Revision":
-        """The base, applied once more over itself."""
+        """This is the base, applied once more over itself."""
         assert self.base
         return Revision(self.base.tree, self.base.sources, self.base)
 
@@ -183,7 +196,7 @@ def _is_misspelt(manifest: Manifest) -> bool:
 
 
 def _is_nameless(manifest: Manifest) -> bool:
-    """Whether there is no telling which object this is."""
+    """Says whether there is no telling which object this is."""
     paths = ("apiVersion",), ("kind",), ("metadata", "name")
     is_named = all(fields.text(manifest.value, *path) for path in paths)
     is_open = not {paths[-1], ("metadata", "namespace")}.isdisjoint(manifest.placeholders)

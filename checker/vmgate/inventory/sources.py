@@ -1,4 +1,4 @@
-"""The two places where the inventory finds objects: sources, and the files of a cluster."""
+"""The inventory finds objects in two places: in sources, and in the files of a cluster."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,9 +9,6 @@ from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.index import IndexEntry
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
-from vmgate.releases import (
-    LATEST,
-)
 from vmgate.sources import Tree, load
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.recipes import (
@@ -78,7 +75,7 @@ class LoadedSource:
         settings = self.settings
         return Destination(
             settings.cluster_name or self.description.unit.cluster,
-            settings.target or LATEST,
+            settings.release,
             settings.cluster_files,
             settings.cluster_complete,
         )

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from vmgate.context import Context, Request, Verdict
-from vmgate.engine import check_context
+from vmgate.engine import Workspace, verdict_for
 from vmgate.errors import Unknown
 from vmgate.findings import MALFORMED, PLACEHOLDERS, NotChecked
 from vmgate.plan.changes import changes_of, without_stray_secrets
@@ -28,9 +28,10 @@ def deleted_machine(context: Context) -> Machine:
     return _named(context, "delete")._replace(notes=[note])
 
 
-def planned_machine(context: Context, rulebook: Rulebook, everything: bool) -> Machine | None:
+def planned_machine(workspace: Workspace, context: Context, everything: bool) -> Machine | None:
     """Returns None for an unchanged VM without problems, unless `everything` is wanted."""
-    verdict = check_context(context) or Verdict([])
+    rulebook = workspace.rulebook(context.settings.rules)
+    verdict = verdict_for(workspace, context) or Verdict([])
     machine = _named(context, _action(context, verdict))._replace(
         problems=_problems(context, rulebook, verdict)
     )

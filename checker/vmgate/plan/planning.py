@@ -68,9 +68,7 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     unlisted = 0
     not_checked: Counter[NotChecked] = Counter()
     for context in _vm_contexts(workspace):
-        if machine := planned_machine(
-            context, workspace.rulebook(context.settings.rules), everything
-        ):
+        if machine := planned_machine(workspace, context, everything):
             machines.append(machine)
             not_checked.update(context.not_checked)
         else:

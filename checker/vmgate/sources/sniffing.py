@@ -1,6 +1,10 @@
 """Searches a file's bytes for a few words, to decide whether it is worth parsing or building."""
 
+import re
+
+from vmgate import releases
 from vmgate.documents.limits import HUGE_BYTES
+from vmgate.kinds import VM_OPERATOR
 from vmgate.sources.packs import recognise
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 
@@ -14,6 +18,7 @@ DEFINITION = 64  # may hold a CRD
 PACK = 128  # may belong to a pack
 DIRECTIVE = 256  # may hold a `# vmgate:` comment
 ADMISSION = 512  # may hold a ValidatingAdmissionPolicy or its binding
+UNRELEASED = 1024  # may hold an API version or a kind that no shipped release serves
 
 _TELLING_NAMES = (*KUSTOMIZATION_NAMES, "Chart.yaml", *recognise.FILE_NAMES)
 _CONTEXT_WORDS = (
@@ -24,6 +29,14 @@ _CONTEXT_WORDS = (
     b"StorageClass",
     b"ResourceQuota",
 )
+
+
+_NEW_VERSIONS, _NEW_KINDS = releases.unreleased()
+# Each word, with what must stand before it on its line. A comment does not count.
+_UNRELEASED_WORDS = {
+    **{f"{VM_OPERATOR}/{version}".encode(): rb"[^#]*" for version in _NEW_VERSIONS},
+    **{kind.encode(): rb"""[^#]*\bkind["']?: *["']?""" for kind in _NEW_KINDS},
+}
 
 
 def sniff(path: str, data: bytes) -> int:
@@ -47,7 +60,7 @@ def sniff_content(data: bytes) -> int:
     if b"\0" in data[:4]:  # UTF-16 or UTF-32; the words that matter are ASCII
         data = data.replace(b"\0", b"")
     if b"vmware.com" in data or b"VirtualMachine" in data or b"vmoperator" in data:
-        flags = OURS
+        flags = OURS | UNRELEASED if _names_unreleased(data) else OURS
     else:
         flags = CONTEXT if any(word in data for word in _CONTEXT_WORDS) else 0
     if b"#" in data and b"vmgate:" in data:  # one character is far quicker to find
@@ -63,3 +76,13 @@ def sniff_content(data: bytes) -> int:
     if any(map(data.__contains__, recognise.WORDS)):
         flags |= PACK
     return flags
+
+
+def _names_unreleased(data: bytes) -> bool:
+    for word, before in _UNRELEASED_WORDS.items():
+        at = data.find(word)
+        while at >= 0:
+            if re.fullmatch(before, data[max(at - 200, 0) : at].rpartition(b"\n")[2]):
+                return True
+            at = data.find(word, at + 1)
+    return False

@@ -1,4 +1,4 @@
-"""The verdict on one manifest, over all the assumptions that the input leaves open.
+"""Reaches the verdict on one manifest, over all the assumptions that the input leaves open.
 
 A fault that shows in all of them stands. One that shows in only some names what it assumes.
 """
@@ -21,6 +21,7 @@ from vmgate.supervisor.zones import policy
 from vmgate.values import Object, dig
 
 _SET_THE_MODE = " (to settle this, set `apply:` in .vmgate.yaml)"
+_FEATURE_IS_OFF = "the feature {0} is off (to settle this, set `features.{0}` in .vmgate.yaml)"
 
 
 def verdict_on(context: Context) -> Verdict:
@@ -58,7 +59,7 @@ def _client_side(context: Context) -> Context:
 
 
 def _written_only(context: Context) -> Object:
-    """What the manifest says and the server ignores."""
+    """Returns what the manifest says and the server ignores."""
     parts = {key: context.written.get(key) for key in ("metadata", "status")}
     return {key: part for key, part in parts.items() if part and type(part) is dict}
 
@@ -74,10 +75,27 @@ def _in_one_mode(context: Context, manifest: Prepared) -> Verdict:
         faults = [
             fault
             if (fault.rule, fault.path, fault.message) in certain
-            else _guess(fault, assumption)
+            else guess(fault, assumption)
             for fault in faults
         ]
+    if context.target.doubtful and old and old.applied != manifest.applied:
+        faults = faults + list(_without_doubtful_features(context, manifest, faults))
     return Verdict(faults, None, result, old)
+
+
+def _without_doubtful_features(
+    context: Context, manifest: Prepared, known: list[Fault]
+) -> Iterator[Fault]:
+    """Yields the refusals that an edit would meet if the preset were wrong about a feature."""
+    seen = {(fault.rule, fault.path) for fault in known}
+    for feature in sorted(context.target.doubtful):
+        target = context.target._replace(features=context.target.features - {feature})
+        other = context._replace(
+            target=target, old=context.old and context.old._replace(target=target), policies=None
+        )
+        for fault in replay(other, manifest, old_object(other, manifest)).faults:
+            if fault.stage == "apply" and (fault.rule, fault.path) not in seen:
+                yield guess(fault._replace(denial=None), _FEATURE_IS_OFF.format(feature))
 
 
 def _other_assumptions(context: Context, old: Stored | None) -> Iterator[tuple[Assumptions, str]]:
@@ -99,7 +117,7 @@ def _across_modes(verdicts: dict[ApplyMode, Verdict]) -> list[Fault]:
     }
     shared = by_mode["server"].keys() & by_mode["client"].keys()
     return [
-        fault if is_shared else _guess(fault, f"{mode}-side apply{_SET_THE_MODE}")
+        fault if is_shared else guess(fault, f"{mode}-side apply{_SET_THE_MODE}")
         for mode, verdict in verdicts.items()
         for fault in verdict.faults
         for is_shared in [(fault.rule, fault.stage, fault.path) in shared]
@@ -107,7 +125,8 @@ def _across_modes(verdicts: dict[ApplyMode, Verdict]) -> list[Fault]:
     ]
 
 
-def _guess(fault: Fault, assumption: str) -> Fault:
+def guess(fault: Fault, assumption: str) -> Fault:
+    """Returns the fault with one more assumption, which makes it a warning at most."""
     if assumption in fault.assumes:
         return fault
     return fault._replace(assumes=(*fault.assumes, assumption))

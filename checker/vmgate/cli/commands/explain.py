@@ -6,18 +6,15 @@ from typing import NoReturn
 
 import click
 
-from vmgate import config
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.crds.catalog import Kind
 from vmgate.apiserver.crds.export import describe
 from vmgate.cli.commands.rules import config_option, rulebook_of
 from vmgate.cli.output import write
+from vmgate.cli.release import releases_to_describe
 from vmgate.errors import UsageError
 from vmgate.findings import Fault
-from vmgate.releases import (
-    LATEST,
-    TARGETS,
-)
+from vmgate.releases import LATEST
 from vmgate.report.escaping import visible
 from vmgate.rules import Rule
 from vmgate.rules.files import manual
@@ -34,7 +31,7 @@ _CONSTRAINTS = (
 
 @click.command("explain")
 @click.argument("name", metavar="RULE|FIELD")
-@click.option("--target", type=click.Choice(TARGETS), help="For a field. Default: the config's.")
+@click.option("--target", metavar="RELEASE", help="For a field. Default: as in `check`.")
 @click.option("--api-version", metavar="VERSION", help="For a field. Default: the stored one.")
 @config_option
 def command(
@@ -50,12 +47,24 @@ def command(
     if name in rulebook.rules:
         lines = _rule(rulebook.rules[name], rulebook)
     else:
-        target = target or config.load(config_file).settings.target or LATEST
-        kind_name, *path = re.sub(r"\[\d*\]", "", name).split(".")
+        targets = releases_to_describe(target, config_file)
+        lines = _field_in_first_of(targets, name, api_version, rulebook)
+    write("".join(f"{visible(line)}\n" for line in lines))
+
+
+def _field_in_first_of(
+    targets: tuple[str, ...], name: str, api_version: str | None, rulebook: Rulebook
+) -> Iterator[str]:
+    target, *later = targets
+    kind_name, *path = re.sub(r"\[\d*\]", "", name).split(".")
+    try:
         kind = _kind(kind_name, target) or _refuse(name, target, rulebook)
         version = (api_version or kind.storage).rpartition("/")[2]
-        lines = _field(kind, version, tuple(path), rulebook)
-    write("".join(f"{visible(line)}\n" for line in lines))
+        yield from list(_field(kind, version, tuple(path), rulebook))
+    except UsageError:
+        if not later:
+            raise
+        yield from _field_in_first_of(tuple(later), name, api_version, rulebook)
 
 
 def _kind(name: str, target: str) -> Kind | None:

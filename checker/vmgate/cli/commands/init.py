@@ -4,9 +4,9 @@ import textwrap
 import click
 
 from vmgate import scaffold
+from vmgate.cli.options import chosen_release
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
-from vmgate.releases import TARGETS
 from vmgate.report.escaping import visible
 from vmgate.report.paths import repository_root
 
@@ -14,8 +14,8 @@ from vmgate.report.paths import repository_root
 @click.command("init")
 @click.option(
     "--target",
-    type=click.Choice(TARGETS),
-    help="The Supervisor's release. Default: the newest released one, unless the repo needs more.",
+    metavar="RELEASE",
+    help="The Supervisor's release. Default: the one that a snapshot or the repo suggests.",
 )
 @click.option(
     "--ci",
@@ -29,6 +29,8 @@ def command(target: str | None, ci: str | None, source: str | None, rev: str | N
 
     No file is overwritten: for one that exists, the lines to add are printed.
     """
+    if target is not None:
+        chosen_release(target)
     root = repository_root(os.getcwd()) or os.getcwd()
     proposals, advice = scaffold.propose(root, scaffold.find_source(source, rev), target, ci)
     pastes = []
@@ -47,7 +49,7 @@ def command(target: str | None, ci: str | None, source: str | None, rev: str | N
 
 
 def _create(path: str, content: str) -> bool:
-    """False if something is there already."""
+    """Writes the file, or returns False if something is there already."""
     if os.path.lexists(path):
         return False
     try:

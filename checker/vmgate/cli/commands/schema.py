@@ -9,12 +9,9 @@ import click
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.crds.export import json_schema
 from vmgate.cli.output import write
+from vmgate.cli.release import releases_to_describe
 from vmgate.config import schema as config_schema
 from vmgate.errors import UsageError
-from vmgate.releases import (
-    LATEST,
-    TARGETS,
-)
 from vmgate.report import schema as report_schema
 from vmgate.rules.files import schema as rule_schema
 from vmgate.spelling import count, nearest
@@ -22,23 +19,32 @@ from vmgate.values import Object
 
 Makers = dict[str, Callable[[], Object]]
 
+_OWN: Makers = {
+    "config": lambda: config_schema.SCHEMA,
+    "rules": lambda: rule_schema.SCHEMA,
+    "report": lambda: report_schema.SCHEMA,
+    "omni": lambda: import_module("vmgate.checkers.omni.schema").SCHEMA,
+    "install-config": lambda: import_module("vmgate.checkers.openshift.schema").SCHEMA,
+}
+
 
 @click.command("schema")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--dir", "folder", type=click.Path(file_okay=False), help="Save NAME.json here.")
 @click.option(
     "--target",
-    type=click.Choice(TARGETS),
-    default=LATEST,
-    help="The release whose kinds to describe. Default: latest.",
+    metavar="RELEASE",
+    help="The release whose kinds to describe. Default: the one that `check` takes.",
 )
-def command(names: tuple[str, ...], folder: str | None, target: str) -> None:
+def command(names: tuple[str, ...], folder: str | None, target: str | None) -> None:
     """Print a JSON Schema for editors, or save several. Without NAME: list, or save, them all.
 
     NAME is config, rules, report, omni, install-config, manifests (every bundled kind), or one
     kind, as in vmoperator.vmware.com/virtualmachine_v1alpha5.
     """
-    makers = _makers(target)
+    # The schema of the config must be at hand even while the config is broken.
+    needs_release = target is not None or not names or not set(names) <= _OWN.keys()
+    makers = _makers(releases_to_describe(target, None) if needs_release else ())
     for name in names:
         if name not in makers:
             meant = nearest(name, makers)
@@ -60,25 +66,22 @@ def _text(schema: Object) -> str:
     return json.dumps(schema, indent=1) + "\n"
 
 
-def _makers(target: str) -> Makers:
+def _makers(targets: tuple[str, ...]) -> Makers:
     kinds: Makers = {
         f"{kind.group}/{kind.kind.lower()}_{version}": cache(partial(json_schema, kind, version))
+        for target in reversed(targets)
         for kind in catalog.bundled(target).kinds()
         for version in kind.versions
     }
     return {
-        "config": lambda: config_schema.SCHEMA,
-        "rules": lambda: rule_schema.SCHEMA,
-        "report": lambda: report_schema.SCHEMA,
-        "omni": lambda: import_module("vmgate.checkers.omni.schema").SCHEMA,
-        "install-config": lambda: import_module("vmgate.checkers.openshift.schema").SCHEMA,
+        **_OWN,
         "manifests": lambda: _combined([make() for make in kinds.values()]),
         **kinds,
     }
 
 
 def _combined(schemas: list[Object]) -> Object:
-    """One schema that applies each of these where `apiVersion` and `kind` ask for it."""
+    """Returns one schema that applies each of these where `apiVersion` and `kind` ask for it."""
 
     def branch(schema: Object) -> Object:
         naming = {

@@ -5,16 +5,11 @@ import tempfile
 import click
 
 from vmgate import storage
-from vmgate.apiserver.crds.catalog import bundled
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.inventory.cluster_files.snapshot import EXTENSION, Header
+from vmgate.inventory.default_target import release_serving
 from vmgate.kinds import VM_OPERATOR
-from vmgate.releases import (
-    NEWEST_RELEASED,
-    OLDEST,
-    between,
-)
 from vmgate.report.escaping import visible
 from vmgate.snapshot.kubectl import Kubectl
 from vmgate.snapshot.taking import take
@@ -90,17 +85,11 @@ def _notes(header: Header, output: str) -> list[str]:
         kinds = sorted(kind for _, kind, place in header.forbidden if place == namespace)
         where = f'in namespace "{namespace}"' if namespace else "cluster-wide"
         notes.append(f"forbidden {where}, so unknown to checks: {series(kinds)}")
-    versions = header.discovery.versions(VM_OPERATOR).keys()
-    fitting = (
-        target
-        for target in between(OLDEST, NEWEST_RELEASED)
-        if versions
-        <= {name for kind in bundled(target).kinds(VM_OPERATOR) for name in kind.versions}
-    )
-    if not versions:
+    if not header.discovery.versions(VM_OPERATOR):
         notes.append(f"this cluster does not serve {VM_OPERATOR}; is it the Supervisor?")
-    elif target := next(fitting, None):
-        notes.append(f'the cluster serves the API versions of {target}; set `target: "{target}"`')
+    elif target := release_serving(header.discovery):
+        effect = f'checks with this snapshot default to `target: "{target}"`'
+        notes.append(f"the cluster serves the API versions of {target}; {effect}")
     if output.lower().endswith((".yaml", ".yml", ".json")):
         notes.append(f"a deployer may try to apply {output}; a name ending in {EXTENSION} is safe")
     return notes

@@ -54,7 +54,7 @@ def request_scope(request: Request) -> Scope:
         "applyMode": "replace" if unit.replace else context.assumptions.mode,
         "target": context.target.line,
         "release": context.target.name,
-        "targetIsSet": context.settings.target is not None,
+        "targetIsSet": not context.settings.is_release_assumed,
         "features": features,
         "behaviours": behaviours,
         "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),

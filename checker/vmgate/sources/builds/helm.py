@@ -9,10 +9,7 @@ from typing import NamedTuple
 from vmgate import documents, fields
 from vmgate.findings import Location, Origin
 from vmgate.kinds import VM_OPERATOR, alpha_versions
-from vmgate.releases import (
-    LATEST,
-    RELEASES,
-)
+from vmgate.releases import RELEASES
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
@@ -53,7 +50,7 @@ def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loa
     chart = chart_in(parsed, source.path)
     if obstacle := recipe.obstacle or next(iter(chart.obstacles), ""):
         raise NotBuilt(obstacle)
-    command = programs.find(("helm", "template")) + _capabilities(source.settings.target)
+    command = programs.find(("helm", "template")) + _capabilities(source.settings.release)
     with programs.scratch_folder(parsed.tree) as scratch:
         try:
             output = scratch.run(command + _arguments(scratch, chart, recipe))
@@ -79,9 +76,9 @@ def _template_of(manifest: Manifest) -> str:
     return comment[1].strip() if comment else ""
 
 
-def _capabilities(target: str | None) -> list[str]:
+def _capabilities(target: str) -> list[str]:
     """Both deployers tell Helm what the cluster serves, and charts choose their version by it."""
-    release = RELEASES[target or LATEST]
+    release = RELEASES[target]
     served = alpha_versions(release.serves["VirtualMachine"], release.preset.stored)
     versions = [f"{VM_OPERATOR}/{version}" for version in served]
     kinds = ("", "/VirtualMachine", "/VirtualMachineClass", "/VirtualMachineService")
