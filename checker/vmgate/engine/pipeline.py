@@ -42,16 +42,25 @@ def _for_speed() -> Iterator[None]:
 
 def run(options: Options) -> Run:
     with _for_speed():
-        workspace = discover(options)
-        with WorkerPool(workspace, _check_and_locate) as pool:
-            cache = load(workspace, pool)
-            sources = sources_to_check(workspace)
-            outdated = cache.outdated(sources)
-            index(workspace, outdated)
-            by_source = cache.update(pool.check(outdated))
-        results = for_whole_tree(workspace, sources, by_source, check_removals(workspace))
-        suppressed = suppress(workspace, results)
-        return Run(report(workspace, results, suppressed), workspace, results, suppressed)
+        return _from_load_on(discover(options))
+
+
+def run_again(workspace: Workspace) -> Run:
+    """Checks a workspace from `loaded_workspace`, whose revision the caller may have replaced."""
+    with _for_speed():
+        return _from_load_on(workspace, most_processes=1)
+
+
+def _from_load_on(workspace: Workspace, most_processes: int = 0) -> Run:
+    with WorkerPool(workspace, _check_and_locate, most_processes) as pool:
+        cache = load(workspace, pool)
+        sources = sources_to_check(workspace)
+        outdated = cache.outdated(sources)
+        index(workspace, outdated)
+        by_source = cache.update(pool.check(outdated))
+    results = for_whole_tree(workspace, sources, by_source, check_removals(workspace))
+    suppressed = suppress(workspace, results)
+    return Run(report(workspace, results, suppressed), workspace, results, suppressed)
 
 
 def _check_and_locate(workspace: Workspace, part: Part) -> Result:

@@ -5,10 +5,11 @@ from vmgate.context import Context, Stored
 from vmgate.conversion import to_hub
 from vmgate.conversion.encoding import reencode
 from vmgate.inventory.cluster_files.redaction import restore
+from vmgate.inventory.upgraded import Upgraded
 from vmgate.supervisor import keys
 from vmgate.supervisor.applying import Prepared, prepare
 from vmgate.supervisor.operator.upgrade import annotated, annotations_of
-from vmgate.supervisor.replay import replay_base
+from vmgate.supervisor.replay import replay_base, replay_upgrade
 from vmgate.values import Object, dig
 
 
@@ -19,12 +20,22 @@ def old_object(context: Context, manifest: Prepared) -> Stored | None:
     if context.revision.base is None or is_create:
         return None
     old = context.old if context.old and context.old.is_known else None
+    if old and isinstance(context.revision, Upgraded):
+        stored = _on_todays_release(old._replace(assumptions=context.assumptions))
+        return stored and replay_upgrade(context, stored)
     before = prepare(old) if old and old.written is not context.written else manifest
     if context.is_vm and (live := context.inventory.live(context.identity)):
         return _from_live(live, before.applied if old else None, manifest.applied, context)
     if old is None:
         return None
     return replay_base(old._replace(assumptions=context.assumptions), before, context.written)
+
+
+def _on_todays_release(today: Context) -> Stored | None:
+    manifest = prepare(today)
+    if today.is_vm and (live := today.inventory.live(today.identity)):
+        return _from_live(live, manifest.applied, manifest.applied, today)
+    return replay_base(today, manifest, today.written)
 
 
 def _from_live(live: Object, applied: Object | None, new: Object, context: Context) -> Stored:

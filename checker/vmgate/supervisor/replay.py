@@ -1,5 +1,6 @@
 """An object's life from one apply: the apply itself, the operator's patches, the next apply."""
 
+from vmgate.apiserver import schema
 from vmgate.context import Context, Layer, Replay, Request, Stored
 from vmgate.findings import Fault, Stage
 from vmgate.supervisor.admission import Answer, Body, admit, as_written, followed_by
@@ -52,6 +53,17 @@ def replay_base(context: Context, manifest: Prepared, new: Object) -> Stored | N
         stored, _ = _first_update(context, stored)
     status = context.written.get("status")
     return stored._replace(status=status if isinstance(status, dict) else None)
+
+
+def replay_upgrade(context: Context, stored: Stored) -> Stored:
+    """Returns what the context's release makes of an object that an earlier one stored.
+
+    If the new operator's update is refused, the VM stays as it is, and `replay` meets the refusal.
+    """
+    stored = stored._replace(object=schema.default(stored.object, context.hub))
+    if context.is_vm and not _has_unknown_hardware(context, stored.object):
+        return _first_update(context, stored)[0]
+    return stored
 
 
 def advice(context: Context, stored: Stored, old: Stored | None) -> list[Fault]:
