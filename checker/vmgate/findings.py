@@ -46,6 +46,7 @@ class Edit(NamedTuple):
 class Fix(NamedTuple):
     edits: tuple[Edit, ...]
     safe: bool  # False if it changes what gets deployed
+    at_option: bool = False  # the paths are those of the document that has the sync option
 
 
 class Pointer(NamedTuple):
@@ -82,6 +83,13 @@ class Origin(Protocol):
         """Whether the manifest is one document of one file, as written, so that it can be fixed."""
 
 
+class SyncOption(NamedTuple):
+    """A deployer's option that causes a fault. The finding points there, not at the field."""
+
+    origin: Origin
+    path: FieldPath
+
+
 class Fault(NamedTuple):
     """What a check found. It has no line, and a severity only if that differs from its rule's."""
 
@@ -102,6 +110,7 @@ class Fault(NamedTuple):
     origin: Origin | None = None
     subject: Subject | None = None
     consequence: str = ""
+    option: SyncOption | None = None
 
 
 class Related(NamedTuple):
@@ -125,6 +134,12 @@ class Finding(NamedTuple):
     fix: Fix | None = None  # at paths of the object; `vmgate fix` finds their text
     cause: str = ""
     consequence: str = ""  # what follows from it, if not what its stage means on a Supervisor
+    field_location: Location | None = None  # of `path`, if `location` is a deployer's option
+
+    @property
+    def own_location(self) -> Location:
+        """Where the object has the field, even if the line to change is another."""
+        return self.field_location or self.location
 
     def to_dict(self) -> Object:
         entry: Object = {

@@ -7,7 +7,15 @@ from vmgate.engine.check import Verdicts
 from vmgate.engine.packs import unseen_declarations
 from vmgate.engine.results import Part, Result, Results, checksums
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import CheckedObject, Fault, Finding, Location, Related, pack_outcome
+from vmgate.findings import (
+    CheckedObject,
+    Fault,
+    Finding,
+    Location,
+    Related,
+    SyncOption,
+    pack_outcome,
+)
 from vmgate.inventory.revisions import BINDINGS, CRDS
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.rulebook import Rulebook
@@ -113,11 +121,20 @@ def _findings(workspace: Workspace, context: Context, faults: Iterable[Fault]) -
         # A fault in another file is selected and graded by the settings of that file.
         rulebook = workspace.rulebook_for(location.file) if fault.origin else own_rulebook
         for finding in file_findings([FileFault(fault, location)], rulebook):
-            yield finding._replace(
+            finding = finding._replace(
                 subject=fault.subject if fault.origin else context.subject,
                 related=tuple(_related(context, fault)),
                 unit=context.unit.name,
             )
+            yield _at_option(finding, fault.option) if fault.option else finding
+
+
+def _at_option(finding: Finding, option: SyncOption) -> Finding:
+    return finding._replace(
+        location=option.origin.locate(option.path, on_key=True),
+        field_location=finding.location,
+        related=(Related("what is applied", finding.location), *finding.related),
+    )
 
 
 def _finding(fault: Fault, location: Location, rulebook: Rulebook) -> Finding:

@@ -71,5 +71,6 @@ def _renamed(finding: Finding, shown: Callable[[str], str]) -> Finding:
 
     return finding._replace(
         location=moved(finding.location),
+        field_location=finding.field_location and moved(finding.field_location),
         related=tuple(r._replace(location=moved(r.location)) for r in finding.related),
     )

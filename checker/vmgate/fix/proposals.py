@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vmgate.findings import Edit, Finding
 from vmgate.fix.recheck import FindingKey, Recheck
-from vmgate.fix.targets import Field, WrittenEdit, present_part, target_of
+from vmgate.fix.targets import Field, WrittenEdit, field_at, present_part, target_of
 from vmgate.fix.text.drafts import Draft, Drafts, edited
 from vmgate.fix.text.pieces import Splice
 from vmgate.fix.volumes import moves_a_volume
@@ -67,6 +67,12 @@ def propose(recheck: Recheck, open_files: OpenFiles, *, unsafe: bool) -> Iterato
         fix = finding.fix
         context = recheck.context(finding) if fix and (fix.safe or unsafe) else None
         if fix is None or context is None:
+            continue
+        if fix.at_option:
+            draft = open_files.open(recheck.in_tree(finding.location.file))
+            if field := draft and field_at(draft, finding.location):
+                targets = tuple(WrittenEdit(field.file, field.document, e) for e in fix.edits)
+                yield Proposal(finding, recheck.key(finding), fix.safe, (), targets)
             continue
         edits = tuple(edit for edit in fix.edits if _has_effect(edit, context.written))
         found = [target_of(edit, context.manifest, open_files.open) for edit in edits]

@@ -91,7 +91,7 @@ class Recheck:
         if finding.subject is None:
             return None
         _, kind, namespace, name = finding.subject
-        file = self.in_tree(finding.location.file)
+        file = self.in_tree(finding.own_location.file)
         places = [
             (source, position)
             for key in (file, "")
@@ -106,7 +106,7 @@ class Recheck:
             if manifest.pack != "kubernetes"
         ]
         if len(places) > 1:
-            line = finding.location.line
+            line = finding.own_location.line
             above = [p for p in places if p[0].load().manifests[p[1]].line <= line]
             return (above or places)[-1]
         return places[0] if places else None

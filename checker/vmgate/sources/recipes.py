@@ -48,6 +48,7 @@ class DeployerOptions(NamedTuple):
     """What a deployer does to every object of a source, once that is read or built."""
 
     sync_options: tuple[str, ...] = ()  # of an Argo CD Application
+    declaration: Declaration | None = None  # where it has them, or would
     variables: Variables | None = None  # None unless Flux substitutes
     more_variables: bool = False  # Flux has some that are not in the repo
     metadata: Object | None = None  # the labels and annotations that Flux adds

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from vmgate.checkers.kubernetes.sync_options import at_sync_options
 from vmgate.context import Context, Verdict
 from vmgate.findings import Fault, Identity, Pointer
 from vmgate.inventory.sources import LoadedSource
@@ -42,6 +43,8 @@ def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:
     unit, faults = context.unit, verdict.faults
     if unit.deployer == "argocd" and unit.apply == "client":
         faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
+    if faults and unit.deployer == "argocd":
+        faults = at_sync_options(context, faults)
     deletions = (*_deleted_by_force(context, verdict), *_deleted_at_sync(context))
     return [*faults, *deletions, *_applied_too_early(context)]
 

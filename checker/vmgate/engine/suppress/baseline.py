@@ -183,9 +183,8 @@ def _names_in(sources: list[LoadedSource]) -> Iterator[str]:
 def _key(source_finding: SourceFinding) -> Key:
     finding, source, _ = source_finding
     name = _name(*finding.subject[1:]) if finding.subject else ""
-    return Key(
-        source.file if source and source.is_built else finding.location.file, name, finding.rule
-    )
+    file = source.file if source and source.is_built else finding.own_location.file
+    return Key(file, name, finding.rule)
 
 
 def _name(kind: str, namespace: str, name: str) -> str:

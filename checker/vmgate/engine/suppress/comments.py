@@ -67,8 +67,8 @@ class Comments:
             return False
         is_removal = workspace.rules[rule].layer == "removal"
         tree = (workspace.base_tree if is_removal else None) or workspace.tree
-        file, line, *_ = finding.location
-        covering = self._file(tree, file).covering(rule, line)
+        places = {finding.location[:2], finding.own_location[:2]}
+        covering = [d for file, line in places for d in self._file(tree, file).covering(rule, line)]
         if source and source.is_built and finding.subject:
             covering = covering + self._above_its_parts(source, finding.subject, rule)
         self._used.update(covering)

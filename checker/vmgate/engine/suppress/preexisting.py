@@ -30,7 +30,13 @@ def set_aside(workspace: Workspace, result: Result, in_base: Result) -> Result:
 
 def _in_unchanged_files(workspace: Workspace, result: Result) -> list[Finding]:
     base = workspace.base_tree
-    return [f for f in result.findings if f.location.file not in base.changed] if base else []
+    if base is None:
+        return []
+    return [
+        finding
+        for finding in result.findings
+        if base.changed.isdisjoint((finding.location.file, finding.own_location.file))
+    ]
 
 
 def _key(finding: Finding) -> tuple[object, ...]:

@@ -102,6 +102,9 @@ class Text:
         node = entry.value
         if node.text is not None and node.style not in ("|", ">"):
             return self.rewritten(node, value)
+        items = [item.value.text for item in node.entries if item.key is None]
+        if items and None not in items and isinstance(value, list) and value[:-1] == items:
+            return [self._appended(node, value[-1])]
         new, end = inline(value, self.quote), self.end(entry)
         if node.text is not None or self.is_flow(node) or entry.key is None:
             return [Splice(self._content_start(node), end, new)]
@@ -125,6 +128,14 @@ class Text:
         step = column - self.column(holder.key.start) if holder.key else 2
         below = self.next_line(self.end(kept[-1]))
         return [*cuts, Splice(below, below, block(added, " " * column, " " * step))]
+
+    def _appended(self, items: OutlineNode, value: Any) -> Splice:
+        last = items.entries[-1]
+        new, end = inline(value, self.quote), self.end(last)
+        if self.is_flow(items):
+            return Splice(end, end, f", {new}")
+        indent = " " * self.column(self.source.rfind("-", 0, last.value.start))
+        return Splice(self.next_line(end), self.next_line(end), f"{indent}- {new}\n")
 
     def _cut_from_block(self, entry: Entry) -> Splice:
         start = entry.key.start if entry.key else self.source.rfind("-", 0, entry.value.start)

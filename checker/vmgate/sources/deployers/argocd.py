@@ -30,7 +30,10 @@ def application_sources(
 ) -> Applied:
     """`at` leads to the application within the declared object, which may be an ApplicationSet."""
     applied, spec = Applied(), fields.mapping(application, "spec")
-    options = DeployerOptions(tuple(fields.texts(spec, "syncPolicy", "syncOptions")))
+    options = DeployerOptions(
+        tuple(fields.texts(spec, "syncPolicy", "syncOptions")),
+        declared.declaration(*at, "spec", "syncPolicy", "syncOptions"),
+    )
     unit = with_argocd_options(_unit(application), options.sync_options, None)
     what = f'the Application "{unit.name}"'
     places: list[FieldPath] = [("sources", i) for i in range(len(fields.items(spec, "sources")))]

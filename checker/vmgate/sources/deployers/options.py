@@ -7,6 +7,7 @@ from vmgate.sources.model import Source, Unit
 from vmgate.values import Object
 
 _ARGO = "argocd.argoproj.io/"
+SYNC_OPTIONS = _ARGO + "sync-options"
 _FLUX = "kustomize.toolkit.fluxcd.io/"
 _PHASES = {"PreSync": -1, "Sync": 0, "PostSync": 1, "SyncFail": 2, "PreDelete": 3, "PostDelete": 3}
 _HELM_PHASES = {
@@ -32,8 +33,7 @@ def unit_of(value: Object, source: Source) -> Unit | None:
 
 def with_argocd_options(unit: Unit, options: Sequence[str], source_apply: str | None) -> Unit:
     """Later options win. `source_apply` is the mode that the config insists on, if it does."""
-    pairs = (option.strip().partition("=") for option in options)
-    chosen = {name: setting for name, _, setting in pairs}
+    chosen = chosen_options(options)
     if not source_apply:
         server_side = chosen.get("ServerSideApply") == "true"
         unit = unit._replace(apply="server" if server_side else "client")
@@ -44,6 +44,15 @@ def with_argocd_options(unit: Unit, options: Sequence[str], source_apply: str | 
         recreates=force and replace,
         prunes=unit.prunes and chosen.get("Prune") not in ("false", "confirm"),
     )
+
+
+def chosen_options(options: Sequence[str]) -> dict[str, str]:
+    pairs = (option.strip().partition("=") for option in options)
+    return {name: setting for name, _, setting in pairs}
+
+
+def own_sync_options(value: Object) -> list[str]:
+    return _words(fields.mapping(value, "metadata", "annotations"), SYNC_OPTIONS)
 
 
 def flux_says(value: Object, option: str) -> str:
@@ -61,7 +70,7 @@ def _for_argocd(value: Object, source: Source) -> Unit | None:
     if "Skip" in hooks:
         return None
     options = list(source.options.sync_options if source.options else ())
-    options += _words(annotations, _ARGO + "sync-options")
+    options += _words(annotations, SYNC_OPTIONS)
     unit = with_argocd_options(source.unit, options, source.settings.apply)
     phases = [_PHASES[hook] for hook in hooks if hook in _PHASES]
     policies = _words(annotations, _ARGO + "hook-delete-policy")
