@@ -297,14 +297,8 @@ def test_pruning_across_versions_agrees_with_the_server(gadget, seed):
     previous = manifest(rng, "Gadget", "v1", f"gadget-{seed}")
     name = ["v1", "v1", "v2"][seed % 3]
     applied = manifest(rng, "Gadget", name, f"gadget-{seed}") if seed % 3 else previous
-    stored, others = settle(server, rng, previous, "v2", versions["v2"])
-    conversion = apply.Conversion(
-        versions,
-        "v2",
-        stored,
-        to_hub=lambda obj, _: converted(obj, "v2"),
-        from_hub=lambda obj, name: obj if name == "v2" else converted(obj, name),
-    )
+    _, others = settle(server, rng, previous, "v2", versions["v2"])
+    conversion = apply.Conversion(versions, "v2", converted)
     live = read(server, previous, name)
     ours = apply.server_side(live, previous, applied, versions[name], others, conversion)
     theirs = apply_as_git(server, applied)

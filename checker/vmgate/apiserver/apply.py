@@ -52,17 +52,18 @@ class Conversion(NamedTuple):
     """What pruning needs when the owners of an object's fields used different API versions."""
 
     versions: Mapping[str, Version]
-    hub: str
+    storage: str
     """The version in which the other managers own their fields."""
-    stored: Object
-    """The live object in that version."""
-    to_hub: Callable[[Object, Object], Object]
-    """Takes an object of any version, and the hub object that it was made from."""
-    from_hub: Callable[[Object, str], Object]
+    convert: Callable[[Object, str], Object]
+    """Converts an object to another version."""
+    annotate: Callable[[Object], Object] = lambda obj: obj
+    """Adds to the live object what the webhook keeps in it for the way back."""
+    strip: Callable[[Object], Object] = lambda obj: obj
+    """Takes that out again."""
 
 
 def client_side(live: Object, previous: Object | None, applied: Object) -> Object:
-    """`live` after `kubectl apply`, which sends a three-way JSON merge patch."""
+    """Gives `live` after `kubectl apply`, which sends a three-way JSON merge patch."""
     previous = previous or {}
     # kubectl's own annotation keeps this mapping alive, so the keys of others survive in it.
     if dig(live, "metadata", "annotations") and not dig(applied, "metadata", "annotations"):
@@ -80,9 +81,9 @@ def server_side(
     others: FieldSet | Callable[[], FieldSet] = NOTHING,
     conversion: Conversion | None = None,
 ) -> Object:
-    """`live` after a forced server-side apply by the manager that last applied `previous`.
+    """Gives `live` after a forced server-side apply by the manager that last applied `previous`.
 
-    `others` is what all other managers own: in `conversion.hub` if that is given, else in
+    `others` is what all other managers own: in `conversion.storage` if that is given, else in
     `version`. Without a conversion, `previous` must be in `version` too.
     """
     shape = shape_of(version)
@@ -91,7 +92,7 @@ def server_side(
     merged: Object = _merge(live, applied, shape)
     if previous is None:
         return merged
-    if conversion and {version_of(previous), version_of(applied)} != {conversion.hub}:
+    if conversion and {version_of(previous), version_of(applied)} != {conversion.storage}:
         owned = others() if callable(others) else others
         pruned = _prune_across_versions(merged, previous, applied, owned, conversion)
         return _share(pruned, live)
@@ -106,7 +107,7 @@ def server_side(
 
 
 def untypeable(applied: Object, version: Version) -> list[FieldPath]:
-    """The list items that a server-side apply cannot tell apart: repeated, or without a key."""
+    """Finds the list items that server-side apply refuses, as their key is repeated or missing."""
     found: list[FieldPath] = []
     if places := _keyed_places(version):
         _find_unkeyed(applied, places, (), found)
@@ -138,7 +139,7 @@ def _patch(live: Object, previous: Object, applied: Object) -> Object:
 
 
 def _holds(live: Any, applied: Any, shape: Shape) -> bool:
-    """Whether applying `applied` once more is sure to change nothing, in any API version."""
+    """Says whether applying `applied` once more is sure to change nothing, in any API version."""
     # An empty container owns none of what is inside it, and pruning may then drop that.
     if not applied or type(live) is not type(applied):
         return bool(live == applied)
@@ -187,7 +188,7 @@ def _merge(live: Any, applied: Any, shape: Shape) -> Any:
 
 
 def _merge_items(live: list[Any], applied: list[Any], shape: Shape) -> list[Any]:
-    """The applied items in their order. Any other item stays ahead of what followed it."""
+    """Puts the applied items in their order. Any other item stays ahead of what followed it."""
     live_keys = [shape.key(item) for item in live]
     known = dict(zip(live_keys, live, strict=True))
     wanted = {shape.key(item): item for item in applied}
@@ -207,45 +208,43 @@ def _merge_items(live: list[Any], applied: list[Any], shape: Shape) -> list[Any]
 
 
 def _with_owned(merged: Object, kept: Object, owned: FieldSet, version: Version) -> Object:
-    """`merged`, cut down to what is in `kept` or has an owner."""
+    """Cuts `merged` down to what is in `kept` or has an owner."""
     return remove(merged, fields_of(merged, version) - fields_of(kept, version) - owned, version)
 
 
 def _without_given_up(merged: Object, kept: Object, last: FieldSet, version: Version) -> Object:
-    """Only what the manager once named goes, but with it all that is inside, whoever set it."""
+    """Removes what the manager once named and is not kept, with all that others set inside it."""
     return remove(merged, (last & fields_of(merged, version)) - fields_of(kept, version), version)
 
 
 def _prune_across_versions(
     merged: Object, previous: Object, applied: Object, others: FieldSet, conversion: Conversion
 ) -> Object:
-    """What has an owner is taken through each owner's version.
+    """Prunes as the server does, which takes the owned fields through each owner's version.
 
     So a field that the manager named before also goes if it does not survive that trip, even
     though it is named again: a zero, an empty mapping, or something that the hub lacks.
     """
-    hub = conversion.to_hub(merged, conversion.stored)
 
     def convert(obj: Object, name: str) -> Object:
-        if version_of(obj) == name:
-            return obj
-        return conversion.from_hub(hub if obj is merged else conversion.to_hub(obj, hub), name)
+        return obj if version_of(obj) == name else conversion.convert(obj, name)
 
     old, new = version_of(previous), version_of(applied)
     old_version = conversion.versions[old]
     owned = {new: fields_of(applied, conversion.versions[new])}
     last = (owned[new] if previous is applied else fields_of(previous, old_version)) - _UNOWNED
-    owned[conversion.hub] = owned.get(conversion.hub, NOTHING) | others
-    start = whole = convert(merged, old)
+    owned[conversion.storage] = owned.get(conversion.storage, NOTHING) | others
+    start = whole = convert(conversion.annotate(merged), old)
     kept = remove(start, last, old_version)
     for name in sorted(owned, key=lambda name: name != old):
         whole = convert(whole, name)
         kept = _with_owned(whole, convert(kept, name), owned[name], conversion.versions[name])
-    return convert(_without_given_up(start, convert(kept, old), last, old_version), new)
+    pruned = _without_given_up(start, convert(kept, old), last, old_version)
+    return conversion.strip(convert(pruned, new))
 
 
 def _share(obj: Object, live: Object) -> Object:
-    """`obj`, made of the parts of `live` where they are equal."""
+    """Rebuilds `obj` from the parts of `live` where they are equal."""
     if obj == live:
         return live
     return {name: live[name] if live.get(name, _ABSENT) == obj[name] else obj[name] for name in obj}

@@ -64,7 +64,7 @@ class Shape(dict[str, "Shape"]):
         return shape
 
     def key(self, item: Any) -> tuple[Hashable, ...]:
-        """What tells an item of this list from the others."""
+        """Gives the key that tells an item of this list from the others."""
         if type(item) is dict and type(part := item.get(self._only_key)) is str:
             return (part,)  # by far the commonest case
         parts = [item]
@@ -79,14 +79,14 @@ def shape_of(version: Version) -> Shape:
 
 
 def fields_of(obj: Object, version: Version) -> FieldSet:
-    """The fields that `obj` names, outside its status, with the declared fields above them."""
+    """Gives the fields that `obj` names outside its status, and the declared ones above them."""
     members: set[Member] = set()
     _collect(_without_status(obj), shape_of(version), (), members)
     return frozenset(members)
 
 
 def changed_fields(before: Object, after: Object, version: Version) -> FieldSet:
-    """What a manager comes to own by updating `before` to `after`.
+    """Gives the fields that a manager comes to own by updating `before` to `after`.
 
     The server works this out before any webhook runs, so `after` is the object as it was sent.
     """
@@ -100,7 +100,7 @@ def union(*sets: FieldSet) -> FieldSet:
 
 
 def remove(obj: Object, members: FieldSet, version: Version) -> Object:
-    """`obj` without these fields. A mapping or list that loses all it has becomes null."""
+    """Removes these fields. A mapping or list that loses all it has becomes null."""
     if not members:
         return obj
     above = {member[:end] for member in members for end in range(len(member))}

@@ -1,8 +1,13 @@
-"""The fields that each version added to a VM's spec: hidden on the way down, restored going up."""
+"""The fields that each version added to a VM's spec.
+
+Conversion to an older version hides them, and conversion back restores them from the stored VM.
+"""
 
 from functools import cache
 from typing import Any
 
+from vmgate.conversion.edits import NEWEST
+from vmgate.releases import Target
 from vmgate.values import FieldPath, Object, put
 
 # Field names to the additions below them, or to None for a field that was itself added.
@@ -56,20 +61,34 @@ _ADDED_IN = {
         "network.interfaces": "advancedProperties ipamModes type vmxnet3 vnumaNodeID",
     },
 }
+# Until some fields were backported and others withdrawn, v1alpha4 was the first to have these.
+_ONCE_ADDED_IN_FOURTH = {
+    "": "affinity bootOptions class currentSnapshot groupName",
+    "bootstrap.cloudInit": "waitOnNetwork4 waitOnNetwork6",
+}
 
 
 @cache
-def added_after(version: str) -> Additions:
+def added_after(version: str, target: Target = NEWEST) -> Additions:
+    """Gives the fields of the hub that this version lacks on the target."""
+    first_in = _first_versions(_ADDED_IN)
+    if "BackportedFields" not in target.behaviours:
+        first_in |= _first_versions({"v1alpha4": _ONCE_ADDED_IN_FOURTH})
     additions: Additions = {}
     # Newest first, so that a field added whole replaces the later additions inside it.
-    for name, places in reversed(_ADDED_IN.items()):
-        if name <= version:
-            break
-        for place, fields in places.items():
-            parent = place.split(".") if place else []
-            for field in fields.split():
-                additions = put(additions, (*parent, field), None)
+    for path in sorted(first_in, key=first_in.__getitem__, reverse=True):
+        if first_in[path] > version:
+            additions = put(additions, path, None)
     return additions
+
+
+def _first_versions(added_in: dict[str, dict[str, str]]) -> dict[FieldPath, str]:
+    return {
+        (*filter(None, place.split(".")), field): version
+        for version, places in added_in.items()
+        for place, fields in places.items()
+        for field in fields.split()
+    }
 
 
 def hide(value: Any, additions: Additions) -> Any:
@@ -87,7 +106,7 @@ def hide(value: Any, additions: Additions) -> Any:
 
 
 def restore(value: Any, stored: Any, additions: Additions) -> Any:
-    """`value` with the additions of `stored`, wherever it still has the field or item above."""
+    """Puts the additions of `stored` into `value`, wherever that still has their parent."""
     if type(value) is list and type(stored) is list:
         by_name = {item.get("name"): item for item in stored if type(item) is dict}
         value = [
@@ -114,7 +133,7 @@ def _restore_fields(value: Object, stored: Object, additions: Additions) -> Obje
 
 
 def visible_part(path: FieldPath, additions: Additions) -> FieldPath:
-    """`path` up to the first field in it that the version lacks."""
+    """Cuts `path` short at the first field that the version lacks."""
     for depth, step in enumerate(path):
         if isinstance(step, int):
             continue

@@ -3,13 +3,15 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from vmgate import releases
 from vmgate.values import FieldPath, Object, dig, drop, put
 
 GROUP = "vmoperator.vmware.com"
+NEWEST = releases.target(releases.LATEST)  # the target of a conversion that names none
 
 
 def operator_version(obj: Object) -> str:
-    """The version's name, or "" for an object of another group."""
+    """Gives the name of the object's version, or "" for an object of another group."""
     group, _, name = str(obj.get("apiVersion")).partition("/")
     return name if group == GROUP else ""
 
@@ -29,12 +31,12 @@ def without(mapping: Object, names: Collection[str]) -> Object:
 
 
 def present(fields: Object) -> Object:
-    """The fields that Go would write: `False` and `{}` are pointers here, so they count."""
+    """Keeps the fields that Go would write. `False` and `{}` are pointers there, so they stay."""
     return {name: value for name, value in fields.items() if value not in (None, "", [])}
 
 
 def assign(obj: Object, path: FieldPath, value: Any) -> Object:
-    """`obj` with `value` at `path`; None removes what is there."""
+    """Gives `obj` with `value` at `path`. A value of None removes what is there."""
     if dig(obj, *path) is value:
         return obj
     if value is None:

@@ -5,13 +5,16 @@ from typing import Any
 from vmgate.conversion.additions import added_after, hide
 from vmgate.conversion.edits import GROUP, assign, list_at, mapping_at, present, respell, without
 from vmgate.kinds import SLOT_FIELDS
+from vmgate.releases import Target
 from vmgate.values import Object, dig
 
 TRANSPORTS = ("CloudInit", "ExtraConfig", "OvfEnv", "Sysprep", "vAppConfig")
 BOOT_CAPACITY = ("vSphereVolume", "capacity", "ephemeral-storage")
+PROVISIONING_MODE = ("advanced", "defaultVolumeProvisioningMode")
 
 _FROM_CONFIG_MAP = f"{GROUP}/v1a1-configmap-md-transport"
 _BOOT_DEVICE_KEY = 2000
+_INTERFACES = ("network", "interfaces")
 _SAME = ("className", "imageName", "storageClass", "minHardwareVersion", "nextRestartTime")
 _MODES = {"hard": "Hard", "soft": "Soft", "trySoft": "TrySoft"}
 _SPELLINGS = {
@@ -43,14 +46,30 @@ _PROVISIONING = {
 }
 
 
+def in_group_of(target: Target, api_version: str) -> str:
+    """Gives the `apiVersion` of a network reference as the target spells it."""
+    is_old = "VPCInOldGroup" in target.behaviours
+    return api_version.removeprefix("crd.") if is_old else api_version
+
+
+def bare_interfaces(machine: Object) -> list[int]:
+    """Gives the indexes of the interfaces that have neither a network name nor a type."""
+    return [
+        index
+        for index, interface in enumerate(list_at(machine, "spec", "networkInterfaces"))
+        if type(interface) is dict
+        and not (interface.get("networkName") or interface.get("networkType"))
+    ]
+
+
 def source_field(metadata: Any) -> str:
-    """The field of `vmMetadata` that counts: the Secret wins if both are given."""
+    """Names the field of `vmMetadata` that counts. The Secret wins if both are given."""
     from_config_map = dig(metadata, "configMapName") and not dig(metadata, "secretName")
     return "configMapName" if from_config_map else "secretName"
 
 
 def boot_volume(spec: Object) -> int | None:
-    """The index of the volume that stands for the boot disk."""
+    """Gives the index of the volume that stands for the boot disk."""
     for index, volume in enumerate(list_at(spec, "volumes")):
         if dig(volume, "vSphereVolume", "deviceKey") == _BOOT_DEVICE_KEY:
             return index
@@ -71,7 +90,7 @@ def note_config_map(machine: Object) -> Object:
     return machine
 
 
-def spec_up(spec: Object) -> Object:
+def spec_up(spec: Object, target: Target) -> Object:
     policy = spec.get("resourcePolicyName")
     volumes = spec.get("volumes")
     if type(volumes) is list:
@@ -82,7 +101,7 @@ def spec_up(spec: Object) -> Object:
             **{name: respell(spec.get(name), words) for name, words in _SPELLINGS.items()},
             "advanced": _advanced_up(spec),
             "bootstrap": _bootstrap_up(spec.get("vmMetadata")),
-            "network": _network_up(spec.get("networkInterfaces")),
+            "network": _network_up(spec.get("networkInterfaces"), target),
             "readinessProbe": spec.get("readinessProbe") or None,
             "reserved": {"resourcePolicyName": policy} if policy else None,
             "volumes": volumes,
@@ -90,14 +109,14 @@ def spec_up(spec: Object) -> Object:
     )
 
 
-def down(hub: Object) -> Object:
+def down(hub: Object, target: Target) -> Object:
     spec = hub["spec"]
     annotations = mapping_at(hub, "metadata", "annotations")
     from_config_map = _FROM_CONFIG_MAP in annotations
     if from_config_map:
         others = without(annotations, [_FROM_CONFIG_MAP])
         hub = assign(hub, ("metadata", "annotations"), others or None)
-    visible = hide(spec, added_after("v1alpha1"))
+    visible = hide(spec, added_after("v1alpha1", target))
     options = {
         "changeBlockTracking": dig(spec, "advanced", "changeBlockTracking"),
         "defaultVolumeProvisioningOptions": _PROVISIONING.get(
@@ -118,19 +137,35 @@ def down(hub: Object) -> Object:
     return {**hub, "spec": always | present(optional)}
 
 
-def restore_shared_fields(spec: Object, stored: Object) -> Object:
-    """Put back what this version can only approximate. An edit to any of it is lost."""
-    for name in ("network", "readinessProbe"):
-        if name in stored and name not in spec:
-            spec = {**spec, name: {}}
-    if "network" in stored and dig(spec, "network", "interfaces"):
-        spec = assign(spec, ("network", "interfaces"), dig(stored, "network", "interfaces"))
-    if "advanced" in stored:
-        spec = assign(spec, ("advanced", "defaultVolumeProvisioningMode"), None)
+def restore_shared_fields(spec: Object, stored: Object, target: Target) -> Object:
+    """Puts back what this version can only approximate. An edit to any of it is lost."""
+    behaviours = target.behaviours
+    if "readinessProbe" in stored:
+        spec = {"readinessProbe": {}, **spec}
+    if stored.get("network") or ("network" in stored and "GuestSettingsRestored" in behaviours):
+        spec = {"network": {}, **spec}
+        if listed := dig(spec, *_INTERFACES):
+            kept = dig(stored, *_INTERFACES)
+            if "InterfacesRestored" not in behaviours:
+                kept = _with_listed_networks(listed, kept or [])
+            spec = assign(spec, _INTERFACES, kept)
+    if "advanced" in stored and "AdvancedRestored" in behaviours:
+        spec = assign(spec, PROVISIONING_MODE, None)
     if "bootstrap" in stored:
         bootstrap = _restore_bootstrap(spec.get("bootstrap"), mapping_at(stored, "bootstrap"))
         spec = assign(spec, ("bootstrap",), bootstrap)
     return spec
+
+
+def _with_listed_networks(listed: Any, stored: list[Object]) -> Any:
+    """Gives each listed interface all but the network of the stored one at its index."""
+    if type(listed) is not list:
+        return listed
+    restored = [
+        without(old, ["network"]) | without(new, ["name"])
+        for old, new in zip(stored, listed, strict=False)
+    ]
+    return restored + listed[len(stored) :]
 
 
 def without_claimless_volumes(spec: Object) -> Object:
@@ -167,17 +202,20 @@ def _volumes_down(spec: Object) -> Any:
     return [*list_at(spec, "volumes"), {"name": "vmoperator-vm-boot-disk", "vSphereVolume": source}]
 
 
-def _network_up(interfaces: Any) -> Object | None:
+def _network_up(interfaces: Any, target: Target) -> Object | None:
     if type(interfaces) is list:
-        interfaces = [_interface_up(index, old) for index, old in enumerate(interfaces)]
+        interfaces = [_interface_up(index, old, target) for index, old in enumerate(interfaces)]
     return {"interfaces": interfaces} if interfaces else None
 
 
-def _interface_up(index: int, old: Any) -> Object:
+def _interface_up(index: int, old: Any, target: Target) -> Object:
     interface: Object = {"name": f"eth{index}"}
     name, kind = dig(old, "networkName", default=""), dig(old, "networkType", default="")
-    if name or kind:
-        interface["network"] = {**_NETWORKS.get(kind, {}), "name": name}
+    if reference := _NETWORKS.get(kind):
+        api_version = in_group_of(target, reference["apiVersion"])
+        interface["network"] = {**reference, "apiVersion": api_version, "name": name}
+    elif name or kind:
+        interface["network"] = {"name": name}
     return interface
 
 

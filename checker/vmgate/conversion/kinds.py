@@ -6,6 +6,7 @@ from vmgate.conversion import machine
 from vmgate.conversion.additions import Additions, added_after, hide, restore
 from vmgate.conversion.edits import (
     GROUP,
+    NEWEST,
     assign,
     list_at,
     mapping_at,
@@ -13,6 +14,7 @@ from vmgate.conversion.edits import (
     present,
     without,
 )
+from vmgate.releases import Target
 from vmgate.values import Object, dig
 
 HUB = "v1alpha6"
@@ -22,8 +24,8 @@ REPLICA_SET = "VirtualMachineReplicaSet"
 _IMAGES = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 
-def to_hub(obj: Object, stored: Object | None = None) -> Object:
-    """The hub form of a re-encoded object.
+def to_hub(obj: Object, stored: Object | None = None, target: Target = NEWEST) -> Object:
+    """Gives the hub form of a re-encoded object.
 
     `stored` is the hub object from which it was converted down. The server keeps that in an
     annotation, and takes from it what the older version cannot hold.
@@ -39,7 +41,7 @@ def to_hub(obj: Object, stored: Object | None = None) -> Object:
     if type(spec) is not dict:
         return obj
     if kind == "VirtualMachine":
-        return machine.up(obj, version, stored)
+        return machine.up(obj, version, stored, target)
     if kind == RESOURCE_POLICY and version == "v1alpha1":
         spec = _resource_policy_up(spec)
     elif kind == REPLICA_SET:
@@ -49,8 +51,8 @@ def to_hub(obj: Object, stored: Object | None = None) -> Object:
     return {**obj, "spec": spec}
 
 
-def from_hub(hub: Object, version: str) -> Object:
-    """The re-encoded form of a hub object in the version of that name."""
+def from_hub(hub: Object, version: str, target: Target = NEWEST) -> Object:
+    """Gives the re-encoded form of a hub object in the version of that name."""
     if version == HUB or operator_version(hub) != HUB:
         return hub
     kind = hub["kind"]
@@ -59,24 +61,24 @@ def from_hub(hub: Object, version: str) -> Object:
     if type(spec) is not dict:
         return obj
     if kind == "VirtualMachine":
-        return machine.down(obj, version)
+        return machine.down(obj, version, target)
     if kind in _IMAGES and version == "v1alpha1":
         return _image_down(obj)
     if kind == RESOURCE_POLICY and version == "v1alpha1":
         return {**obj, "spec": _resource_policy_down(spec)}
     if kind == REPLICA_SET and (template := mapping_at(spec, "template", "spec")):
         spec = assign(spec, ("template", "spec"), machine.without_dhcp_off(template))
-    return {**obj, "spec": hide(spec, hidden_in(kind, version))}
+    return {**obj, "spec": hide(spec, hidden_in(kind, version, target))}
 
 
-def hidden_in(kind: str, version: str) -> Additions:
-    """What the hub's spec has and this version's lacks."""
+def hidden_in(kind: str, version: str, target: Target = NEWEST) -> Additions:
+    """Gives the fields that the hub's spec has and this version's lacks."""
     if kind == "VirtualMachine":
-        return added_after(version)
+        return added_after(version, target)
     if kind == REPLICA_SET:
         # No webhook converts a ReplicaSet, so nothing moves its CD-ROMs.
         unmoved = {"hardware": None} if version in machine.WITH_TOP_LEVEL_CDROM else {}
-        return {"template": {"spec": {**added_after(version), **unmoved}}}
+        return {"template": {"spec": {**added_after(version, target), **unmoved}}}
     if kind == "VirtualMachineGroup" and version != HUB:
         return {"bootOrder": {"powerOffDelay": None}}
     return _restored_additions(kind, version)
@@ -142,8 +144,10 @@ def _image_down(hub: Object) -> Object:
     return image
 
 
-def survives(hub: Object, version: str) -> bool:
-    """Whether the object is sure to be the same after a trip to that version and back."""
+def survives(hub: Object, version: str, target: Target = NEWEST) -> bool:
+    """Says whether the object is sure to be the same after a trip to that version and back."""
     if version == HUB or operator_version(hub) != HUB:
         return True
-    return hub["kind"] == "VirtualMachine" and version >= "v1alpha3" and "class" not in hub["spec"]
+    if hub["kind"] != "VirtualMachine" or version < "v1alpha3":
+        return False
+    return not hub["spec"].keys() & machine.forgotten_fields(version, target)

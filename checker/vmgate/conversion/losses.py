@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from vmgate.conversion import first_machine, machine
-from vmgate.conversion.edits import list_at, mapping_at, operator_version
+from vmgate.conversion.edits import NEWEST, list_at, mapping_at, operator_version
 from vmgate.conversion.kinds import REPLICA_SET, from_hub
+from vmgate.releases import Target
 from vmgate.values import FieldPath, Object, dig
 
 _CLOUD_INIT_TRANSPORTS = ("CloudInit", "ExtraConfig")
@@ -13,7 +14,7 @@ _PROPERTY_TRANSPORTS = ("OvfEnv", "vAppConfig")
 
 
 def lost_fields(written: Object) -> list[FieldPath]:
-    """The fields of a manifest that never reach the stored object."""
+    """Gives the fields of a manifest that never reach the stored object."""
     kind, version = written.get("kind"), operator_version(written)
     if kind == "VirtualMachine" and version == "v1alpha1":
         return [("spec", *path) for path in _lost_in_first(mapping_at(written, "spec"))]
@@ -23,24 +24,24 @@ def lost_fields(written: Object) -> list[FieldPath]:
     return []
 
 
-def ignored_edits(old_written: Object, new_written: Object, stored: Object) -> list[FieldPath]:
-    """The fields that the new revision changes and that `stored`, the hub object, overwrites."""
+def ignored_edits(
+    old_written: Object, new_written: Object, stored: Object, target: Target = NEWEST
+) -> list[FieldPath]:
+    """Gives the fields that the new revision changes and that the stored hub object overwrites."""
     version = operator_version(new_written)
-    if new_written.get("kind") != "VirtualMachine" or not "" < version < "v1alpha5":
+    if new_written.get("kind") != "VirtualMachine" or not "" < version < min(
+        target.stored, "v1alpha5"
+    ):
         return []
     old, new = mapping_at(old_written, "spec"), mapping_at(new_written, "spec")
     if old == new:
         return []
-    live = mapping_at(from_hub(stored, version), "spec")
-    frozen: list[FieldPath] = []
-    if version in machine.WITHOUT_IMAGE:
-        frozen.append(("imageName",))
-    if version in machine.WITH_FROZEN_AFFINITY:
-        frozen.append(("affinity",))
+    live = mapping_at(from_hub(stored, version, target), "spec")
+    frozen: list[FieldPath] = [(name,) for name in machine.frozen_fields(version, target)]
     if version == "v1alpha2" and not dig(new, *machine.JOIN_DOMAIN):
         frozen.append(machine.JOIN_DOMAIN)
     if version == "v1alpha1":
-        frozen += _frozen_in_first(old, new, live, mapping_at(stored, "spec"))
+        frozen += _frozen_in_first(old, new, live, mapping_at(stored, "spec"), target)
     return [
         ("spec", *path)
         for path in frozen
@@ -66,17 +67,26 @@ def _lost_in_first(spec: Object) -> Iterator[FieldPath]:
             yield ("volumes", index)
 
 
-def _frozen_in_first(old: Object, new: Object, live: Object, stored: Object) -> Iterator[FieldPath]:
-    networks = _networks(new)
+def _frozen_in_first(
+    old: Object, new: Object, live: Object, stored: Object, target: Target
+) -> Iterator[FieldPath]:
+    behaviours = target.behaviours
+    networks = _networks(new) if "InterfacesRestored" in behaviours else []
     if networks and "network" in stored and networks not in (_networks(old), _networks(live)):
         yield ("networkInterfaces",)
     mode = first_machine.provisioning_mode(new)
-    if "advanced" in stored and mode != first_machine.provisioning_mode(live):
+    is_restored = "advanced" in stored and "AdvancedRestored" in behaviours
+    if is_restored and mode != first_machine.provisioning_mode(live):
         yield ("advancedOptions", "defaultVolumeProvisioningOptions")
     transports = [dig(spec, "vmMetadata", "transport") for spec in (new, live)]
     source, live_source = _source(new), _source(live)
     if all(name in _PROPERTY_TRANSPORTS for name in transports) and source != live_source:
         yield ("vmMetadata", first_machine.source_field(new["vmMetadata"]))
+    elif "ConfigMapTransportKept" not in behaviours and source and live_source:
+        # The stored name is read back as `secretName`, which wins unless Git gives that up.
+        names_secret = any(dig(spec, "vmMetadata", "secretName") for spec in (old, new))
+        if source != live_source and not names_secret:
+            yield ("vmMetadata", "configMapName")
     if all(name in _CLOUD_INIT_TRANSPORTS for name in transports) and source and live_source:
         yield ("vmMetadata", "transport")
 

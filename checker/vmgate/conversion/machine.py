@@ -3,15 +3,23 @@
 from vmgate.conversion import first_machine
 from vmgate.conversion.additions import added_after, hide, restore
 from vmgate.conversion.edits import GROUP, assign, list_at, mapping_at, rename_annotation, without
-from vmgate.values import Object, dig
+from vmgate.releases import Target
+from vmgate.values import Object, dig, drop
 
 OLD_PAUSE, PAUSE = f"{GROUP}/pause-reconcile", f"{GROUP}/paused"
 WITHOUT_IMAGE = ("v1alpha1", "v1alpha2")
 WITH_TOP_LEVEL_CDROM = ("v1alpha3", "v1alpha4")
-WITH_FROZEN_AFFINITY = ("v1alpha2", "v1alpha3", "v1alpha4")
+_WITH_FROZEN_AFFINITY = ("v1alpha2", "v1alpha3", "v1alpha4")
 
 JOIN_DOMAIN = ("bootstrap", "sysprep", "sysprep", "identification", "joinDomain")
 _RUN_ONCE = ("bootstrap", "sysprep", "sysprep", "guiRunOnce")
+_UNATTENDED = ("bootstrap", "sysprep", "sysprep", "guiUnattended")
+_TIME_ZONE = (*_UNATTENDED, "timeZone")
+_CUSTOMIZE_AGAIN = ("bootstrap", "linuxPrep", "customizeAtNextPowerOn")
+_PLAIN_SWITCHES = (
+    ("advanced", "changeBlockTracking"),
+    ("bootstrap", "linuxPrep", "hardwareClockIsUTC"),
+)
 _DHCP = ("dhcp4", "dhcp6")
 # These bring back the mapping that holds them. Other additions go when their mapping goes.
 _STICKY = (
@@ -25,11 +33,12 @@ _STICKY_WITHOUT_IMAGE = (
 )
 
 
-def up(machine: Object, version: str, stored: Object | None) -> Object:
+def up(machine: Object, version: str, stored: Object | None, target: Target) -> Object:
     spec = machine["spec"]
     if version == "v1alpha1":
-        machine = first_machine.note_config_map(machine)
-        spec = first_machine.spec_up(spec)
+        if "ConfigMapTransportKept" in target.behaviours:
+            machine = first_machine.note_config_map(machine)
+        spec = first_machine.spec_up(spec, target)
     elif version == "v1alpha2":
         spec = _sysprep_up(spec)
     elif version in WITH_TOP_LEVEL_CDROM and "cdrom" in spec:
@@ -38,17 +47,21 @@ def up(machine: Object, version: str, stored: Object | None) -> Object:
         machine = rename_annotation(machine, OLD_PAUSE, PAUSE)
         spec = assign(spec, ("image",), _image_in_use(machine))
     if stored is not None:
-        spec = _restored(spec, mapping_at(stored, "spec"), version)
+        spec = _restored(spec, mapping_at(stored, "spec"), version, target)
+    if "PlainOptionalFields" in target.behaviours:
+        spec = _with_plain_fields(spec)
+    if "ZeroTimeZoneKept" in target.behaviours and type(dig(spec, *_UNATTENDED)) is dict:
+        spec = assign(spec, _TIME_ZONE, dig(spec, *_TIME_ZONE, default=0))
     return {**machine, "spec": spec}
 
 
-def down(hub: Object, version: str) -> Object:
+def down(hub: Object, version: str, target: Target) -> Object:
     machine, hub_spec = hub, hub["spec"]
     if version == "v1alpha1":
-        machine = first_machine.down(hub)
+        machine = first_machine.down(hub, target)
         spec = machine["spec"]
     else:
-        spec = hide(without_dhcp_off(hub_spec), added_after(version))
+        spec = hide(without_dhcp_off(hub_spec), added_after(version, target))
     if version == "v1alpha2":
         spec = _sysprep_down(spec, dig(hub_spec, "network", "domainName"))
     elif version in WITH_TOP_LEVEL_CDROM and "hardware" in spec:
@@ -59,6 +72,36 @@ def down(hub: Object, version: str) -> Object:
         if not spec.get("imageName") and (name := dig(hub_spec, "image", "name")):
             spec = {**spec, "imageName": name}
     return {**machine, "spec": spec}
+
+
+def frozen_fields(version: str, target: Target) -> list[str]:
+    """Names the fields of the spec that an update in this version cannot change."""
+    frozen = []
+    if version in WITHOUT_IMAGE and "ImageReference" in target.behaviours:
+        frozen.append("imageName")
+    if version in _WITH_FROZEN_AFFINITY and version < target.stored:
+        frozen.append("affinity")
+    return frozen
+
+
+def forgotten_fields(version: str, target: Target) -> list[str]:
+    """Names the fields of the spec that this version lacks, and that an update in it clears."""
+    if version >= min(target.stored, "v1alpha5"):
+        return []
+    if "SnapshotNameRestored" in target.behaviours:
+        return ["class"]
+    return ["class", "currentSnapshot", "currentSnapshotName"]
+
+
+def _with_plain_fields(spec: Object) -> Object:
+    """Where Go has no pointer, a `false` is left out and an empty reference is written."""
+    for path in _PLAIN_SWITCHES:
+        if dig(spec, *path) is False:
+            spec = drop(spec, path)
+    for index, interface in enumerate(list_at(spec, "network", "interfaces")):
+        if type(interface) is dict and "network" not in interface:
+            spec = assign(spec, ("network", "interfaces", index, "network"), {"name": ""})
+    return spec
 
 
 def _image_in_use(machine: Object) -> Object | None:
@@ -84,13 +127,15 @@ def _sysprep_down(spec: Object, domain: str | None) -> Object:
     sysprep = dig(spec, *_RUN_ONCE[:-1])
     if type(sysprep) is not dict:
         return spec
+    if dig(spec, *_TIME_ZONE) == 0:
+        spec = drop(spec, _TIME_ZONE)
     if "identification" in sysprep:
         spec = assign(spec, JOIN_DOMAIN, domain)
     return assign(spec, _RUN_ONCE, sysprep.get("guiRunOnce", {}))
 
 
 def _dhcp_off(spec: Object) -> list[tuple[int, str]]:
-    """Where DHCP is switched off outright, which only the hub can say."""
+    """Finds where DHCP is switched off outright, which only the hub can say."""
     return [
         (index, family)
         for index, interface in enumerate(list_at(spec, "network", "interfaces"))
@@ -106,29 +151,44 @@ def without_dhcp_off(spec: Object) -> Object:
     return spec
 
 
-def _restored(spec: Object, stored: Object, version: str) -> Object:
-    frozen = ["affinity"] if version in WITH_FROZEN_AFFINITY else []
-    holders = ["advanced", "hardware"] if version in WITH_TOP_LEVEL_CDROM else ["advanced"]
+def _restored(spec: Object, stored: Object, version: str, target: Target) -> Object:
+    behaviours = target.behaviours
+    frozen = frozen_fields(version, target)
+    holders = ["advanced"] if "AdvancedRestored" in behaviours else []
+    if version in WITH_TOP_LEVEL_CDROM and "ControllersInSpec" in behaviours:
+        holders.append("hardware")
     sticky: tuple[tuple[str, ...], ...] = _STICKY
     if version in WITHOUT_IMAGE:
-        frozen += ["image", "imageName"]
-        sticky = _STICKY_WITHOUT_IMAGE
+        frozen.append("image")
+        sticky = _STICKY_WITHOUT_IMAGE if version < target.stored else ()
     if version == "v1alpha1":
-        spec = first_machine.restore_shared_fields(spec, stored)
+        stored = _as_first_version_restores(stored, spec, target)
+        spec = first_machine.restore_shared_fields(spec, stored, target)
     spec = {
         **{name: {} for name in holders if name in stored},
         **(without(spec, frozen) if frozen else spec),
         **{name: stored[name] for name in frozen if name in stored},
     }
-    if version < "v1alpha5" and "class" in stored:
-        stored = without(stored, ["class"])  # upstream forgets to restore it
-    spec = restore(spec, stored, added_after(version))
+    if forgotten := stored.keys() & forgotten_fields(version, target):
+        stored = without(stored, forgotten)
+    if version == target.stored == "v1alpha2":  # here the domain is only ever `joinDomain`
+        stored = drop(stored, ("network", "domainName"))
+    spec = restore(spec, stored, added_after(version, target))
     for path in sticky:
         if (value := dig(stored, *path)) and not dig(spec, *path):
             spec = assign(spec, path, value)
     if version == "v1alpha1":
         return first_machine.without_claimless_volumes(spec)
     return _with_dhcp_off(spec, stored)
+
+
+def _as_first_version_restores(stored: Object, spec: Object, target: Target) -> Object:
+    """Leaves out of the stored spec what the target does not put back into v1alpha1."""
+    if "AdvancedRestored" not in target.behaviours:
+        stored = drop(stored, first_machine.PROVISIONING_MODE)
+    if "GuestSettingsRestored" not in target.behaviours and "bootstrap" in spec:
+        stored = drop(stored, _CUSTOMIZE_AGAIN)
+    return stored
 
 
 def _with_dhcp_off(spec: Object, stored: Object) -> Object:

@@ -26,7 +26,7 @@ Pairings = dict[tuple[int, int], list[int | None]]  # by the ids of two lists
 def written_path(
     path: FieldPath, hub: Object, written: Object, pairings: Pairings | None = None
 ) -> FieldPath:
-    """The field of `written` that became `path` in `hub`, or that should have.
+    """Finds the field of `written` that became `path` in `hub`, or that should have.
 
     `hub` may also be in the manifest's own version: then only its lists can differ.
     Calls on the same two objects can share `pairings`, so that their lists are matched up once.
@@ -117,7 +117,7 @@ def _first_interface_path(path: FieldPath) -> FieldPath:
 
 
 def _follow(path: FieldPath, source: Any, target: Any, pairings: Pairings) -> FieldPath:
-    """`path` with each index into a list of `source` replaced by that item's index in `target`."""
+    """Replaces each index into a list of `source` with that item's index in `target`."""
     followed: list[str | int] = []
     for step in path:
         counterpart: str | int | None = step
@@ -144,7 +144,7 @@ def _same_item(name: str, index: int, source: Any, target: Any, pairings: Pairin
 
 
 def _paired(source: list[Any], target: list[Any], keys: tuple[str, ...] | None) -> list[int | None]:
-    """For each item of `source`, its index in `target`. Twins are paired in their order."""
+    """Gives the index in `target` of each item of `source`. Equal items are paired in order."""
 
     def identity(item: Any) -> str:
         if keys is None or type(item) is not dict:

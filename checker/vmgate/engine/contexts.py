@@ -22,7 +22,7 @@ _SCHEMALESS = Version({"name": ""}, lambda _: _ANYTHING, tuple, "")
 
 
 def contexts_in(workspace: Workspace, part: Part) -> Iterator[Context]:
-    """One for each Kubernetes manifest, and one for all the documents of a pack."""
+    """Gives a context for each Kubernetes manifest, and one for all the documents of a pack."""
     revision, source, positions = part
     manifests = source.load().manifests
     for position in positions:
@@ -110,7 +110,7 @@ def context_at(
 def _in_base(
     revision: Revision, source: LoadedSource, position: int, view: View
 ) -> tuple[LoadedSource, int] | None:
-    """Where the base has the same object."""
+    """Finds where the base has the same object."""
     assert revision.base
     identity = source.entries[position][0]
     definitions = revision.base.cluster(source.destination).inventory.at(identity)
@@ -127,7 +127,7 @@ def _in_base(
 
 
 def _with_hub(kind: Kind) -> Mapping[str, Version]:
-    """The replay always works in the newest version, whichever the target stores."""
+    """Adds the hub, in which rules see an object whichever version the target stores."""
     if HUB in kind.versions or kind.group not in OPERATOR_GROUPS:
         return kind.versions
     newest = catalog.bundled(LATEST).kind(kind.group, kind.kind)

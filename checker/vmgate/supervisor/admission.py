@@ -9,16 +9,23 @@ from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.context import Context, Layer, Request, Stored, User
 from vmgate.conversion import from_hub, survives, to_hub, written_path
 from vmgate.conversion.encoding import reencode
+from vmgate.conversion.first_machine import bare_interfaces
 from vmgate.conversion.paths import Pairings
-from vmgate.findings import BROKEN_RULE, Fault, Fix, NotChecked
+from vmgate.findings import BROKEN_RULE, Denial, Fault, Fix, NotChecked
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
+from vmgate.supervisor.operator import marks
 from vmgate.supervisor.operator.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, put
 
 _CONTROLLER_TYPES = {name: type_ for type_, name in CONTROLLER_LISTS.items()}
 _BOOT_ORDER = ("spec", "bootOptions", "bootOrder")
+_IMAGE_NAME = ("spec", "imageName")
+_IMAGE_ID = NotChecked(
+    "whether an image ID is the one that a VM was created from",
+    "the base names the image by its display name; an image in cluster.files tells its ID",
+)
 
 
 class Answer(NamedTuple):
@@ -31,26 +38,28 @@ class Body(NamedTuple):
 
     sent: Object
     live: Object | None = None
+    removes_zone: bool = False  # it takes away the zone label that the operator wrote
 
 
 def admit(context: Context, body: Body, old: Stored | None, user: User) -> Answer:
-    """The operator sends the hub version, anyone else the manifest's."""
-    sent, live = body
+    """Answers one request. The operator sends the hub version, and anyone else the manifest's."""
+    sent, live = body.sent, body.live
     version = context.hub if user == "operator" else context.version
-    request = _received(context, body, old, user)
+    request = _with_unknowns(_received(context, body, old, user), body)
     has_webhooks = not old or "deletionTimestamp" not in old.object["metadata"]
     has_hub_defaults = version is context.hub or sent is live
-    faults: list[Fault] = []
+    faults = _conversion_crash(context, sent)
 
     if has_webhooks and (mutator := mutator_for(context.identity)):
         if complaints := _refusals("mutation", request):
             first, *others = as_written(context, complaints, request.object)
-            faults = followed_by([first], others)  # this webhook stops at its first
+            faults = followed_by(faults, followed_by([first], others))  # it stops at its first
         if (mutated := mutator(request)) is not None:
             mutated = mutated if user == "operator" else schema.default(mutated, context.hub)
             sent, obj = _sent_back(context, mutated, version)
+            faults = faults or _conversion_crash(context, sent)
             request, has_hub_defaults = Request(context, obj, request.old, user), obj is mutated
-        elif version is context.hub and dig(sent, *_BOOT_ORDER) == []:
+        elif version.name == context.target.stored and dig(sent, *_BOOT_ORDER) == []:
             # The one list that the validating webhook tells from none.
             request = request._replace(object=put(request.object, _BOOT_ORDER, []))
 
@@ -71,6 +80,35 @@ def admit(context: Context, body: Body, old: Stored | None, user: User) -> Answe
     return Answer(obj if has_hub_defaults else schema.default(obj, context.hub), faults)
 
 
+def _conversion_crash(context: Context, sent: Object) -> list[Fault]:
+    if "BareInterfaceCrashes" not in context.target.behaviours or not context.is_vm:
+        return []
+    message = "this interface has neither a networkName nor a known networkType"
+    return [
+        Fault(
+            "interface-crashes-conversion",
+            ("spec", "networkInterfaces", index),
+            message,
+            denial=Denial("", "InternalError"),
+        )
+        for index in bare_interfaces(sent)
+    ]
+
+
+def _with_unknowns(request: Request, body: Body) -> Request:
+    """Fills in what the stored VM has and the input does not tell, so that no guess is refused."""
+    context, new, old, _ = request
+    if old is None or not context.is_vm:
+        return request
+    stored = marks.in_unknown_zone(old.object) if body.removes_zone else old.object
+    if dig(stored, *_IMAGE_NAME) == keys.UNKNOWN_IMAGE_ID:
+        name = dig(new, *_IMAGE_NAME, default="")
+        if name != keys.UNKNOWN_IMAGE_ID and name.startswith("vmi-"):
+            context.not_checked.add(_IMAGE_ID)
+            stored = put(stored, _IMAGE_NAME, name)
+    return request if stored is old.object else request._replace(old=old._replace(object=stored))
+
+
 def _refusals(layer: Layer, request: Request) -> list[Fault]:
     faults = request.context.rules.check_request(layer, request)
     if request.context.assumptions.has_history:
@@ -79,13 +117,13 @@ def _refusals(layer: Layer, request: Request) -> list[Fault]:
 
 
 def _received(context: Context, body: Body, old: Stored | None, user: User) -> Request:
-    """The request as the first webhook sees it."""
-    sent, live = body
+    """Gives the request as the first webhook sees it."""
+    sent, live = body.sent, body.live
     if user == "operator":
         return Request(context, sent, old, user)
     if old is None or live is None:
         return Request(context, decoded(context, sent, context.version, None), old, user)
-    is_faithful = survives(old.object, context.version.name)
+    is_faithful = survives(old.object, context.version.name, context.target)
     if not is_faithful and context.is_vm:  # the stored VM is read in the request's version too
         old, is_faithful = (
             old._replace(object=decoded(context, live, context.version, old.object)),
@@ -97,16 +135,16 @@ def _received(context: Context, body: Body, old: Stored | None, user: User) -> R
 
 
 def _sent_back(context: Context, mutated: Object, version: Version) -> tuple[Object, Object]:
-    """A mutated object in the request's version, and as the next webhook sees that."""
-    sent = from_hub(mutated, version.name)
-    if survives(mutated, version.name):
+    """Gives a mutated object in the request's version, and as the next webhook sees that."""
+    sent = from_hub(mutated, version.name, context.target)
+    if survives(mutated, version.name, context.target):
         return sent, mutated
     sent = schema.default(sent, version)
     return sent, decoded(context, sent, version, mutated)
 
 
 def _schema_faults(context: Context, body: Body, version: Version, user: User) -> list[Fault]:
-    sent, live = body
+    sent, live = body.sent, body.live
     if user == "operator" and live:
         # Of all that the operator and placement write, only a controller can break the schema.
         if all(0 <= bus < BUS_COUNT[type_] for type_, bus in _controllers(sent)):
@@ -162,12 +200,12 @@ def _at_its_device(fault: Fault, vm: Object, context: Context) -> Fault:
 
 
 def decoded(context: Context, sent: Object, version: Version, stored: Object | None) -> Object:
-    """The object as the operator's code sees it."""
+    """Gives the object as the operator's code sees it."""
     if context.identity.group not in OPERATOR_GROUPS:
         return sent
     if version is context.hub:
         return reencode(sent, version, stored)
-    return to_hub(reencode(sent, version), stored)
+    return to_hub(reencode(sent, version), stored, context.target)
 
 
 def followed_by(earlier: list[Fault], later: Iterable[Fault]) -> list[Fault]:

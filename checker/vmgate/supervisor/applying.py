@@ -10,6 +10,7 @@ from vmgate.conversion.encoding import undecodable
 from vmgate.findings import Denial, Fault
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor.admission import Body, followed_by
+from vmgate.supervisor.operator import marks
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, drop
 
@@ -52,7 +53,7 @@ def prepare(context: Context) -> Prepared:
 
 
 def is_placeholder(context: Context, fault: Fault) -> bool:
-    """Whether the fault is at or in a field whose value is not known yet."""
+    """Says whether the fault is at or in a field whose value is not known yet."""
     return bool(context.placeholders) and any(
         isinstance(value := dig(context.written, *fault.path[:end]), str)
         and value in context.placeholders
@@ -119,14 +120,23 @@ def keyless_items(context: Context, manifest: Prepared) -> list[Fault]:
 
 
 def request_body(context: Context, manifest: Prepared, old: Stored | None) -> Body:
-    """What reaches admission, in the manifest's version."""
+    """Gives what reaches admission, in the manifest's version."""
     version, applied = context.version, manifest.applied
     server_side = context.assumptions.mode == "server"
     if old is None:
         # Server-side apply keeps nulls, which only a re-encoding webhook gets rid of.
         keeps_nulls = server_side and not context.is_vm
         return Body(schema.default(applied, version) if keeps_nulls else manifest.defaulted)
-    live = from_hub(old.object, version.name)
+    body = _update_body(context, manifest, old)
+    if marks.is_in_unknown_zone(context, old) and marks.removes_zone(context, old.applied, applied):
+        return body._replace(removes_zone=True)
+    return body
+
+
+def _update_body(context: Context, manifest: Prepared, old: Stored) -> Body:
+    version, applied = context.version, manifest.applied
+    server_side = context.assumptions.mode == "server"
+    live = from_hub(old.object, version.name, context.target)
     if context.unit.replace:
         return Body(manifest.defaulted, live)
     # What the server has taken once has no items that it cannot tell apart.
@@ -138,12 +148,20 @@ def request_body(context: Context, manifest: Prepared, old: Stored | None) -> Bo
 
 
 def _server_side(context: Context, live: Object, applied: Object, old: Stored) -> Object:
-    def operator_fields() -> apply.FieldSet:
-        return apply.union(*(apply.changed_fields(*patch, context.hub) for patch in old.patches))
-
+    target = context.target
     converts = old.applied is not None and old.applied["apiVersion"] != applied["apiVersion"]
     conversion = None
     if HUB in context.versions and (context.is_vm or converts):
-        conversion = conversion_for(old.object, context.versions)
+        conversion = conversion_for(old.object, context.versions, target)
+
+    def operator_fields() -> apply.FieldSet:
+        """The operator owns its fields in the version that the release stores."""
+        if conversion is None:
+            return apply.NOTHING
+        name = conversion.storage
+        patches = [[from_hub(obj, name, target) for obj in patch] for patch in old.patches]
+        version = context.versions[name]
+        return apply.union(*(apply.changed_fields(a, b, version) for a, b in patches))
+
     previous = None if converts and conversion is None else old.applied
     return apply.server_side(live, previous, applied, context.version, operator_fields, conversion)

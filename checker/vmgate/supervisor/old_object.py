@@ -14,7 +14,7 @@ from vmgate.values import Object, dig
 
 
 def old_object(context: Context, manifest: Prepared) -> Stored | None:
-    """None if the apply is a create."""
+    """Gives the object that the apply updates, or None if the apply is a create."""
     unit = context.unit
     is_create = context.manifest.recreate or unit.recreates or unit.create_only
     if context.revision.base is None or is_create:
@@ -48,8 +48,8 @@ def _from_live(live: Object, applied: Object | None, new: Object, context: Conte
         stated = dig(context.written, "metadata", "annotations", keys.UPGRADED_BUILD)
         if stated is None:
             obj = annotated(obj, {keys.UPGRADED_BUILD: context.assumptions.build})
-    ours = to_hub(applied) if applied else {}
+    ours = to_hub(applied, None, context.target) if applied else {}
     # What a snapshot left out is taken to be what Git last said, else what it says now.
-    if (whole := restore(obj, ours or to_hub(new))) is not obj:
+    if (whole := restore(obj, ours or to_hub(new, None, context.target))) is not obj:
         obj = reencode(schema.default(whole, context.hub), context.hub)
     return Stored(obj, applied, ((ours, obj),), live.get("status"), is_live=True)

@@ -5,7 +5,7 @@ from vmgate.context import Context, Layer, Replay, Request, Stored
 from vmgate.findings import Fault, Stage
 from vmgate.supervisor.admission import Answer, Body, admit, as_written, followed_by
 from vmgate.supervisor.applying import Prepared, keyless_items, request_body
-from vmgate.supervisor.operator import upgrade
+from vmgate.supervisor.operator import marks, upgrade
 from vmgate.values import Object, dig, leaves
 
 _NAMES = ("name", "claimName", "kind")
@@ -32,7 +32,7 @@ def replay(context: Context, manifest: Prepared, old: Stored | None) -> Replay:
 
 
 def replay_base(context: Context, manifest: Prepared, new: Object) -> Stored | None:
-    """The object that an earlier revision left in the cluster. None if it never got there."""
+    """Gives what an earlier revision left in the cluster, or None if it never got there."""
 
     def is_explained(fault: Fault) -> bool:
         if fault.history == "unless-mended":
@@ -87,7 +87,13 @@ def _at_stage(stage: Stage, faults: list[Fault]) -> list[Fault]:
 
 
 def _first_update(context: Context, stored: Stored) -> tuple[Stored, list[Fault]]:
-    """The VM after the operator's patches, and the refusal of its upgrade, if any."""
+    """Gives the VM after the operator's patches, and the refusal of its upgrade, if any."""
+    stored, faults = _upgrade_and_register(context, stored)
+    marked = marks.marked(context, stored.object, is_stuck=bool(faults))
+    return (stored if marked is stored.object else _patched(stored, marked, marked)), faults
+
+
+def _upgrade_and_register(context: Context, stored: Stored) -> tuple[Stored, list[Fault]]:
     faults: list[Fault] = []
     if not upgrade.is_upgraded(context, stored.object):
         stored, faults = _upgrade(context, stored)
@@ -123,7 +129,7 @@ def _patched(stored: Stored, sent: Object, result: Object) -> Stored:
 
 
 def _has_unknown_hardware(context: Context, vm: Object) -> bool:
-    """Whether a placeholder stands where placement needs a value."""
+    """Says whether a placeholder stands where placement needs a value."""
     if not context.placeholders:
         return False
     if any(path[1:2] in ((), ("volumes",), ("hardware",)) for path in context.blanks):

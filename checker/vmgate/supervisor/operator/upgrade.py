@@ -9,7 +9,6 @@ from vmgate.supervisor.operator.machine import class_of, class_size, image_disks
 from vmgate.values import Object, dig, put
 
 _BASE, _SHARED_DISKS, _DISKS_AS_CLAIMS, TELCO = 1, 2, 4, 8
-_ALL_BITS = 15
 _IDE_BUSES: tuple[Bus, ...] = (("IDE", 0), ("IDE", 1))
 
 
@@ -36,14 +35,16 @@ def required_bits(features: frozenset[str]) -> int:
     return bits
 
 
-def feature_bits(vm: Object) -> int:
-    return _bits(annotations_of(vm).get(keys.UPGRADED_FEATURES))
+def feature_bits(context: Context, vm: Object) -> int:
+    """Gives the backfills that are done. A number with an unknown bit counts as none."""
+    bits = _number(annotations_of(vm).get(keys.UPGRADED_FEATURES))
+    limit = 2 * TELCO if "TelcoFeatureBit" in context.target.behaviours else TELCO
+    return bits if bits < limit else 0
 
 
 @lru_cache(maxsize=64)
-def _bits(text: str | None) -> int:
-    bits = int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
-    return bits if bits <= _ALL_BITS else 0
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 10 else 0
 
 
 def is_upgraded(context: Context, vm: Object) -> bool:
@@ -54,12 +55,12 @@ def is_upgraded(context: Context, vm: Object) -> bool:
     return (
         annotations.get(keys.UPGRADED_BUILD) == context.assumptions.build
         and annotations.get(keys.UPGRADED_SCHEMA) == target.stored
-        and _bits(annotations.get(keys.UPGRADED_FEATURES)) & required == required
+        and feature_bits(context, vm) & required == required
     )
 
 
 def stamp_versions(context: Context, vm: Object) -> Object:
-    """The first patch."""
+    """Makes the first patch, which notes the operator's build and its stored version."""
     versions = {
         keys.UPGRADED_BUILD: context.assumptions.build,
         keys.UPGRADED_SCHEMA: context.target.stored,
@@ -68,8 +69,8 @@ def stamp_versions(context: Context, vm: Object) -> Object:
 
 
 def backfill(context: Context, vm: Object) -> Object:
-    """The second patch, which writes into the spec what the vSphere VM turned out to have."""
-    done, required = feature_bits(vm), required_bits(context.target.features)
+    """Makes the second patch, which writes into the spec what the vSphere VM turned out to have."""
+    done, required = feature_bits(context, vm), required_bits(context.target.features)
     due = required & ~done
     spec = vm["spec"]
     vm_class = class_of(context, spec)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from vmgate.context import Context, Request
+from vmgate.conversion.first_machine import in_group_of
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
 from vmgate.supervisor import keys
-from vmgate.supervisor.operator import upgrade
+from vmgate.supervisor.operator import marks, upgrade
 from vmgate.supervisor.operator.machine import attached_disks
 from vmgate.supervisor.operator.placement import place_cdroms, place_volumes
 from vmgate.supervisor.webhooks import lookups
@@ -22,27 +23,31 @@ _APPLICATION_MODES = {
 
 
 def mutate(request: Request) -> Object | None:
-    """The changed VM, or None if the webhook passes the request on as it came."""
+    """Gives the changed VM, or None if the webhook passes the request on as it came."""
     if request.old is None:
         return _on_create(request.context, request.object)
     return _on_update(request, request.old.object)
 
 
 def _on_create(context: Context, vm: Object) -> Object:
+    behaviours = context.target.behaviours
     spec = {"powerState": "PoweredOn", **vm["spec"]}
     wants_interface = keys.NO_DEFAULT_NIC not in upgrade.annotations_of(vm)
     if wants_interface and not dig(spec, *_INTERFACES) and not dig(spec, "network", "disabled"):
         spec = put(spec, _INTERFACES, [{"name": "eth0"}])
-    spec = _with_network_references(context, spec)
+    if wants_interface or "ListedInterfacesCompleted" in behaviours:
+        spec = _with_network_references(context, spec)
     spec = _with_cdrom_image_kinds(spec, lambda name: True)
-    spec = _with_image(context, upgrade.with_identifiers(spec))
+    if "GeneratedIdentifiers" in behaviours:
+        spec = upgrade.with_identifiers(spec)
+    spec = _with_image(context, spec)
     if "BringYourOwnEncryptionKey" in context.target.features:
         spec = _with_encryption_class(context, spec)
     if "ImmutableClasses" in context.target.features:
         spec = _with_class_pair(context, spec)
     if "VMSharedDisks" in context.target.features:
         spec = _with_volume_modes(spec)
-    if not dig(spec, "hardware", "ideControllers"):
+    if "ControllersInSpec" in behaviours and not dig(spec, "hardware", "ideControllers"):
         spec = put(spec, ("hardware", "ideControllers"), [{"busNumber": 0}, {"busNumber": 1}])
     created_at = {
         keys.CREATED_AT_BUILD: context.assumptions.build,
@@ -75,7 +80,7 @@ def _on_update(request: Request, old: Object) -> Object | None:
         spec = place_volumes(_with_volume_modes(spec))
         if shared_disks and has_cdroms:
             spec = place_cdroms(spec, attached_disks(request))
-    if "TelcoVMServiceAPI" in features and upgrade.feature_bits(vm) & upgrade.TELCO:
+    if "TelcoVMServiceAPI" in features and upgrade.feature_bits(context, vm) & upgrade.TELCO:
         spec = upgrade.with_interface_types(spec)
     return None if vm is unchanged and spec is unchanged["spec"] else {**vm, "spec": spec}
 
@@ -86,11 +91,16 @@ def _cdroms(spec: Object) -> list[Object]:
 
 
 def _with_network_references(context: Context, spec: Object) -> Object:
-    for index, interface in enumerate(spec.get("network", {}).get("interfaces", ())):
+    behaviours, network = context.target.behaviours, spec.get("network", {})
+    if network.get("disabled") and "DisabledNetworkCompleted" not in behaviours:
+        return spec
+    is_incomplete = any if "PartialReferencesCompleted" in behaviours else all
+    for index, interface in enumerate(network.get("interfaces", ())):
         reference = interface.get("network", {})
-        if "apiVersion" not in reference or "kind" not in reference:
+        if is_incomplete(("apiVersion" not in reference, "kind" not in reference)):
             provider = _default_provider(context, reference)
-            default = {"apiVersion": provider.api_version, "kind": provider.kinds[0], "name": ""}
+            api_version = in_group_of(context.target, provider.api_version)
+            default = {"apiVersion": api_version, "kind": provider.kinds[0], "name": ""}
             spec = put(spec, (*_INTERFACES, index, "network"), default | reference)
     return spec
 
@@ -123,6 +133,10 @@ def _with_image(context: Context, spec: Object) -> Object:
         can_tell = context.inventory.can_tell(*lookups.IMAGE_KINDS)
         for found in lookups.images_named(context.inventory, name)[:1] if can_tell else ():
             image = {"kind": found["kind"], "name": found["metadata"]["name"]}
+    is_display_name = not name.startswith("vmi-") and name not in context.placeholders
+    if is_display_name and "ImageNameOverwritten" in context.target.behaviours:
+        is_known = image["name"] != keys.UNRESOLVED_IMAGE
+        name = image["name"] if is_known else keys.UNKNOWN_IMAGE_ID
     return {"image": image, **spec, "imageName": name}
 
 
@@ -137,7 +151,7 @@ def _with_encryption_class(context: Context, spec: Object) -> Object:
 
 
 def _with_class_pair(context: Context, spec: Object) -> Object:
-    """A class and its active instance: either one fills in the other."""
+    """Fills in the class from its active instance, or the other way round."""
     if "className" in spec and "class" not in spec:
         if instance := lookups.active_instance(context.inventory, spec["className"]):
             reference = {key: instance[key] for key in ("apiVersion", "kind")}
@@ -167,8 +181,7 @@ def _with_last_class(context: Context, vm: Object, old_spec: Object) -> Object:
         resized = resized or instance is None or instance != dig(old_spec, "class", "name")
     if not resized or keys.LAST_RESIZED in upgrade.annotations_of(vm):
         return vm
-    last = f'{{"name":"{old_spec.get("className", "")}"}}'
-    return upgrade.annotated(vm, {keys.LAST_RESIZED: last})
+    return upgrade.annotated(vm, {keys.LAST_RESIZED: marks.class_note(old_spec)})
 
 
 def _with_restart_time(spec: Object, old_spec: Object) -> Object:
