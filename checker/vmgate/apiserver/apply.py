@@ -98,7 +98,7 @@ def server_side(
         return _share(pruned, live)
     if previous is applied:
         return merged
-    last, mine = fields_of(previous, version) - _UNOWNED, fields_of(applied, version)
+    last, mine = _recorded(fields_of(previous, version)), fields_of(applied, version)
     if last <= mine:
         return merged
     owned = others() if callable(others) else others
@@ -207,6 +207,14 @@ def _merge_items(live: list[Any], applied: list[Any], shape: Shape) -> list[Any]
     return live if merged == live else merged
 
 
+def _recorded(named: FieldSet) -> FieldSet:
+    """Keeps the fields for which the server records an owner, and the mappings above them."""
+    recorded = named - _UNOWNED
+    if any(member[0] == "metadata" and len(member) > 1 for member in recorded):
+        return recorded
+    return recorded - {("metadata",)}
+
+
 def _with_owned(merged: Object, kept: Object, owned: FieldSet, version: Version) -> Object:
     """Cuts `merged` down to what is in `kept` or has an owner."""
     return remove(merged, fields_of(merged, version) - fields_of(kept, version) - owned, version)
@@ -232,7 +240,7 @@ def _prune_across_versions(
     old, new = version_of(previous), version_of(applied)
     old_version = conversion.versions[old]
     owned = {new: fields_of(applied, conversion.versions[new])}
-    last = (owned[new] if previous is applied else fields_of(previous, old_version)) - _UNOWNED
+    last = _recorded(owned[new] if previous is applied else fields_of(previous, old_version))
     owned[conversion.storage] = owned.get(conversion.storage, NOTHING) | others
     start = whole = convert(conversion.annotate(merged), old)
     kept = remove(start, last, old_version)
