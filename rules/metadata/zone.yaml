@@ -78,11 +78,12 @@ rules:
   field: *zone-label
   denial: *denial
   message: >-
-    the VM is in the zone "{before}", and
+    the VM is in the zone {before == '(chosen by placement)' ? 'that placement chose' : '"' + before + '"'}, and
     {after == '' ? 'its label cannot be removed' : 'cannot move to "' + after + '"'}
   reason: A VM stays in the zone in which it was placed.
   remedy: >-
-    restore the old label, or
+    restore the old label (client-side apply removes the operator's too if `labels` goes, so keep
+    `labels: {}`), or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
   examples:

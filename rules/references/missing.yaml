@@ -72,8 +72,7 @@ rules:
   - spec.bootstrap.cloudInit.cloudConfig.write_files[item].content.name
   - spec.bootstrap.vAppConfig.properties[item].value.from.name
   let:
-    kind: >-
-      'vmoperator.vmware.com/v1a1-configmap-md-transport' in annotations ? 'ConfigMap' : 'Secret'
+    kind: vm.bootstrapSourceKind()
   when: >-
     self != '' && !spec.bootstrap.?disabled.orValue(false)
     && !(kind == 'Secret' && cluster.generatesSecret(self)) && cluster.lacks(kind, self)
@@ -122,8 +121,7 @@ rules:
   - spec.bootstrap.cloudInit.cloudConfig.write_files[item].content
   - spec.bootstrap.vAppConfig.properties[item].value.from
   each:
-    kind: >-
-      ['vmoperator.vmware.com/v1a1-configmap-md-transport' in annotations ? 'ConfigMap' : 'Secret']
+    kind: "[vm.bootstrapSourceKind()]"
     holder: >-
       type(self) == map && has(self.name) && has(self.key)
       ? [cluster.lookup(kind, self.name)].filter(found, found != null) : []

@@ -82,6 +82,10 @@ rules:
   denial: Invalid
   message: >-
     imageName cannot change from "{oldSpec.?imageName.orValue('')}" to "{spec.?imageName.orValue('')}"
+  help: >-
+    {behaviours.ImageNameOverwritten && has(spec.imageName) && !spec.imageName.startsWith('vmi-')
+    ? "this release replaces a display name with the image's ID when it creates the VM, so write
+    the ID that `kubectl get vmi,cvmi` shows" : ''}
   reason: The disks were made from the image. Even another name for the same image is refused.
   remedy: &restore >-
     restore the old value, or

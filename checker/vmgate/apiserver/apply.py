@@ -88,7 +88,10 @@ def server_side(
     """
     shape = shape_of(version)
     if previous is applied and _holds(live, applied, shape):
-        return live
+        # An empty mapping may look the same and still lose what only the stored version shows.
+        is_converted = conversion and version_of(applied) != conversion.storage
+        if not (is_converted and _has_empty_mapping(applied)):
+            return live
     merged: Object = _merge(live, applied, shape)
     if previous is None:
         return merged
@@ -165,6 +168,10 @@ def _holds(live: Any, applied: Any, shape: Shape) -> bool:
                 return False
         return True
     return bool(live == applied)
+
+
+def _has_empty_mapping(obj: Object) -> bool:
+    return not obj or any(_has_empty_mapping(v) for v in obj.values() if type(v) is dict)
 
 
 def _merge(live: Any, applied: Any, shape: Shape) -> Any:

@@ -12,7 +12,7 @@ TRANSPORTS = ("CloudInit", "ExtraConfig", "OvfEnv", "Sysprep", "vAppConfig")
 BOOT_CAPACITY = ("vSphereVolume", "capacity", "ephemeral-storage")
 PROVISIONING_MODE = ("advanced", "defaultVolumeProvisioningMode")
 
-_FROM_CONFIG_MAP = f"{GROUP}/v1a1-configmap-md-transport"
+FROM_CONFIG_MAP = f"{GROUP}/v1a1-configmap-md-transport"
 _BOOT_DEVICE_KEY = 2000
 _INTERFACES = ("network", "interfaces")
 _SAME = ("className", "imageName", "storageClass", "minHardwareVersion", "nextRestartTime")
@@ -84,7 +84,7 @@ def provisioning_mode(spec: Object) -> str | None:
 
 
 def note_config_map(machine: Object) -> Object:
-    path = ("metadata", "annotations", _FROM_CONFIG_MAP)
+    path = ("metadata", "annotations", FROM_CONFIG_MAP)
     if dig(machine, "spec", "vmMetadata", "configMapName") and dig(machine, *path) is None:
         return assign(machine, path, "true")
     return machine
@@ -112,9 +112,9 @@ def spec_up(spec: Object, target: Target) -> Object:
 def down(hub: Object, target: Target) -> Object:
     spec = hub["spec"]
     annotations = mapping_at(hub, "metadata", "annotations")
-    from_config_map = _FROM_CONFIG_MAP in annotations
+    from_config_map = FROM_CONFIG_MAP in annotations
     if from_config_map:
-        others = without(annotations, [_FROM_CONFIG_MAP])
+        others = without(annotations, [FROM_CONFIG_MAP])
         hub = assign(hub, ("metadata", "annotations"), others or None)
     visible = hide(spec, added_after("v1alpha1", target))
     options = {

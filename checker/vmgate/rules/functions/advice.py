@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate import conversion
+from vmgate.conversion.first_machine import FROM_CONFIG_MAP, source_field
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import neighbours, zone_policy
 from vmgate.supervisor.operator.hardware import slot_of
@@ -31,10 +32,18 @@ def _ignored_edits(vm: VMFacts) -> list[Object]:
     if old is None or old.applied is None:
         return []
     edits = []
-    for path in conversion.ignored_edits(old.applied, context.written, old.object):
+    for path in conversion.ignored_edits(old.applied, context.written, old.object, context.target):
         under, step = path[1:3] if len(path) > 2 and dig(context.written, *path[:2]) else path[:2]
         edits.append({"path": spell(path), "under": under, "step": step})
     return edits
+
+
+def _bootstrap_source_kind(vm: VMFacts) -> str:
+    """Gives the kind of the objects that the VM's bootstrap names: Secret or ConfigMap."""
+    # Some releases do not note in the stored VM that v1alpha1 named a ConfigMap.
+    noted = dig(vm.request.object, "metadata", "annotations", FROM_CONFIG_MAP) is not None
+    written = dig(vm.request.context.written, "spec", "vmMetadata")
+    return "ConfigMap" if noted or source_field(written) == "configMapName" else "Secret"
 
 
 def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
@@ -89,6 +98,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **neighbours.FUNCTIONS,
     **zone_policy.FUNCTIONS,
     "assumesBootDisk": _assumes_boot_disk,
+    "bootstrapSourceKind": _bootstrap_source_kind,
     "ignoredEdits": _ignored_edits,
     "isAppliedOnce": _is_applied_once,
     "isDeprecated": _is_deprecated,
