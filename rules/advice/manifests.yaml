@@ -119,7 +119,7 @@ rules:
     fail: &first {apiVersion: vmoperator.vmware.com/v1alpha1}
     pass:
     - apiVersion: vmoperator.vmware.com/v1alpha3
-    - {<<: *first, config: {target: 8.0.3}}
+    - {<<: *first, config: {target: 8.0.3}, spec: {imageName: vmi-0a1b2c3d4e5f60718}}
 
 - id: edit-ignored
   summary: A change edits a field that conversion restores from the stored VM.

@@ -133,7 +133,9 @@ rules:
     given:
       apiVersion: vmoperator.vmware.com/v1alpha2
       config: {target: 8.0.3}
-      spec: {bootstrap: {sysprep: {sysprep: {identification: {joinWorkgroup: LAB}}}}}
+      spec:
+        imageName: vmi-0a1b2c3d4e5f60718
+        bootstrap: {sysprep: {sysprep: {identification: {joinWorkgroup: LAB}}}}
     fail: {}
     pass:
     - spec: {bootstrap: {sysprep: {sysprep: *owner}}}

@@ -56,7 +56,9 @@ rules:
     - metadata: {annotations: {virtualmachine.vmoperator.vmware.com/first-boot-done: ""}}
       spec: {powerState: PoweredOff}
     - {<<: *protected, config: {target: 9.0.0}}
-    - {apiVersion: vmoperator.vmware.com/v1alpha2, config: {target: 8.0.3, privileged: true}}
+    - apiVersion: vmoperator.vmware.com/v1alpha2
+      config: {target: 8.0.3, privileged: true}
+      spec: {imageName: vmi-0a1b2c3d4e5f60718}
 
 - id: created-at-annotation-changed
   summary: A tenant's apply changes an annotation that records how the VM was created.

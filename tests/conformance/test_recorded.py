@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,11 +14,28 @@ from tests.support import repos
 FOLDER = Path(__file__).with_name("cases")
 STAGES = ("apply", "first-update", "next-apply")
 BASE_CLUSTER = list(yaml.safe_load_all((FOLDER / "base-cluster.yaml").read_text()))
-CASES = [
-    json.loads(line)
-    for file in sorted(FOLDER.glob("*.jsonl.gz"))
-    for line in gzip.decompress(file.read_bytes()).splitlines()
-]
+SAMPLED = 16  # the default run takes one in so many cases of the releases
+# The runs in which vmgate differs on purpose. README.md gives the reason for each.
+DIFFERENT = {("9.1-random/mixed-12-171", "client")}
+
+
+def cases_in(folder):
+    return [
+        json.loads(line)
+        for file in sorted(folder.glob("*.jsonl.gz"))
+        for line in gzip.decompress(file.read_bytes()).splitlines()
+    ]
+
+
+CASES = cases_in(FOLDER)  # those of `latest`
+RELEASE_CASES = cases_in(FOLDER / "releases")
+
+
+@cache
+def base_cluster(target):
+    if target == "latest":
+        return BASE_CLUSTER
+    return list(yaml.safe_load_all((FOLDER / f"releases/base-cluster-{target}.yaml").read_text()))
 
 
 def each(cases):
@@ -28,9 +46,10 @@ def lay_out(case, mode, root):
     def identity(obj):
         return obj["kind"], obj["metadata"].get("namespace"), obj["metadata"]["name"]
 
-    cluster = {identity(obj): obj for obj in BASE_CLUSTER + case.get("cluster", [])}
+    target = case.get("target", "latest")
+    cluster = {identity(obj): obj for obj in base_cluster(target) + case.get("cluster", [])}
     config = {
-        "target": "latest",
+        "target": target,
         "apply": mode,
         "privileged": case.get("user") == "privileged",
         "network": case.get("network", "VPC"),
@@ -73,13 +92,37 @@ def has_an_image_of_unknown_disks(case):
     return any("disks" not in image.get("status", {}) for image in images)
 
 
+def report_on(case, mode, root):
+    lay_out(case, mode, root)
+    base = root / "old" if "old" in case else None
+    return vmgate.check([root / "new"], config=root / ".vmgate.yaml", base=base).to_dict()
+
+
 @each(CASES)
 def test_library_answers_as_the_server_did(case, tmp_path):
     for mode, recorded in case["expect"].items():
-        lay_out(case, mode, tmp_path)
-        base = tmp_path / "old" if "old" in case else None
-        report = vmgate.check([tmp_path / "new"], config=tmp_path / ".vmgate.yaml", base=base)
-        assert_same_answers(case, recorded, report.to_dict())
+        assert_same_answers(case, recorded, report_on(case, mode, tmp_path))
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(case, id=case["id"], marks=[pytest.mark.slow] if number % SAMPLED else [])
+        for number, case in enumerate(RELEASE_CASES)
+    ],
+)
+def test_library_answers_as_each_release_did(case, tmp_path):
+    for mode, recorded in case["expect"].items():
+        if (case["id"], mode) not in DIFFERENT:
+            assert_same_answers(case, recorded, report_on(case, mode, tmp_path))
+
+
+@pytest.mark.parametrize(("name", "mode"), sorted(DIFFERENT))
+def test_only_the_unrecorded_zone_label_makes_an_answer_differ(name, mode, tmp_path):
+    (case,) = (case for case in CASES + RELEASE_CASES if case["id"] == name)
+    assert case["expect"][mode]["apply"] == []
+    findings = report_on(case, mode, tmp_path)["findings"]
+    assert [finding["rule"] for finding in findings if "denial" in finding] == ["zone-changed"]
 
 
 @each(CASES[::20])
