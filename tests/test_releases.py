@@ -30,7 +30,7 @@ def obj(version, kind, spec):
 
 
 def vm(version, **spec):
-    usual = {"className": "small", "imageName": "ubuntu", "storageClass": "gold"}
+    usual = {"className": "small", "imageName": "vmi-0a1b2c3d4e5f60718", "storageClass": "gold"}
     return obj(version, "VirtualMachine", usual | spec)
 
 

@@ -3,7 +3,16 @@
 from typing import Any
 
 from vmgate.conversion.additions import added_after, hide
-from vmgate.conversion.edits import GROUP, assign, list_at, mapping_at, present, respell, without
+from vmgate.conversion.edits import (
+    GROUP,
+    NEWEST,
+    assign,
+    list_at,
+    mapping_at,
+    present,
+    respell,
+    without,
+)
 from vmgate.kinds import SLOT_FIELDS
 from vmgate.releases import Target
 from vmgate.values import Object, dig
@@ -90,7 +99,7 @@ def note_config_map(machine: Object) -> Object:
     return machine
 
 
-def spec_up(spec: Object, target: Target) -> Object:
+def spec_up(spec: Object, target: Target = NEWEST) -> Object:
     policy = spec.get("resourcePolicyName")
     volumes = spec.get("volumes")
     if type(volumes) is list:
