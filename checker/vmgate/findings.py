@@ -206,6 +206,17 @@ class RuleNote(NamedTuple):
     area: str
 
 
+class UsedTarget(NamedTuple):
+    """A release that a run checked against."""
+
+    name: str
+    chosen_by: Literal["user", "snapshot", "assumption"]
+    stands_in_for: str = ""  # the release that the user named, if vmgate lacks it
+
+    def to_dict(self) -> Object:
+        return {key: value for key, value in self._asdict().items() if value}
+
+
 class Report(NamedTuple):
     findings: tuple[Finding, ...] = ()  # by file, line, column and rule
     not_checked: tuple[tuple[NotChecked, int], ...] = ()  # each with the number of objects
@@ -216,6 +227,7 @@ class Report(NamedTuple):
     suppressed: int = 0  # by a comment or the baseline
     preexisting: int = 0  # left out by --new-only
     rules: Mapping[str, RuleNote] = MappingProxyType({})  # by id, for the rules of `findings`
+    targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -239,6 +251,8 @@ class Report(NamedTuple):
                 "infos": self.total("info"),
                 "suppressed": self.suppressed,
                 "preexisting": self.preexisting,
+                "target": self.targets[0].name if self.targets else None,
+                "targets": [target.to_dict() for target in self.targets],
             },
         }
 

@@ -1,14 +1,17 @@
-"""The last stage: puts the results of all sources in order, as one report."""
+"""The last stage puts the results of all sources in order, as one report."""
 
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import groupby
 from operator import attrgetter
 
+from vmgate.config import settings_for
+from vmgate.config.model import Settings
 from vmgate.engine.results import Results, Suppressed, joined
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report
+from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
 
 
 def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Report:
@@ -34,11 +37,30 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         suppressed=suppressed.hidden,
         preexisting=sum(not each.is_new for each in suppressed.kept),
         rules={finding.rule: workspace.rules[finding.rule].note for finding in findings},
+        targets=_targets(workspace, results),
     )
 
 
+def _targets(workspace: Workspace, results: Results) -> tuple[UsedTarget, ...]:
+    """Returns the targets of the checked objects, or else the one that the config would give."""
+    in_use = (source.settings for source, result in results.items() if source and result.objects)
+    counts: Counter[UsedTarget] = Counter()
+    for settings, neighbours in groupby(in_use):
+        counts[_used_target(settings)] += len(list(neighbours))
+    config = workspace.options.config
+    return tuple(target for target, _ in counts.most_common()) or (
+        _used_target(settings_for(config, config.root)),
+    )
+
+
+def _used_target(settings: Settings) -> UsedTarget:
+    if settings.target:
+        return UsedTarget(settings.target, "user", settings.stands_in_for)
+    return UsedTarget(settings.release, "assumption" if settings.is_release_assumed else "snapshot")
+
+
 def _once_each(findings: Iterable[Finding], workspace: Workspace) -> list[Finding]:
-    """Less all but the first finding of a rule that speaks once."""
+    """Keeps only the first finding of each rule that is marked `once`."""
     kept: dict[object, Finding] = {}
     for number, finding in enumerate(findings):
         kept.setdefault(finding.rule if workspace.rules[finding.rule].once else number, finding)

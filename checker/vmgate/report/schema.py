@@ -86,7 +86,21 @@ _SUMMARY = _record(
         "infos": _count("Findings of this severity."),
         "suppressed": _count("Findings left out by a comment or the baseline."),
         "preexisting": _count("Findings left out by --new-only."),
-    }
+    },
+    {
+        "target": {"description": "The first name in `targets`.", "type": ["string", "null"]},
+        "targets": {
+            "description": "The releases that were checked against, the most common one first.",
+            "type": "array",
+            "items": _record(
+                {
+                    "name": _text("The release."),
+                    "chosen_by": {"enum": ["user", "snapshot", "assumption"]},
+                },
+                {"stands_in_for": _text("The release that was named, if vmgate lacks it.")},
+            ),
+        },
+    },
 )
 
 SCHEMA: Object = {

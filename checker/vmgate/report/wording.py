@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vmgate.findings import Finding, Location, NotChecked, Report, Stage, Subject
+from vmgate.findings import Finding, Location, NotChecked, Report, Stage, Subject, UsedTarget
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
 
@@ -84,7 +84,18 @@ def coverage(report: Report) -> str:
         (report.preexisting, f"{report.preexisting:,} pre-existing"),
     )
     checked = f"{count(len(report.objects), 'object')} checked in {count(report.files, 'file')}"
-    return ", ".join([checked, *(words for number, words in left_out if number)])
+    counts = ", ".join([checked, *(words for number, words in left_out if number)])
+    if not report.targets:
+        return counts
+    noun = "target" if len(report.targets) == 1 else "targets"
+    return f"{counts}; {noun} {', '.join(map(_target, report.targets))}"
+
+
+def _target(target: UsedTarget) -> str:
+    if target.stands_in_for:
+        return f"{target.name} (stands in for {target.stands_in_for})"
+    notes = {"user": "", "snapshot": " (from the snapshot)", "assumption": " (assumed)"}
+    return target.name + notes[target.chosen_by]
 
 
 def summary(report: Report) -> str:
