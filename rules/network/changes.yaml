@@ -104,7 +104,8 @@ rules:
     the {part} of interface "{earlier[nicIndex].name}" cannot change, because the feature MutableNetworks is
     off{isDropped ? '; this apply drops the apiVersion or kind of its reference' : ''}
   help: >-
-    {isDropped ? 'write the reference in full, as the cluster has it' : 'restore the old value'}, or
+    {!isDropped ? 'restore the old value' : written.apiVersion.endsWith('/v1alpha1')
+    ? 'write the networkType that the cluster has' : 'write the reference in full, as the cluster has it'}, or
     put `# vmgate: recreate` above the document if the VM is not in the cluster yet, or will be
     deleted and created anew
   reason: *frozen
