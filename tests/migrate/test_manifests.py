@@ -180,3 +180,34 @@ def test_a_template_is_named_unless_the_config_excludes_it(tmp_path):
     done = migrate(tmp_path, files)
     assert (done.code, done.changed) == (1, {})
     assert "templates are not rewritten\n  vm.j2:1\n\n" in done.out
+
+
+SYSPREP = """\
+  bootstrap:
+    sysprep:
+      sysprep:
+        userData: {fullName: a, orgName: b}
+        guiUnattended:
+          autoLogon: false
+        identification:
+          domainAdmin: a
+          domainAdminPassword: {name: s, key: k}
+"""
+
+
+@pytest.mark.parametrize(
+    ("target", "version", "zone"), [("9.0", "v1alpha4", 0), ("9.1", "v1alpha5", 85)]
+)
+def test_sysprep_keeps_its_domain_and_its_time_zone(target, version, zone, tmp_path):
+    old = f"{SYSPREP}          joinDomain: example.com  # ours\n        guiRunOnce: {{}}\n"
+    new = SYSPREP.replace("false\n", f"false\n          timeZone: {zone}\n")
+    new += "  network:\n    domainName: example.com  # ours\n"
+    done = migrate(tmp_path, {"vm.yaml": machine(old, "v1alpha2")}, target=target)
+    assert done.changed == {"vm.yaml": machine(new, version)}, done.out
+
+
+def test_a_config_map_must_become_a_secret_where_nothing_carries_it(tmp_path):
+    text = machine(METADATA.replace("secret", "configMap"))
+    done = migrate(tmp_path, {"vm.yaml": text}, target="8.0.3")
+    assert (done.code, done.changed) == (1, {})
+    assert "a Secret, and name it in secretName" in done.out

@@ -27,6 +27,7 @@ from vmgate.values import FieldPath, Object, dig, leaves, spell
 FROM_CONFIG_MAP = f"{VM_OPERATOR}/v1a1-configmap-md-transport"
 
 _ANNOTATIONS = ("metadata", "annotations")
+_DEFAULT_TIME_ZONE = 85
 _POWER_MODES = ("powerOffMode", "suspendMode", "restartMode")
 _PROVISIONING_MODE = "defaultVolumeProvisioningMode"
 
@@ -112,9 +113,7 @@ def _machine(rewrite: Rewrite, spec: FieldPath) -> None:
         rewrite.discard((*spec, "ports"))
     if rewrite.reaches("v1alpha3"):
         rewrite.move(_ANNOTATIONS, OLD_PAUSE, PAUSE)
-        if rewrite.get(domain := (*spec, *JOIN_DOMAIN)):
-            rewrite.take(Step("move", domain, (*spec, "network", "domainName")))
-        rewrite.remove(domain)
+        _sysprep(rewrite)
     if rewrite.reaches("v1alpha5"):
         rewrite.move(spec, "cdrom", "hardware", "cdrom")
     if rewrite.reaches("v1alpha6"):  # before it, false means the same as unset
@@ -228,6 +227,25 @@ def _volumes(rewrite: Rewrite) -> None:
             rewrite.discard((*at, index))
     if volumes and not rewrite.get(at) and not rewrite.is_patch:
         rewrite.remove(at)
+
+
+def _sysprep(rewrite: Rewrite) -> None:
+    at, domain = ("spec", "bootstrap", "sysprep", "sysprep"), ("spec", *JOIN_DOMAIN)
+    if rewrite.get(domain):
+        rewrite.take(Step("move", domain, ("spec", "network", "domainName")))
+    rewrite.remove(domain)
+    if rewrite.is_patch:
+        return
+    if rewrite.get((*at, "guiRunOnce")) == {}:  # v1alpha2 cannot tell that from none
+        rewrite.remove((*at, "guiRunOnce"))
+    unattended, zone = rewrite.get((*at, "guiUnattended")), (*at, "guiUnattended", "timeZone")
+    if not isinstance(unattended, dict) or unattended.get("timeZone"):
+        return
+    if "ZeroTimeZoneKept" in rewrite.target.behaviours:
+        rewrite.set(zone, 0)
+    elif "timeZone" in unattended or not any(unattended.values()):
+        # Server-side apply would prune a mapping that holds nothing but the default.
+        rewrite.set(zone, _DEFAULT_TIME_ZONE)
 
 
 def _resource_policy(rewrite: Rewrite) -> None:
