@@ -3,18 +3,17 @@
 import gzip
 import json
 import re
-import sys
 import tempfile
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from pathlib import Path
 
 import yaml
 
 from tests.support import in_process, repos
+from vmgate.releases import RELEASES
 
 FOLDER = Path(__file__).parents[1] / "conformance" / "cases"
-BASE_CLUSTER = list(yaml.safe_load_all((FOLDER / "base-cluster.yaml").read_text()))
-OLDER = re.compile(r"vmoperator\.vmware\.com/v1alpha[1-5]")
 
 
 class _WithoutAliases(yaml.SafeDumper):
@@ -22,18 +21,31 @@ class _WithoutAliases(yaml.SafeDumper):
         return True
 
 
+def target_of(case):
+    return case.get("target", "latest")
+
+
+def newest_for(case):
+    return f"vmoperator.vmware.com/{RELEASES[target_of(case)].preset.stored}"
+
+
+@cache
+def base_cluster(target):
+    name = "base-cluster.yaml" if target == "latest" else f"releases/base-cluster-{target}.yaml"
+    return list(yaml.safe_load_all((FOLDER / name).read_text()))
+
+
 def older_cases():
-    """Gives the cases that were recorded on `latest` with a manifest in an older version."""
+    """Gives the cases whose manifest is in an older version than their release stores."""
     cases = (
         json.loads(line)
-        for file in sorted(FOLDER.glob("*.jsonl.gz"))
+        for file in sorted(FOLDER.rglob("*.jsonl.gz"))
         for line in gzip.decompress(file.read_bytes()).splitlines()
     )
     return [
         case
         for case in cases
-        if case.get("target", "latest") == "latest"
-        and OLDER.fullmatch(case["object"]["apiVersion"])
+        if "vmoperator.vmware.com/v1alpha1" <= case["object"]["apiVersion"] < newest_for(case)
     ]
 
 
@@ -46,13 +58,14 @@ def as_yaml(obj, flow=False):
     return yaml.dump(obj, Dumper=_WithoutAliases, sort_keys=False, default_flow_style=flow)
 
 
-def lay_out(case, root, text, target="latest"):
+def lay_out(case, root, text):
     """The apply mode stays unknown, so that both are proven."""
 
     def identity(obj):
         return obj["kind"], obj["metadata"].get("namespace"), obj["metadata"]["name"]
 
-    cluster = {identity(obj): obj for obj in BASE_CLUSTER + case.get("cluster", [])}
+    target = target_of(case)
+    cluster = {identity(obj): obj for obj in base_cluster(target) + case.get("cluster", [])}
     config = {
         "target": target,
         "privileged": case.get("user") == "privileged",
@@ -66,17 +79,18 @@ def lay_out(case, root, text, target="latest"):
     repos.write(root, {name: content.encode() for name, content in files.items()})
 
 
-def main(target="latest"):
-    outcomes = Counter()
+def main():
+    outcomes = defaultdict(Counter)
     for case in filter(is_admitted, older_cases()):
         with tempfile.TemporaryDirectory() as root:
-            lay_out(case, Path(root), as_yaml(case["object"]), target)
+            lay_out(case, Path(root), as_yaml(case["object"]))
             done = in_process.run(root, "migrate", "new")
         why = re.search("left: .*|nothing to migrate", done.out)
-        outcomes[why[0] if why else done.err or "migrated"] += 1
-    for outcome, number in outcomes.most_common():
-        print(f"{number:5} of {outcomes.total()}  {outcome}")
+        outcomes[target_of(case)][why[0] if why else done.err or "migrated"] += 1
+    for target, counts in outcomes.items():
+        for outcome, number in counts.most_common():
+            print(f"{target:7}{number:5} of {counts.total()}  {outcome}")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()
