@@ -10,6 +10,7 @@ from vmgate.context import Context
 from vmgate.conversion.edits import list_at, mapping_at
 from vmgate.conversion.first_machine import (
     BOOT_CAPACITY,
+    FROM_CONFIG_MAP,
     TRANSPORTS,
     boot_volume,
     provisioning_mode,
@@ -23,8 +24,6 @@ from vmgate.kinds import VM_OPERATOR, version_of
 from vmgate.migrate.model import Unproven
 from vmgate.migrate.versions import is_older
 from vmgate.values import FieldPath, Object, dig, leaves, spell
-
-FROM_CONFIG_MAP = f"{VM_OPERATOR}/v1a1-configmap-md-transport"
 
 _ANNOTATIONS = ("metadata", "annotations")
 _DEFAULT_TIME_ZONE = 85

@@ -7,11 +7,11 @@ from vmgate.apiserver import schema
 from vmgate.checkers.kubernetes.checker import with_admission_policies
 from vmgate.config.model import ApplyMode
 from vmgate.context import Context, Stored
+from vmgate.conversion.first_machine import FROM_CONFIG_MAP
 from vmgate.engine import check_context
 from vmgate.errors import Unknown
 from vmgate.findings import Fault
 from vmgate.kinds import version_of
-from vmgate.migrate.fields import FROM_CONFIG_MAP
 from vmgate.migrate.model import Unproven
 from vmgate.rules import Rule
 from vmgate.supervisor.applying import prepare
