@@ -108,3 +108,10 @@ def test_a_config_map_is_not_looked_for_among_secrets(check, target):
         machine("v1alpha1", **from_config_map("one")), beside=[config_map], target=target
     )
     assert any('ConfigMap "one"' in finding["message"] for finding in report["findings"])
+
+
+def test_a_fault_points_at_a_field_that_only_this_release_has_in_the_version(check):
+    options = {"firmware": "BIOS", "efiSecureBoot": "Enabled"}
+    report = check(machine("v1alpha4", bootOptions=options), target="9.0")
+    paths = [finding["path"] for finding in report["findings"] if "denial" in finding]
+    assert paths == ["spec.bootOptions.efiSecureBoot"]

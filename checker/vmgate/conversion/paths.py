@@ -4,8 +4,9 @@ from typing import Any
 
 from vmgate.conversion import first_machine, machine
 from vmgate.conversion.additions import visible_part
-from vmgate.conversion.edits import mapping_at, operator_version
+from vmgate.conversion.edits import NEWEST, mapping_at, operator_version
 from vmgate.conversion.kinds import RESOURCE_POLICY, hidden_in
+from vmgate.releases import Target
 from vmgate.values import FieldPath, Object, dig
 
 _LIST_KEYS = {
@@ -24,7 +25,11 @@ Pairings = dict[tuple[int, int], list[int | None]]  # by the ids of two lists
 
 
 def written_path(
-    path: FieldPath, hub: Object, written: Object, pairings: Pairings | None = None
+    path: FieldPath,
+    hub: Object,
+    written: Object,
+    pairings: Pairings | None = None,
+    target: Target = NEWEST,
 ) -> FieldPath:
     """Finds the field of `written` that became `path` in `hub`, or that should have.
 
@@ -38,7 +43,7 @@ def written_path(
     if not version or operator_version(hub) == version:
         return _follow(path, hub, written, pairings)
     if path[:1] == ("spec",):
-        return ("spec", *_spec_path(path[1:], hub.get("spec"), written, version, pairings))
+        return ("spec", *_spec_path(path[1:], hub.get("spec"), written, pairings, target))
     old_pause = ("metadata", "annotations", machine.OLD_PAUSE)
     if path == (*old_pause[:2], machine.PAUSE) and dig(written, *old_pause) is not None:
         return old_pause
@@ -52,10 +57,10 @@ def _is_resolved_image(path: FieldPath, written: Object) -> bool:
 
 
 def _spec_path(
-    path: FieldPath, hub: Any, written: Object, version: str, pairings: Pairings
+    path: FieldPath, hub: Any, written: Object, pairings: Pairings, target: Target
 ) -> FieldPath:
     kind: Any = written.get("kind")
-    spec = mapping_at(written, "spec")
+    version, spec = operator_version(written), mapping_at(written, "spec")
     if kind == RESOURCE_POLICY and version == "v1alpha1":
         return _resource_policy_path(path)
     if kind == "VirtualMachine":
@@ -64,11 +69,11 @@ def _spec_path(
         if version == "v1alpha2" and path == ("network", "domainName"):
             return machine.JOIN_DOMAIN
         if version in machine.WITH_TOP_LEVEL_CDROM and path[:2] == ("hardware", "cdrom"):
-            path = visible_part(path, hidden_in(kind, version))
+            path = visible_part(path, hidden_in(kind, version, target))
             return _follow(path[1:], dig(hub, "hardware"), spec, pairings)
         if version in machine.WITH_TOP_LEVEL_CDROM and path[:1] == ("hardware",):
             return ()
-    return _follow(visible_part(path, hidden_in(kind, version)), hub, spec, pairings)
+    return _follow(visible_part(path, hidden_in(kind, version, target)), hub, spec, pairings)
 
 
 def _resource_policy_path(path: FieldPath) -> FieldPath:

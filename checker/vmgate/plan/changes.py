@@ -52,7 +52,7 @@ def changes_of(context: Context, rulebook: Rulebook, old: Stored | None) -> list
     if before["apiVersion"] != new["apiVersion"]:
         if old.applied:
             changes.append(Change("apiVersion", before["apiVersion"], new["apiVersion"], "hot"))
-        before = from_hub(to_hub(before), version_of(new))
+        before = from_hub(to_hub(before, None, context.target), version_of(new), context.target)
     for number, each in enumerate(differences(before, new)):
         # An apply leaves alone what only the live VM has.
         if old.applied or each.after is not None:

@@ -242,7 +242,7 @@ def as_written(context: Context, faults: list[Fault], checked: Object) -> list[F
     pairings: Pairings = {}
 
     def moved(path: FieldPath) -> FieldPath:
-        return written_path(path, checked, context.written, pairings)
+        return written_path(path, checked, context.written, pairings, context.target)
 
     def moved_fix(fix: Fix | None) -> Fix | None:
         if fix is None:

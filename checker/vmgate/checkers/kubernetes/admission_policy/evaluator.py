@@ -67,16 +67,18 @@ class PolicyEvaluator:
         context, hub, stored, user = request
         old = stored.object if stored else None
         kind = self._setting.kind
-        # The replay is in the newest version, but an older operator sends the one that it stores.
+        # The operator's patches are kept as the hub, but it sends the version that it stores.
         sender = kind.storage if kind and user == "operator" else version_of(sent)
 
         def convert(version: str) -> tuple[Object, Object | None]:
             if version == version_of(sent):
-                return sent, old and from_hub(old, version)
+                return sent, old and from_hub(old, version, context.target)
             if context.identity.group not in OPERATOR_GROUPS:
                 raise Unknown(f"the object as {version}", "vmgate cannot convert this kind")
-            converted = schema.default(from_hub(hub, version), context.versions[version])
-            return converted, old and from_hub(old, version)
+            converted = schema.default(
+                from_hub(hub, version, context.target), context.versions[version]
+            )
+            return converted, old and from_hub(old, version, context.target)
 
         attempt = Attempt(self._setting, sender, _as_served(sent), old, convert, context.blanks)
         refusals: list[Fault] = []
