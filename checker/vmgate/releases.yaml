@@ -37,6 +37,7 @@ releases:
   unset: [PodVMOnStretchedSupervisor]
   gains:
     BiosUUIDPrivileged: Only a privileged user may choose the BIOS UUID of a new VM.
+    BootstrapFallsBackToConfigMap: A `raw*` bootstrap field reads a ConfigMap if there is no such Secret.
     BootstrapFixedWhileRunning: The bootstrap settings of a running VM cannot change.
     DottedAnnotationPaths: An error names an annotation as `metadata.annotations.KEY`.
     EncryptedClassesInConfigMap: A ConfigMap of the operator lists the classes that encrypt.
@@ -98,6 +99,7 @@ releases:
     SysprepTimeZoneRequired: From v1alpha3, sysprep's `timeZone` is a required field.
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
   loses:
+  - BootstrapFallsBackToConfigMap
   - DottedAnnotationPaths
   - ImageNameOverwritten
   - LowerCaseResourcePolicyPaths

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from vmgate.findings import Location, NotChecked
+from vmgate.findings import Location, NotChecked, Origin
 from vmgate.values import FieldPath, Object
 
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
@@ -12,6 +12,14 @@ from vmgate.values import FieldPath, Object
 Key = tuple[str, ...]
 IndexEntry = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
 ANY_OBJECT: Key = ("*",)  # recorded for an answer that rests on the whole tree
+
+
+class Unredacted(NamedTuple):
+    """An object as it is applied, with a Secret's values. No rule may get hold of it."""
+
+    value: Object
+    placeholders: tuple[FieldPath, ...] = ()
+    origin: Origin | None = None  # None for an object of the cluster's own files
 
 
 class ObjectSource(Protocol):
@@ -28,6 +36,7 @@ class ObjectSource(Protocol):
     def object(self, position: int) -> Object:
         """The object as the cluster would store it."""
 
+    def unredacted(self, position: int) -> Unredacted: ...
     def locate(self, position: int, path: FieldPath) -> Location: ...
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vmgate import documents
 from vmgate.findings import Identity, Location
 from vmgate.inventory.cluster_files.listed import Listed
-from vmgate.inventory.index import IndexEntry
+from vmgate.inventory.index import IndexEntry, Unredacted
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
 from vmgate.sources import Tree, load
@@ -95,6 +95,10 @@ class LoadedSource:
             self._objects[position] = stored_form(manifest.value, self.identity(manifest))
         return self._objects[position]
 
+    def unredacted(self, position: int) -> Unredacted:
+        manifest = self.load().manifests[position]
+        return Unredacted(manifest.value, manifest.placeholders, manifest.origin)
+
     def locate(self, position: int, path: FieldPath) -> Location:
         return self.load().manifests[position].origin.locate(path)
 
@@ -117,6 +121,9 @@ class ClusterObjects:
             value = self._listed[position].value
             self._objects[position] = stored_form(value, self._identities[position])
         return self._objects[position]
+
+    def unredacted(self, position: int) -> Unredacted:
+        return Unredacted(self._listed[position].value)
 
     def locate(self, position: int, path: FieldPath) -> Location:
         entry = self._listed[position]

@@ -134,6 +134,13 @@ class View:
         """The definition that a lookup from here finds."""
         return next(iter(self._nearest(self._entries(identity))), None)
 
+    def alternatives(self, identity: Key) -> Sequence[Definition]:
+        """The definitions that are equally close to this object, unless the change removes it."""
+        entries = self._entries(identity)
+        if identity in self._inventory.removed:
+            return ()
+        return self._nearest(entries) if len(entries) > 1 else entries
+
     def memoize(self, topic: Hashable, compute: Callable[[], T]) -> T:
         """Work out something from lookups once for the namespace, or else once for the folder."""
         memo = self._inventory.memo
