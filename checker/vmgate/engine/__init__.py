@@ -7,7 +7,7 @@ from vmgate.engine.check import check_context, verdict_for
 from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
-from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run
+from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
 from vmgate.engine.report import display_names
 from vmgate.engine.workspace import Workspace
 
@@ -24,6 +24,7 @@ __all__ = [
     "record_baseline",
     "removed_contexts",
     "run",
+    "run_again",
     "unseen_declarations",
     "verdict_for",
 ]

@@ -7,6 +7,7 @@ COMMANDS = {
     "check": "Check manifests as the Supervisor would.",
     "explain": "Tell what a rule finds and why, or what a field means.",
     "fix": "Mend what has one clear remedy, keeping comments and layout.",
+    "upgrade": "Tell what a Supervisor upgrade changes for this repo.",
     "migrate": "Rewrite manifests in a newer API version, keeping comments and layout.",
     "plan": "Show each VM as it will be, and what a change does to it.",
     "baseline": "Record today's findings, so that only new ones are reported.",
