@@ -35,6 +35,13 @@ class Denial(NamedTuple):
     text: str = ""
 
 
+class Condition(NamedTuple):
+    """The false condition that `kubectl describe` shows once the operator is stuck."""
+
+    type: str
+    reason: str
+
+
 class Edit(NamedTuple):
     """One step of a fix: give the field a value, give its key a new name, or remove it."""
 
@@ -111,6 +118,7 @@ class Fault(NamedTuple):
     subject: Subject | None = None
     consequence: str = ""
     option: SyncOption | None = None
+    condition: Condition | None = None
 
 
 class Related(NamedTuple):
@@ -135,6 +143,7 @@ class Finding(NamedTuple):
     cause: str = ""
     consequence: str = ""  # what follows from it, if not what its stage means on a Supervisor
     field_location: Location | None = None  # of `path`, if `location` is a deployer's option
+    condition: Condition | None = None
 
     @property
     def own_location(self) -> Location:
@@ -156,6 +165,8 @@ class Finding(NamedTuple):
             entry["denial"] = {"path": self.denial.path, "type": self.denial.type}
             if self.denial.text:
                 entry["denial"]["text"] = self.denial.text
+        if self.condition:
+            entry["condition"] = self.condition._asdict()
         if self.assumes:
             entry["assumes"] = "; ".join(self.assumes)
         if self.related:

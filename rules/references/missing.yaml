@@ -16,6 +16,7 @@ rules:
   message: >-
     {cluster.wasRemoved('VirtualMachineClass', self) ? 'this change removes the'
     : 'the namespace has no'} class "{self}"{meant == '' ? '' : '; did you mean "' + meant + '"?'}
+  condition: {type: VirtualMachineClassReady, reason: NotFound}
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: The server admits the VM without looking for its class, and the operator then waits for it.
   remedy: name a class that the namespace has, or keep this one

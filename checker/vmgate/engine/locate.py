@@ -152,6 +152,7 @@ def _finding(fault: Fault, location: Location, rulebook: Rulebook) -> Finding:
         fix=fault.fix,
         cause=fault.cause,
         consequence=rule.consequence or fault.consequence,
+        condition=fault.condition,
     )
 
 

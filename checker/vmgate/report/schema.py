@@ -57,6 +57,8 @@ _FINDING = _record(
     },
     {
         "denial": _DENIAL | {"description": "Present if the server would name this fault."},
+        "condition": _record({"type": {"type": "string"}, "reason": {"type": "string"}})
+        | {"description": "What `kubectl describe` will show once the operator is stuck."},
         "assumes": _text("The finding vanishes if this is wrong."),
         "related": _list(_record({"label": _text("The part that this place plays."), **_POSITION})),
         "unit": _text("The overlay or application that built the object."),

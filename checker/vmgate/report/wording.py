@@ -28,6 +28,9 @@ def consequence(finding: Finding) -> str:
 
 def notes(finding: Finding) -> Iterator[tuple[str, str]]:
     """The labelled remarks that follow a message."""
+    if finding.condition:
+        name, reason = map(visible, finding.condition)
+        yield "condition", f"{name} will be False, with the reason {reason}"
     for assumption in finding.assumes:
         yield "assumes", visible(assumption)
     if finding.help:

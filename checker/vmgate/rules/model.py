@@ -61,6 +61,7 @@ class Rule(NamedTuple):
     help: str = ""
     consequence: str = ""
     denial: Object | None = None
+    condition: Object | None = None
     related: Sequence[Object] = ()
     fix: Object | None = None
     warn_when: str = ""

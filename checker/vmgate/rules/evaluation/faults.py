@@ -7,7 +7,17 @@ from typing import Any, NoReturn
 
 from vmgate import cel
 from vmgate.errors import Unknown
-from vmgate.findings import PLACEHOLDERS, Denial, Edit, Fault, Fix, Identity, Pointer, Stage
+from vmgate.findings import (
+    PLACEHOLDERS,
+    Condition,
+    Denial,
+    Edit,
+    Fault,
+    Fix,
+    Identity,
+    Pointer,
+    Stage,
+)
 from vmgate.kinds import identify
 from vmgate.rules.evaluation.index import Suspect
 from vmgate.rules.evaluation.notation import Embedded, parse_path, parse_text
@@ -176,6 +186,7 @@ def _fault(hit: _Hit) -> Fault:
         fix=_fix(hit, rule.fix, path) if rule.fix and _applies(hit, rule.fix) else None,
         history=rule.explained_by_history,
         cause=hit.text(rule.cause),
+        condition=_condition(hit, rule.condition) if rule.condition else None,
     )
 
 
@@ -186,6 +197,11 @@ def _applies(hit: _Hit, entry: Object) -> bool:
 def _denial(hit: _Hit, denial: Object, path: FieldPath) -> Denial:
     spelt = hit.text(denial["path"]) if "path" in denial else spell(path)
     return Denial(spelt, denial["type"], hit.text(denial.get("text", "")))
+
+
+def _condition(hit: _Hit, condition: Object) -> Condition | None:
+    name = hit.text(condition["type"])
+    return Condition(name, hit.text(condition["reason"])) if name else None
 
 
 def _pointer(hit: _Hit, entry: Object) -> Pointer:

@@ -139,6 +139,13 @@ _KEYS: Object = {
         ),
         "else": _DENIAL_TYPE,
     },
+    "condition": _mapping(
+        {
+            "type": _text("Like `message`: the condition that turns false. None if it is empty."),
+            "reason": _text("Like `message`: the reason that the condition gives."),
+        },
+        *("type", "reason"),
+    ),
     "related": _list(
         _mapping(
             {

@@ -90,6 +90,7 @@ def _sources(rule: Rule) -> Iterator[tuple[FieldPath, str]]:
         ("assumes",): rule.assumes,
         ("cause",): rule.cause,
         **{("denial", key): (rule.denial or {}).get(key, "") for key in ("path", "text")},
+        **{("condition", key): text for key, text in (rule.condition or {}).items()},
     }
     paths: dict[FieldPath, str] = {("field",): rule.field}
     for path in rule.changed:
