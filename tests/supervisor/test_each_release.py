@@ -115,3 +115,12 @@ def test_a_fault_points_at_a_field_that_only_this_release_has_in_the_version(che
     report = check(machine("v1alpha4", bootOptions=options), target="9.0")
     paths = [finding["path"] for finding in report["findings"] if "denial" in finding]
     assert paths == ["spec.bootOptions.efiSecureBoot"]
+
+
+def test_a_live_vm_keeps_its_time_zone_of_zero(check):
+    sysprep = {"userData": {"fullName": "A", "orgName": "B"}, "guiUnattended": {"timeZone": 0}}
+    image = {"kind": "VirtualMachineImage", "name": IMAGE_ID}
+    bootstrap = {"sysprep": {"sysprep": sysprep}}
+    stated = machine("v1alpha4", bootstrap=bootstrap, image=image, powerState="PoweredOn")
+    live = {**stated, "status": {"powerState": "PoweredOn"}}
+    assert errors(check(stated, stated, cluster=[live], target="9.0")) == []

@@ -48,11 +48,16 @@ def up(machine: Object, version: str, stored: Object | None, target: Target) -> 
         spec = assign(spec, ("image",), _image_in_use(machine))
     if stored is not None:
         spec = _restored(spec, mapping_at(stored, "spec"), version, target)
+    return {**machine, "spec": with_zeros_of(target, spec)}
+
+
+def with_zeros_of(target: Target, spec: Object) -> Object:
+    """Keeps or drops the zeros that the target's Go types treat otherwise than the hub's."""
     if "PlainOptionalFields" in target.behaviours:
         spec = _with_plain_fields(spec)
     if "ZeroTimeZoneKept" in target.behaviours and type(dig(spec, *_UNATTENDED)) is dict:
         spec = assign(spec, _TIME_ZONE, dig(spec, *_TIME_ZONE, default=0))
-    return {**machine, "spec": spec}
+    return spec
 
 
 def down(hub: Object, version: str, target: Target) -> Object:

@@ -4,6 +4,7 @@ from vmgate.apiserver import schema
 from vmgate.context import Context, Stored
 from vmgate.conversion import to_hub
 from vmgate.conversion.encoding import reencode
+from vmgate.conversion.machine import with_zeros_of
 from vmgate.inventory.cluster_files.redaction import restore
 from vmgate.inventory.upgraded import Upgraded
 from vmgate.supervisor import keys
@@ -40,9 +41,7 @@ def _on_todays_release(today: Context) -> Stored | None:
 
 def _from_live(live: Object, applied: Object | None, new: Object, context: Context) -> Stored:
     """Who owns its fields is not known, so all that Git did not name counts as the operator's."""
-    obj = schema.default(
-        {key: value for key, value in live.items() if key != "status"}, context.hub
-    )
+    obj = _as_stored({key: value for key, value in live.items() if key != "status"}, context)
     # Its own build is the running one, which the replay knows by another name.
     if keys.UPGRADED_BUILD in annotations_of(obj):
         stated = dig(context.written, "metadata", "annotations", keys.UPGRADED_BUILD)
@@ -51,5 +50,10 @@ def _from_live(live: Object, applied: Object | None, new: Object, context: Conte
     ours = to_hub(applied, None, context.target) if applied else {}
     # What a snapshot left out is taken to be what Git last said, else what it says now.
     if (whole := restore(obj, ours or to_hub(new, None, context.target))) is not obj:
-        obj = reencode(schema.default(whole, context.hub), context.hub)
+        obj = _as_stored(reencode(schema.default(whole, context.hub), context.hub), context)
     return Stored(obj, applied, ((ours, obj),), live.get("status"), is_live=True)
+
+
+def _as_stored(vm: Object, context: Context) -> Object:
+    """The zeros come first, so that a default of the hub does not take the place of one."""
+    return schema.default({**vm, "spec": with_zeros_of(context.target, vm["spec"])}, context.hub)
