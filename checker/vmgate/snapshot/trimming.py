@@ -5,27 +5,38 @@ from collections.abc import Sequence
 from typing import Any
 
 from vmgate.apiserver.crds.bundle import without_descriptions
+from vmgate.inventory.cluster_files import vapp
 from vmgate.inventory.cluster_files.redaction import redact
+from vmgate.kinds import identify
 from vmgate.values import Object, dig, put
 
 _CONDITIONS = "status.conditions.type status.conditions.status"
 _IMAGE = f"""status.name status.type status.disks status.firmware status.hardwareVersion
-    status.osInfo status.providerItemID status.providerContentVersion {_CONDITIONS}"""
+    status.osInfo status.providerItemID status.providerContentVersion {_CONDITIONS}
+    status.conditions.reason status.productInfo status.ovfProperties.key
+    status.ovfProperties.type"""  # a property's default may be a password
+_SUBNET = """spec.accessMode spec.ipAddresses spec.ipv4SubnetSize spec.subnetNames
+    spec.subnetDHCPConfig.mode spec.advancedConfig.staticIPAllocation status.networkAddresses
+    status.gatewayAddresses"""
 
 # The fields of each kind, as paths that pass through lists.
 LISTED = {
     "AvailabilityZone": "spec.clusterComputeResourceMoId spec.clusterComputeResourceMoIDs",
     "Capabilities": "status.supervisor",
     "ClusterVirtualMachineImage": _IMAGE,
+    "ComputePolicy.vsphere.policy.vmware.com": "spec.enforcementMode spec.match",
     "ConfigTarget": "spec status",
     "ContentLibrary": f"spec.writable {_CONDITIONS}",
     "EncryptionClass": "",
+    "Network.netoperator.vmware.com": "spec.type",
     "NetworkSettings": "provider legacyProvider",
     "PersistentVolumeClaim": "spec status.phase status.capacity",
-    "ResourceQuota": "spec.hard",
+    "ResourceQuota": "spec.hard spec.scopes spec.scopeSelector status.used",
     "StorageClass": """provisioner parameters.storagePolicyID allowVolumeExpansion
         allowedTopologies reclaimPolicy volumeBindingMode""",
-    "StoragePolicyQuota": "spec status.total.storageClassName",
+    "StoragePolicyQuota": "spec status.total.storageClassName status.total.scQuotaUsage",
+    "Subnet.crd.nsx.vmware.com": _SUBNET,
+    "SubnetSet.crd.nsx.vmware.com": _SUBNET,
     "ValidatingAdmissionPolicy": "spec",
     "ValidatingAdmissionPolicyBinding": "spec",
     "VirtualMachineClass": "spec",
@@ -36,7 +47,9 @@ LISTED = {
     "VirtualMachineImage": _IMAGE,
     "VirtualMachineSetResourcePolicy": "spec",
     "VirtualMachineSnapshot": f"spec.vmName spec.vmRef spec.memory {_CONDITIONS}",
+    "VirtualNetwork.vmware.com": "",
     "VolumeAttributesClass": "driverName parameters.storagePolicyID",
+    "VolumeSnapshot.snapshot.storage.k8s.io": "spec.source status.restoreSize",
     "Zone": "spec",
 }
 _ON_OCCASION = {
@@ -66,8 +79,10 @@ _SECRET_TEXT = re.compile(
 
 
 def trimmed(obj: Object) -> Object:
-    kind = obj["kind"]
+    kind = _name_of_kind(obj)
     kept = _kept(obj, f"{_METADATA} {(LISTED | _ON_OCCASION)[kind]}")
+    if kind in vapp.IMAGE_KINDS:
+        return vapp.as_saved(kept)
     if kind == "CustomResourceDefinition":
         for index in range(len(kept["spec"]["versions"])):
             path = ("spec", "versions", index, "schema", "openAPIV3Schema")
@@ -77,12 +92,17 @@ def trimmed(obj: Object) -> Object:
 
 def as_parameter(obj: Object) -> Object | None:
     """All that an admission policy may read. None if the object looks as if it held a secret."""
-    if obj["kind"] in LISTED or obj["kind"] == "VirtualMachine":
+    if _name_of_kind(obj) in LISTED or obj["kind"] == "VirtualMachine":
         return trimmed(obj)
     content = {key: value for key, value in obj.items() if key != "metadata"}
     if "binaryData" in content or _SECRET_TEXT.search(str(content)):
         return None
     return _kept(obj, " ".join([_METADATA, *content]))
+
+
+def _name_of_kind(obj: Object) -> str:
+    group, kind, _, _ = identify(obj)
+    return f"{kind}.{group}" if f"{kind}.{group}" in LISTED else kind
 
 
 def _kept(obj: Object, fields: str) -> Object:
@@ -95,14 +115,14 @@ def _kept(obj: Object, fields: str) -> Object:
     if annotations:
         kept["metadata"]["annotations"] = annotations
     if isinstance(status := kept.get("status"), dict):
-        kept["status"] = _steady(status)
+        kept["status"] = _steady(status, with_reasons=obj["kind"] in vapp.IMAGE_KINDS)
     return redact(kept)
 
 
-def _steady(status: Object) -> Object:
+def _steady(status: Object, *, with_reasons: bool) -> Object:
     status = {k: v for k, v in status.items() if k != "observedGeneration" and k[-4:] != "Time"}
     if conditions := status.get("conditions"):
-        steady = _pick(conditions, [["type"], ["status"]])
+        steady = _pick(conditions, [["type"], ["status"], *[["reason"]] * with_reasons])
         status["conditions"] = sorted(steady, key=lambda condition: str(dig(condition, "type")))
     return status
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from vmgate import documents, storage
 from vmgate.errors import UsageError
 from vmgate.folders import MANIFEST_EXTENSIONS, files_below
-from vmgate.inventory.cluster_files import snapshot
+from vmgate.inventory.cluster_files import snapshot, vapp
 from vmgate.inventory.cluster_files.listed import Listed, stream_of
 from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required
 from vmgate.inventory.discovery import forms, kubectl_cache
@@ -113,6 +113,8 @@ def _sorted_out(values: list[Any], file: str, data: bytes) -> Saved:
             f"{file} has only {len(objects):,} of its {promised:,} objects;"
             " take the snapshot again, or correct `objects` if you removed some"
         )
+    if headers:
+        objects = [listed._replace(value=vapp.from_snapshot(listed.value)) for listed in objects]
     listings = frozenset(listing for header in headers for listing in header.listed)
     return Saved(tuple(objects), listings, discovery)
 
