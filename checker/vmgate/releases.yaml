@@ -98,6 +98,7 @@ releases:
     StrictSourceRanges: A source range of a load balancer cannot have leading zeros.
     SysprepTimeZoneRequired: From v1alpha3, sysprep's `timeZone` is a required field.
     UUIDsFixed: The BIOS UUID and the instance UUID cannot change.
+    VAppSectionRequired: A VM with vApp properties stays off if its image has no vApp section.
   loses:
   - BootstrapFallsBackToConfigMap
   - DottedAnnotationPaths
@@ -174,6 +175,7 @@ releases:
     ClaimUsedOnce: Two volumes of a VM cannot name one claim.
     ControllersInSpec: A VM lists its controllers, and a create adds the two for IDE.
     FeatureUpgrade: The operator backfills a VM for each feature, and marks which it has done.
+    GatewayFromSubnet: An interface with static addresses and no gateway gets its subnet's.
     GroupMemberChecks: A group cannot repeat a member or contain itself.
     GroupPublishChecks: A group publish request and its parts are checked.
     HardwareVersion22: The newest hardware version is 22, not 21.
@@ -181,13 +183,16 @@ releases:
     ImageRegistryV1alpha2: A publish request may name the image registry's v1alpha2.
     NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
     PartialReferencesCompleted: A network reference gets whichever of group and kind it lacks.
+    PortReservesAddress: The port of a VPC reserves the first of its interface's addresses.
     PowerOnCheckHoldsVM: A VM that a power-on check holds back does not count as running.
     ProxyAnnotationsGuarded: A tenant cannot touch the annotations of the management proxy.
     PublishFromV1alpha5: The source of a publish request may be in v1alpha5.
     PublishQuotaGuarded: A tenant cannot touch the quota annotations of a publish request.
     SkipValidationForTenants: The annotation that skips validation works for a tenant too.
     SnapshotChecks: Snapshots, and reverting to them, are checked.
+    SubnetDecidesDHCP: An interface on a subnet with DHCP uses that, even if it has static addresses.
     UnplacedVolumeUnshared: A volume without a controller type counts as not shared.
+    VAppValuesChecked: Each vApp value is parsed as the type of its property.
     VolumeChangeChecks: Fixed volumes cannot be removed, and the slot of a volume cannot change.
   loses:
   - BareInterfaceCrashes
@@ -207,6 +212,8 @@ releases:
   approximate: true
   features:
     VMAffinityDuringExecution: [supports_VM_service_VM_affinity_during_execution]
+  gains:
+    OnlyAffinityLabelsTagged: A VM is tagged only with the labels that its own affinity terms name.
 
 - name: latest
   stored: v1alpha6
@@ -230,6 +237,7 @@ releases:
     AdvancedRestored: An update in an older version gets the stored `advanced` settings back.
     CdromOnAnyController: The schema lets a CD-ROM name any type of controller.
     ControllerConflictChecks: A VM's controllers are held against those of its class and image.
+    DHCPCanBeRefused: An interface can turn down the DHCP of its subnet by setting `dhcp4` to false.
     DisabledNetworkCompleted: The interfaces of a disabled network get their default network too.
     GuestSettingsRestored: An update in v1alpha1 keeps an empty `network` and all of `linuxPrep`.
     NetworkProviderChecks: A network reference must belong to the namespace's provider.

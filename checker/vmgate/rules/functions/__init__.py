@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from vmgate.rules.functions import advice, general, kinds, machines, omni, storage
+from vmgate.rules.functions import advice, customization, general, kinds, machines, omni, storage
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **general.FUNCTIONS,
@@ -11,5 +11,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **storage.FUNCTIONS,
     **kinds.FUNCTIONS,
     **advice.FUNCTIONS,
+    **customization.FUNCTIONS,
     **omni.FUNCTIONS,
 }

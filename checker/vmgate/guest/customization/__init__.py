@@ -1,0 +1,1 @@
+"""Follows what linuxPrep, sysprep and vApp properties hand to a guest."""
