@@ -29,7 +29,7 @@ def told(root, *arguments):
         (
             {"volumes": [{"name": "a", "persistentVolumeClaim": {"claimName": ""}}]},
             "volume-claim-name-empty",
-            2,
+            1,
         ),
         ({"bootstrap": {"cloudInit": {}, "linuxPrep": {}}}, "bootstrap-providers-conflict", 2),
     ],

@@ -48,6 +48,7 @@ class Coverage(NamedTuple):
 
     complete: bool = False
     listings: frozenset[Key] = frozenset()
+    upcoming: frozenset[str] = frozenset()  # kinds to which an upgrade may add objects
 
 
 class Inventory:

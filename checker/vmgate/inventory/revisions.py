@@ -43,9 +43,8 @@ class Cluster:
         self.state = state
         namespace = next((s.settings.namespace for s in sources), None) or ""
         everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *sources]
-        self.inventory = Inventory(
-            everything, Coverage(destination.complete, state.listings), removed, base
-        )
+        coverage = Coverage(destination.complete, state.listings, state.upcoming)
+        self.inventory = Inventory(everything, coverage, removed, base)
         self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._targets: dict[tuple[tuple[str, bool], ...], Target] = {}

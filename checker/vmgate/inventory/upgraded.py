@@ -53,6 +53,5 @@ def release_of(cluster: Cluster) -> str:
 
 def _still_known(state: ClusterState) -> ClusterState:
     """Drops what describes the old release: its capabilities, and what it serves."""
-    unknown = set(_MADE_BY_THE_SUPERVISOR).difference(o.value["kind"] for o in state.objects)
-    listings = frozenset(listing for listing in state.listings if listing[1] not in unknown)
-    return ClusterState(objects=state.objects, listings=listings, network=state.network)
+    upcoming = frozenset(_MADE_BY_THE_SUPERVISOR) - {o.value["kind"] for o in state.objects}
+    return ClusterState(state.objects, state.listings, network=state.network, upcoming=upcoming)

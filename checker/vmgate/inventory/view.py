@@ -255,6 +255,8 @@ def _listing(name: str, namespace: str) -> Key:
 
 def _unchecked(listing: Key, coverage: Coverage) -> NotChecked | None:
     group, kind, namespace = listing
+    if kind in coverage.upcoming:
+        return NotChecked(f"{kind} objects", "none is known today, and the upgrade may add some")
     supply = (
         _SUPPLY.replace("snapshot`", "snapshot --vms`") if kind == "VirtualMachine" else _SUPPLY
     )

@@ -20,7 +20,7 @@ _Found = dict[object, tuple[Finding, str]]  # each with today's release of its o
 
 
 def assess(options: Options, to: releases.Named) -> Readiness:
-    """Raises UsageError if nothing would be upgraded and something would be downgraded."""
+    """Raises UsageError if nothing is upgraded because today's release is later, or a guess."""
     config = options.config._replace(baseline=None)  # what it lists is on both sides
     workspace = loaded_workspace(options._replace(config=config, base=None, default_base=False))
     today = workspace.revision
@@ -28,6 +28,11 @@ def assess(options: Options, to: releases.Named) -> Readiness:
     upgraded, left_out = _objects_by_release(new_today, to.name)
     notes = tuple(_notes(new_today, to, bool(upgraded)))
     if not upgraded:
+        if assumed := _assumed_releases(new_today):
+            raise UsageError(
+                f"no target is set, and the default, {series(assumed)}, is not older than"
+                f" {to.name}; give the release that you run today as --target"
+            )
         if newer := [release for release in left_out if release != to.name]:
             raise UsageError(
                 f"--to {to.name} is older than today's target, {series(newer)}, and a Supervisor"
@@ -47,7 +52,7 @@ def assess(options: Options, to: releases.Named) -> Readiness:
         upgraded=upgraded,
         left_out=left_out,
         causes=causes_of(differences, workspace.rules),
-        steps=steps_for(differences, to.name),
+        steps=steps_for(differences, to.name, workspace.rules),
         notes=notes,
         not_checked=(*_unread(new_today), *sorted(not_checked.items())),
         suppressed=max(old_later.report.suppressed - old_today.report.suppressed, 0),
@@ -73,12 +78,25 @@ def _is_ours(api_version: str) -> bool:
     return api_version.partition("/")[0] in GROUPS
 
 
+def _our_objects(run: Run) -> dict[LoadedSource, int]:
+    """Counts VM Operator's objects in each source that has any."""
+    return {
+        source: ours
+        for source, result in run.results.items()
+        if source and (ours := sum(_is_ours(o.subject.api_version) for o in result.objects))
+    }
+
+
+def _assumed_releases(run: Run) -> list[str]:
+    settings = (source.settings for source in _our_objects(run))
+    return sorted({each.release for each in settings if each.is_release_assumed})
+
+
 def _objects_by_release(run: Run, to: str) -> tuple[dict[str, int], dict[str, int]]:
     """Counts the objects that are upgraded, and those that are not."""
     totals: Counter[str] = Counter()
-    for source, result in run.results.items():
-        if source and (ours := sum(_is_ours(o.subject.api_version) for o in result.objects)):
-            totals[_release(run.workspace.revision, source)] += ours
+    for source, objects in _our_objects(run).items():
+        totals[_release(run.workspace.revision, source)] += objects
     in_use = [release for release in releases.TARGETS if release in totals]
     older = {release: totals[release] for release in in_use if to in releases.after(release)}
     return older, {release: totals[release] for release in in_use if release not in older}
@@ -123,11 +141,16 @@ def _differences(
 
 
 def _gained(today: _Found, later: _Found) -> _Found:
-    """Returns the findings that are new, or that were a warning and become an error."""
+    """Returns the findings that are new, or that were a warning and become an error.
+
+    A field that is refused today does not start to be refused if another rule takes over.
+    """
+    refused = {(owner(f), f.path) for f, _ in today.values() if f.path and _is_certain_refusal(f)}
     return {
         key: (finding, release)
         for key, (finding, release) in later.items()
         if key not in today or finding.severity == "error" != today[key][0].severity
+        if finding.stage == "advice" or (owner(finding), finding.path) not in refused
     }
 
 
@@ -149,13 +172,16 @@ def _unread(run: Run) -> tuple[tuple[NotChecked, int], ...]:
 
 
 def _notes(run: Run, to: releases.Named, is_upgrade: bool) -> Iterator[str]:
-    if to.stands_in_for:
-        yield f"vmgate lacks the release {to.stands_in_for}, so {to.name} stands in for it."
-    checked = [source for source, result in run.results.items() if source and result.objects]
-    if unset := [source for source in checked if source.settings.target is None]:
-        taken = sorted({_release(run.workspace.revision, source) for source in unset})
+    settings = [source.settings for source in _our_objects(run)]
+    named = (releases.Named(each.release, each.stands_in_for) for each in settings)
+    for name, stands_in_for in dict.fromkeys((*named, to)):
+        if stands_in_for:
+            yield f"vmgate lacks the release {stands_in_for}, so {name} stands in for it."
+    if shown := {s.release for s in settings if not (s.target or s.is_release_assumed)}:
+        yield f"No target is set, and the snapshot shows {series(sorted(shown))}."
+    if assumed := _assumed_releases(run):
         yield (
-            f"No target is set, so today's release is taken to be {series(taken)}."
+            f"No target is set, so today's release is taken to be {series(assumed)}."
             " If it is another, give it as --target."
         )
     if is_upgrade:

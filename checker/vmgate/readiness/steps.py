@@ -1,22 +1,28 @@
 """Says what to change, and whether today's release takes that change."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from vmgate.apiserver.crds.catalog import bundled
 from vmgate.apiserver.crds.discovery import preference
 from vmgate.findings import Finding, Location, Subject
 from vmgate.readiness.model import ReleaseDifference, UpgradeStep, When
+from vmgate.rules import Rule
 
 # The form that these ask for comes from the new schema, so today's may refuse it.
 _NEW_FORMS = ("missing-field", "unsupported-value", "wrong-type")
+# That comment tells `check` about a VM's history, and changes nothing in an upgrade.
+_RECREATE_ADVICE = re.compile(r"[,;]?\s+or put `# vmgate: recreate`.*", re.DOTALL)
 
 
-def steps_for(differences: Sequence[ReleaseDifference], release: str) -> tuple[UpgradeStep, ...]:
+def steps_for(
+    differences: Sequence[ReleaseDifference], release: str, rules: Mapping[str, Rule]
+) -> tuple[UpgradeStep, ...]:
     places: dict[tuple[When, str, str], dict[Location, list[Finding]]] = {}
     for difference in differences:
         if difference.effect != "admitted":
-            when, action = _step(difference, release)
+            when, action = _step(difference, release, rules[difference.finding.rule])
             finding = difference.finding
             step = places.setdefault((when, finding.rule, action), defaultdict(list))
             step[finding.location].append(finding)
@@ -27,9 +33,9 @@ def steps_for(differences: Sequence[ReleaseDifference], release: str) -> tuple[U
     return tuple(sorted(steps, key=lambda step: step.when == "after"))
 
 
-def _step(difference: ReleaseDifference, release: str) -> tuple[When, str]:
+def _step(difference: ReleaseDifference, release: str, rule: Rule) -> tuple[When, str]:
     effect, finding, today = difference
-    advice = finding.help.strip()
+    advice = _RECREATE_ADVICE.sub("", finding.help.strip())
     later = _current_versions(finding.subject, release)
     if later and finding.rule == "unserved-version":
         if shared := [v for v in later if v in _current_versions(finding.subject, today)]:
@@ -37,6 +43,10 @@ def _step(difference: ReleaseDifference, release: str) -> tuple[When, str]:
         return "after", f"rewrite it in {later[0]} at once; {today} does not serve that version"
     if later and effect == "deprecated":
         return "after", f"move to {later[0]} with `vmgate migrate`, once the target is {release}"
+    if finding.rule == "unknown-field":
+        # It is no typo, since today's release has the field.
+        hint = "" if advice == rule.note.remedy.strip() else f" (for after the upgrade: {advice})"
+        advice = f"remove the field, which {release} no longer has in this API version{hint}"
     if effect == "refused" and finding.rule in _NEW_FORMS:
         return "after", f"{advice}; do so at once, or earlier if {today} accepts the new form"
     if finding.fix and finding.fix.at_option:

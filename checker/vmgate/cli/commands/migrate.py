@@ -40,7 +40,7 @@ def command(options: engine.Options, to: str | None, diff: bool) -> int:
     else:
         _save(migration)
     lines = _account(migration, "would migrate" if diff else "migrated")
-    account = "".join(f"{visible(line)}\n" for line in lines)
+    account = "".join(f"{visible(line)}\n" for line in lines).lstrip("\n")
     if diff:
         sys.stderr.write(account)
     else:

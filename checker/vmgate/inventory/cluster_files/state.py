@@ -17,6 +17,7 @@ class ClusterState(NamedTuple):
     features: tuple[tuple[str, bool], ...] = ()
     network: str | None = None
     discovery: Discovery = Discovery()
+    upcoming: frozenset[str] = frozenset()  # kinds to which an upgrade may add objects
 
 
 def read_cluster(paths: Sequence[str]) -> ClusterState:

@@ -33,7 +33,9 @@ def consequence(cause: Cause) -> str:
         return "The new operator's update of the VM is refused, so it stops configuring the VM."
     if cause.effect == "stops":
         return "Once the VM is off, the zone's policy keeps it from starting."
-    return wording.consequence(first) if cause.effect == "refused-anew" else ""
+    if cause.effect == "refused-anew":
+        return "A create is refused." if first.stage == "apply" else wording.consequence(first)
+    return ""
 
 
 def detail(cause: Cause, finding: Finding) -> str:
