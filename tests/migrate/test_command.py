@@ -92,3 +92,25 @@ def test_a_whole_repo_migrates_but_for_its_chart(tmp_path):
     assert done.out.endswith("migrated 12 objects in 9 files; left 6\n")
     assert report(root, "--base", RELEASED)["summary"]["errors"] == 0
     assert run(root, "migrate", "--diff").out == ""
+
+
+def live(more):
+    """The VM of `machine` as a snapshot of 9.1 has it."""
+    text = machine(f"  powerState: PoweredOn\n{MODES}{more}", "v1alpha5")
+    return text.replace("  name: db\n", "  name: db\n  namespace: team-a\n")
+
+
+@pytest.mark.parametrize("apply", ["server", "client"])
+def test_a_live_vm_that_has_drifted_still_migrates(apply, tmp_path):
+    files = {"vms/vm.yaml": machine(), "live.yaml": live("  minHardwareVersion: 19\n")}
+    done = migrate(tmp_path, files, "--cluster", "live.yaml", target="9.1", apply=apply)
+    assert (done.code, done.changed) == (0, {"vms/vm.yaml": machine(MODES, "v1alpha5")})
+
+
+def test_the_update_is_proven_against_the_live_vm(tmp_path):
+    """v1alpha1 cannot change the image's name, and v1alpha5 is refused if it tries."""
+    other_image = live("").replace("vmi-0123456789abcdef0", "vmi-11111111111111111")
+    files = {"vms/vm.yaml": machine(), "live.yaml": other_image}
+    done = migrate(tmp_path, files, "--cluster", "live.yaml", target="9.1")
+    assert (done.code, done.changed) == (1, {})
+    assert done.out.startswith("left: the update to v1alpha5 would be refused")

@@ -82,6 +82,12 @@ def added_after(version: str, target: Target = NEWEST) -> Additions:
     return additions
 
 
+def withdrawn(earlier: Target, later: Target) -> Additions:
+    """Gives the fields of the spec that the earlier target's stored version loses on the later."""
+    before, after = (added_after(earlier.stored, target) for target in (earlier, later))
+    return {name: None for name, below in after.items() if below is None and name not in before}
+
+
 def _first_versions(added_in: dict[str, dict[str, str]]) -> dict[FieldPath, str]:
     return {
         (*filter(None, place.split(".")), field): version

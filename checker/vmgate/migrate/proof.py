@@ -15,8 +15,8 @@ from vmgate.kinds import version_of
 from vmgate.migrate.model import Unproven
 from vmgate.rules import Rule
 from vmgate.supervisor.applying import prepare
-from vmgate.supervisor.old_object import old_object
-from vmgate.supervisor.replay import replay, replay_base
+from vmgate.supervisor.old_object import as_deployed
+from vmgate.supervisor.replay import replay
 from vmgate.values import FieldPath, Object, spell
 
 _MODES: tuple[ApplyMode, ...] = ("server", "client")
@@ -65,7 +65,7 @@ def _prove_in_mode(old: Context, new: Context, hint: str) -> None:
     before, after = prepare(old), prepare(new)
     version, how = version_of(new.written), f"{new.assumptions.mode}-side apply"
     created, recreated = replay(old, before, None), replay(new, after, None)
-    stored = old_object(new._replace(old=old), after) or replay_base(old, before, old.written)
+    stored = as_deployed(old)
     if stored is None:
         raise Unproven(f"it is refused as it stands: {_named(created.faults)}; see `vmgate check`")
     if path := _difference(created.stored, recreated.stored):

@@ -22,8 +22,8 @@ def old_object(context: Context, manifest: Prepared) -> Stored | None:
         return None
     old = context.old if context.old and context.old.is_known else None
     if old and isinstance(context.revision, Upgraded):
-        stored = _on_todays_release(old._replace(assumptions=context.assumptions))
-        return stored and replay_upgrade(context, stored)
+        stored = as_deployed(old._replace(assumptions=context.assumptions))
+        return stored and replay_upgrade(context, stored, old.target)
     before = prepare(old) if old and old.written is not context.written else manifest
     if context.is_vm and (live := context.inventory.live(context.identity)):
         return _from_live(live, before.applied if old else None, manifest.applied, context)
@@ -32,11 +32,12 @@ def old_object(context: Context, manifest: Prepared) -> Stored | None:
     return replay_base(old._replace(assumptions=context.assumptions), before, context.written)
 
 
-def _on_todays_release(today: Context) -> Stored | None:
-    manifest = prepare(today)
-    if today.is_vm and (live := today.inventory.live(today.identity)):
-        return _from_live(live, manifest.applied, manifest.applied, today)
-    return replay_base(today, manifest, today.written)
+def as_deployed(context: Context) -> Stored | None:
+    """Gives what the cluster holds once this very manifest is deployed, or None if it cannot be."""
+    manifest = prepare(context)
+    if context.is_vm and (live := context.inventory.live(context.identity)):
+        return _from_live(live, manifest.applied, manifest.applied, context)
+    return replay_base(context, manifest, context.written)
 
 
 def _from_live(live: Object, applied: Object | None, new: Object, context: Context) -> Stored:

@@ -2,7 +2,9 @@
 
 from vmgate.apiserver import schema
 from vmgate.context import Context, Layer, Replay, Request, Stored
+from vmgate.conversion.additions import hide, withdrawn
 from vmgate.findings import Fault, Stage
+from vmgate.releases import Target
 from vmgate.supervisor.admission import Answer, Body, admit, as_written, followed_by
 from vmgate.supervisor.applying import Prepared, keyless_items, request_body
 from vmgate.supervisor.operator import marks, upgrade
@@ -55,12 +57,16 @@ def replay_base(context: Context, manifest: Prepared, new: Object) -> Stored | N
     return stored._replace(status=status if isinstance(status, dict) else None)
 
 
-def replay_upgrade(context: Context, stored: Stored) -> Stored:
+def replay_upgrade(context: Context, stored: Stored, earlier: Target) -> Stored:
     """Returns what the context's release makes of an object that an earlier one stored.
 
     If the new operator's update is refused, the VM stays as it is, and `replay` meets the refusal.
     """
-    stored = stored._replace(object=schema.default(stored.object, context.hub))
+    obj = stored.object
+    if context.is_vm:
+        # The server prunes what it reads by the new schema of the version that it was stored in.
+        obj = {**obj, "spec": hide(obj["spec"], withdrawn(earlier, context.target))}
+    stored = stored._replace(object=schema.default(obj, context.hub))
     if context.is_vm and not _has_unknown_hardware(context, stored.object):
         return _first_update(context, stored)[0]
     return stored
