@@ -29,6 +29,7 @@ _CLUSTER_SCOPED = {
         "ValidatingAdmissionPolicyBinding",
     ),
     "apiextensions.k8s.io": ("CustomResourceDefinition",),
+    "external-secrets.io": ("ClusterExternalSecret",),
     "iaas.vmware.com": ("Capabilities",),
     "rbac.authorization.k8s.io": ("ClusterRole", "ClusterRoleBinding"),
     "scheduling.k8s.io": ("PriorityClass",),

@@ -159,6 +159,7 @@ def _settings(section: Object, root: str) -> Object:
         "cluster_name": field("cluster", "name"),
         "cluster_files": field("cluster", "files", convert=lambda paths: _absolute(paths, root)),
         "cluster_complete": field("cluster", "complete"),
+        "kinds_in_git": field("cluster", "inGit", convert=tuple),
         "encrypted_storage_classes": field("cluster", "encryptedStorageClasses", convert=tuple),
         "crds": field("crds", convert=lambda paths: _absolute(paths, root)),
         "rules": field("rules", convert=_selection),

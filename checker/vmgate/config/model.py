@@ -42,6 +42,7 @@ class Settings(NamedTuple):
     cluster_name: str = ""  # objects see each other within one cluster
     cluster_files: tuple[str, ...] = ()  # absolute, like every path here
     cluster_complete: bool = False
+    kinds_in_git: tuple[str, ...] = ()  # every object of these kinds is in the tree
     encrypted_storage_classes: tuple[str, ...] | None = None
     crds: tuple[str, ...] = ()
     rules: Selection = Selection()

@@ -5,6 +5,12 @@ from vmgate.values import Object
 
 VERSION = 1
 
+_KINDS_IN_GIT = (
+    *("ConfigMap", "EncryptionClass", "PersistentVolumeClaim", "ResourceQuota", "Secret"),
+    *("StorageClass", "VirtualMachine", "VirtualMachineClass", "VirtualMachineConfigPolicy"),
+    *("VirtualMachineGroup", "VirtualMachineSetResourcePolicy", "VolumeAttributesClass"),
+)
+
 
 def _section(description: str, properties: Object) -> Object:
     return {**_map(description, False), "properties": properties}
@@ -77,6 +83,10 @@ _SETTINGS = {
             "name": _text("Objects see each other only within one cluster."),
             "files": _texts("Snapshots or exports of existing objects: context, never checked."),
             "complete": _switch("What is not listed does not exist."),
+            "inGit": {
+                **_texts("The kinds of which every object is in Git, so that no other exists."),
+                "items": {"enum": list(_KINDS_IN_GIT)},
+            },
             "encryptedStorageClasses": _texts("The storage classes that encrypt."),
         },
     ),

@@ -38,7 +38,11 @@ def discover(options: Options) -> Workspace:
         for source in _relevant(discovered, tree, config, sniffs, selected)
     ]
     base = _base_revision(base_tree, in_base, current, states) if base_tree else None
-    revision = Revision(tree, current, base, is_incomplete=discovered.incomplete, states=states)
+    skipped = [entry.file for entry in discovered.skipped]
+    skipped += [path for build in discovered.unneeded for path in build.inputs]
+    revision = Revision(
+        tree, current, base, is_incomplete=discovered.incomplete, states=states, skipped=skipped
+    )
     workspace = Workspace(
         options=options,
         rules=with_team_rules(config.rule_files, pack_schemas),

@@ -1,7 +1,7 @@
 """The last stage puts the results of all sources in order, as one report."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from vmgate.config import settings_for
 from vmgate.config.model import Settings
-from vmgate.engine.results import Results, Suppressed, joined
+from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
 
@@ -17,8 +17,9 @@ from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report
 def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Report:
     result = joined(list(results.values()))
     shown = display_names(workspace.tree.root)
+    new = _once_for_each_namespace([each for each in suppressed.kept if each.is_new], workspace)
     findings = sorted(
-        (_renamed(finding, shown) for finding, _, is_new in suppressed.kept if is_new),
+        (_renamed(finding, shown) for finding in new),
         key=lambda finding: (*finding.location[:3], finding.rule),
     )
     findings = _once_each(findings, workspace)
@@ -59,11 +60,37 @@ def _used_target(settings: Settings) -> UsedTarget:
     return UsedTarget(settings.release, "assumption" if settings.is_release_assumed else "snapshot")
 
 
+def _once_for_each_namespace(found: list[SourceFinding], workspace: Workspace) -> list[Finding]:
+    """Of a rule marked `once: namespace`, keeps one finding for each namespace and cause.
+
+    Every object has its own finding up to here, so that the cache, a PATH, --new-only and the
+    baseline need no special case. One in a changed file is preferred.
+    """
+    changed = workspace.base_tree.changed if workspace.base_tree else frozenset()
+    others = []
+    alike: defaultdict[object, list[Finding]] = defaultdict(list)
+    for finding, source, _ in found:
+        if workspace.rules[finding.rule].once == "namespace" and finding.subject:
+            namespace = finding.subject.namespace or ("unit", finding.unit)
+            cluster = source and source.destination
+            alike[finding.rule, cluster, namespace, finding.cause].append(finding)
+        else:
+            others.append(finding)
+
+    def rank(finding: Finding) -> tuple[object, ...]:
+        location = finding.location
+        return finding.severity != "error", location.file not in changed, *location[:3]
+
+    return others + [min(findings, key=rank) for findings in alike.values()]
+
+
 def _once_each(findings: Iterable[Finding], workspace: Workspace) -> list[Finding]:
     """Keeps only the first finding of each rule that is marked `once`."""
     kept: dict[object, Finding] = {}
     for number, finding in enumerate(findings):
-        kept.setdefault(finding.rule if workspace.rules[finding.rule].once else number, finding)
+        kept.setdefault(
+            finding.rule if workspace.rules[finding.rule].once is True else number, finding
+        )
     return list(kept.values())
 
 

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, Protocol
 
 from vmgate.findings import Location, NotChecked, Origin
+from vmgate.inventory.unread import Unread
 from vmgate.values import FieldPath, Object
 
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
@@ -12,6 +14,7 @@ from vmgate.values import FieldPath, Object
 Key = tuple[str, ...]
 IndexEntry = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
 ANY_OBJECT: Key = ("*",)  # recorded for an answer that rests on the whole tree
+UNREAD: Key = ("?",)  # recorded for an answer that an unread file changed; it is never reused
 
 
 class Unredacted(NamedTuple):
@@ -49,6 +52,7 @@ class Coverage(NamedTuple):
     complete: bool = False
     listings: frozenset[Key] = frozenset()
     upcoming: frozenset[str] = frozenset()  # kinds to which an upgrade may add objects
+    kinds_in_git: tuple[str, ...] = ()
 
 
 class Inventory:
@@ -58,7 +62,9 @@ class Inventory:
         coverage: Coverage,
         removed: frozenset[Key] = frozenset(),
         base: "Callable[[], Inventory] | None" = None,
+        unread: Callable[[], Sequence[Unread]] = tuple,
     ) -> None:
+        self.unread = cache(unread)  # only a lookup that finds nothing needs them
         self.base = base  # gives the same cluster before the change
         self.coverage = coverage
         self.removed = removed  # by the change under review
@@ -85,6 +91,11 @@ def _index(entries: Iterable[Definition]) -> dict[Key, list[Definition]]:
         for key in keys(entry[0].entries[entry[1]]):
             index[key].append(entry)
     return index
+
+
+def none_unread(kind: str) -> Key:
+    """This is recorded for an answer that holds while no unread file has the kind."""
+    return (*UNREAD, kind)
 
 
 def keys(entry: IndexEntry) -> Iterator[Key]:

@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -17,6 +17,7 @@ from vmgate.inventory.default_target import States
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
+from vmgate.inventory.unread import Unread, unread_file
 from vmgate.releases import (
     LATEST,
     Target,
@@ -38,13 +39,16 @@ class Cluster:
         sources: Sequence[LoadedSource],
         removed: frozenset[Key],
         base: Callable[[], Inventory] | None,
+        unread: Callable[[], Sequence[Unread]],
     ) -> None:
         self._release = destination.release
         self.state = state
         namespace = next((s.settings.namespace for s in sources), None) or ""
         everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *sources]
-        coverage = Coverage(destination.complete, state.listings, state.upcoming)
-        self.inventory = Inventory(everything, coverage, removed, base)
+        coverage = Coverage(
+            destination.complete, state.listings, state.upcoming, destination.kinds_in_git
+        )
+        self.inventory = Inventory(everything, coverage, removed, base, unread)
         self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._targets: dict[tuple[tuple[str, bool], ...], Target] = {}
@@ -91,7 +95,9 @@ class Revision:
         *,
         is_incomplete: bool = False,
         states: States | None = None,
+        skipped: Sequence[str] = (),
     ) -> None:
+        self.skipped = skipped  # the files that are part of no source
         self.is_incomplete = is_incomplete  # some of its sources could not be found
         self.tree = tree
         self.sources = sources
@@ -120,8 +126,29 @@ class Revision:
                 self._by_destination.get(destination, ()),
                 self.removed.get(destination, frozenset()),
                 (lambda: base.cluster(destination).inventory) if base else None,
+                lambda: self._unread(destination),
             )
         return self._clusters[destination]
+
+    def unread_kinds(self) -> set[str]:
+        """Gives the kinds that an unread file may have, in the clusters where absence is known."""
+        return {
+            kind
+            for destination in self._by_destination
+            if destination.complete or destination.files or destination.kinds_in_git
+            for unread in self._unread(destination)
+            for kind in unread.kinds
+        }
+
+    def _unread(self, destination: Destination) -> list[Unread]:
+        found = [*_unread_in(self._by_destination.get(destination, ())), *self._unread_skipped]
+        if self.is_incomplete:
+            found.append(Unread("what a deployer applies", frozenset(destination.kinds_in_git)))
+        return found
+
+    @cached_property
+    def _unread_skipped(self) -> list[Unread]:
+        return [unread_file(path, self.tree.read(path)) for path in self.skipped]
 
     def clusters_with(self, key: Key) -> list[Cluster]:
         clusters = map(self.cluster, self._by_destination)
@@ -159,7 +186,7 @@ class Revision:
     def unchanged(self) -> "Revision":
         """This is the base, applied once more over itself."""
         assert self.base
-        return Revision(self.base.tree, self.base.sources, self.base)
+        return Revision(self.base.tree, self.base.sources, self.base, skipped=self.skipped)
 
     @cached_property
     def removed(self) -> dict[Destination, frozenset[Key]]:
@@ -224,3 +251,22 @@ def _grouped(sources: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSo
 
 def _identities(sources: Iterable[LoadedSource]) -> frozenset[Key]:
     return frozenset(identity for source in sources for identity, _ in source.entries)
+
+
+def _unread_in(sources: Iterable[LoadedSource]) -> Iterator[Unread]:
+    for source in sources:
+        if source.is_built:
+            # The cache never keeps a failed build, so one that is not loaded is whole.
+            if source.loaded and source.loaded.incomplete:
+                for path in source.inputs:
+                    yield unread_file(path, source.tree.read(path), is_built=True)
+        elif _has_more_kinds_than_objects(source) and source.load().incomplete:
+            yield unread_file(source.file, source.content)
+
+
+def _has_more_kinds_than_objects(source: LoadedSource) -> bool:
+    """This quick test spares a sound file from being parsed again."""
+    text = source.content
+    if not source.entries:
+        return b"kind" in text
+    return text.count(b"\nkind:") + text.startswith(b"kind:") > len(source.entries)

@@ -24,6 +24,7 @@ class Destination(NamedTuple):
     release: str
     files: tuple[str, ...]
     complete: bool
+    kinds_in_git: tuple[str, ...]
 
 
 class LoadedSource:
@@ -78,6 +79,7 @@ class LoadedSource:
             settings.release,
             settings.cluster_files,
             settings.cluster_complete,
+            settings.kinds_in_git,
         )
 
     def identity(self, manifest: Manifest) -> Identity:

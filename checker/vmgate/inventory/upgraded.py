@@ -21,7 +21,13 @@ class Upgraded(Revision):
 
     def __init__(self, today: Revision, release: str, *, objects_exist: bool) -> None:
         base = today if objects_exist else None
-        super().__init__(today.tree, today.sources, base, is_incomplete=today.is_incomplete)
+        super().__init__(
+            today.tree,
+            today.sources,
+            base,
+            is_incomplete=today.is_incomplete,
+            skipped=today.skipped,
+        )
         self._today = today
         self._later = release
 
@@ -36,6 +42,7 @@ class Upgraded(Revision):
                 self._by_destination.get(destination, ()),
                 frozenset(),
                 (lambda: today.inventory) if self.base else None,
+                today.inventory.unread,
             )
         return self._clusters[destination]
 

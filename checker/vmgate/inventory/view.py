@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
-from vmgate.inventory.index import Coverage, Definition, Inventory, Key
+from vmgate.inventory.index import UNREAD, Coverage, Definition, Inventory, Key, none_unread
 from vmgate.kinds import is_namespaced, resolve
 from vmgate.values import Object
 
@@ -46,7 +46,7 @@ class View:
         if (
             found is None
             and key not in self._inventory.removed
-            and (unchecked := self._unchecked(listing))
+            and (unchecked := self._unchecked(listing, name))
         ):
             raise Unknown(*unchecked)
         return found
@@ -63,9 +63,24 @@ class View:
             return True
         if self._inventory.at(key) and self._entries(key):
             return False
-        if unchecked := self._unchecked(listing):
+        if unchecked := self._unchecked(listing, name):
             self.not_checked.add(unchecked)
         return unchecked is None
+
+    def has(self, kind: str, name: str) -> bool:
+        """Says whether the input has the object, without loading it."""
+        self.lookups.add(key := (*_listing(kind, self.namespace), name))
+        return bool(self._inventory.at(key))
+
+    def has_any(self, kind: str) -> bool:
+        """Says whether the input has an object of the kind, without loading it."""
+        self.lookups.add(listing := _listing(kind, self.namespace))
+        return bool(self._inventory.at(listing))
+
+    def unread(self, kind: str, name: str | None = None) -> str:
+        """Names a file that was skipped or cannot be read and may define the object, if any."""
+        self.lookups.add(UNREAD)
+        return self._unread_file(kind, name)
 
     def can_tell(self, *kinds: str) -> bool:
         """Says whether the input has anything on one of these kinds.
@@ -125,6 +140,12 @@ class View:
         """Every place in the checked tree that defines the object."""
         return [entry for entry in self._entries(identity) if entry[0].unit is not None]
 
+    def every_definition(self, kind: str) -> list[Definition]:
+        """Every definition of an object of the kind, with alternatives and live objects."""
+        entries = self._entries(_listing(kind, self.namespace))
+        removed = self._inventory.removed
+        return [(source, at) for source, at in entries if source.entries[at][0] not in removed]
+
     def live(self, identity: Key) -> Object | None:
         """The object as the cluster's own files have it."""
         entries = [entry for entry in self._entries(identity) if entry[0].unit is None]
@@ -173,12 +194,30 @@ class View:
         )
         return None if is_told else self._unchecked(listings[0])  # of the kind that matters most
 
-    def _unchecked(self, listing: Key) -> NotChecked | None:
-        """None if every object of the listing is known."""
+    def _unchecked(self, listing: Key, name: str | None = None) -> NotChecked | None:
+        """None if every object of the listing is known, or at least whether it has this name."""
         not_checked = self._inventory.not_checked
         if listing not in not_checked:
             not_checked[listing] = _unchecked(listing, self._inventory.coverage)
-        return not_checked[listing]
+        _, kind, namespace = listing
+        unchecked = not_checked[listing]
+        # Git holds the namespaces of its own objects, and not the platform's.
+        if unchecked and not (
+            kind in self._inventory.coverage.kinds_in_git
+            and (namespace == self.namespace if namespace else not is_namespaced(*listing[:2]))
+        ):
+            return unchecked
+        file = self._unread_file(kind, name)
+        self.lookups.add(UNREAD if file else none_unread(kind))
+        return (
+            NotChecked(f"{kind} objects", f"{file} may define one, and was not read")
+            if file
+            else None
+        )
+
+    def _unread_file(self, kind: str, name: str | None) -> str:
+        unread = self._inventory.unread()
+        return next((each.file for each in unread if each.may_define(kind, name)), "")
 
     def _entries(self, key: Key) -> Sequence[Definition]:
         self.lookups.add(key)
@@ -261,7 +300,7 @@ def _unchecked(listing: Key, coverage: Coverage) -> NotChecked | None:
         _SUPPLY.replace("snapshot`", "snapshot --vms`") if kind == "VirtualMachine" else _SUPPLY
     )
     if not namespace and is_namespaced(group, kind):
-        is_supplied = coverage.complete or coverage.listings
+        is_supplied = coverage.complete or coverage.listings or kind in coverage.kinds_in_git
         return NotChecked(f"{kind} objects", _NO_NAMESPACE if is_supplied else supply)
     is_covered = coverage.complete or listing in coverage.listings
     return None if is_covered else NotChecked(f"{kind} objects", supply)

@@ -41,7 +41,7 @@ def assess(options: Options, to: releases.Named) -> Readiness:
         return Readiness(to.name, upgraded, left_out, notes=notes, not_checked=_unread(new_today))
 
     # Each object is compared as one that exists, and as one that is created.
-    old_today = _run(workspace, Revision(today.tree, today.sources, today))
+    old_today = _run(workspace, Revision(today.tree, today.sources, today, skipped=today.skipped))
     old_later = _run(workspace, Upgraded(today, to.name, objects_exist=True))
     new_later = _run(workspace, Upgraded(today, to.name, objects_exist=False))
     found = (_findings(run, today) for run in (old_today, old_later, new_today, new_later))

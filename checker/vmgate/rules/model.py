@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity
 from vmgate.releases import (
@@ -31,7 +31,7 @@ class Rule(NamedTuple):
     remedy: str
     severity: Severity = "error"
     opt_in: bool = False
-    once: bool = False
+    once: bool | Literal["namespace"] = False
     raised_by: str = ""
 
     # Which requests it sees.

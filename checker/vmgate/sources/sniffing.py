@@ -25,6 +25,9 @@ _CONTEXT_WORDS = (
     b"kind: Secret",
     b'"Secret"',
     b"secretGenerator",
+    b"SealedSecret",
+    b"ExternalSecret",
+    b"vmClass",  # a variable of a VKS Cluster
     b"PersistentVolumeClaim",
     b"StorageClass",
     b"ResourceQuota",

@@ -15,7 +15,7 @@ from vmgate.engine.cache import store
 from vmgate.engine.results import Packed, Packer, Result, checksums, each_checksum, unpack
 from vmgate.engine.workspace import Workspace
 from vmgate.folders import ANY_EXTENSION, files_below
-from vmgate.inventory.index import ANY_OBJECT, Key, keys
+from vmgate.inventory.index import ANY_OBJECT, UNREAD, Key, keys, none_unread
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import Unit
 from vmgate.sources.tree.opening import setting_paths
@@ -44,7 +44,7 @@ class ResultCache:
         self._valid: dict[LoadedSource, Result] = {}
 
     def outdated(self, sources: Sequence[LoadedSource]) -> list[LoadedSource]:
-        stale = set(each_checksum(checksums(self._stale_lookups())))
+        stale = set(each_checksum(checksums(self._stale_lookups() | self._unread_lookups())))
         for source, (_, _, packed) in self._same.items():
             if packed and self._is_valid(result := unpack(packed), stale):
                 self._valid[source] = result
@@ -109,6 +109,11 @@ class ResultCache:
         from vmgate.sources.builds.kustomize import version
 
         return version(self._workspace.tree)
+
+    def _unread_lookups(self) -> set[Key]:
+        """A file that cannot be read has no index entries, so no change to it shows in them."""
+        kinds = self._workspace.revision.unread_kinds() if self._earlier else ()
+        return {UNREAD, *map(none_unread, kinds)}
 
     def _stale_lookups(self) -> set[Key]:
         """The lookups whose answer may differ from the last run's."""

@@ -103,7 +103,10 @@ _KEYS: Object = {
     "remedy": _text("What to do about it."),
     "severity": _choice("Default: error.", "error", "warning", "info"),
     "optIn": _flag("The rule runs only where the config enables it."),
-    "once": _flag("Report the first finding of a run only."),
+    "once": {
+        "enum": [True, False, "namespace"],
+        "description": "Report one finding for a run, or one for each namespace and cause.",
+    },
     "raisedBy": _text("The part of vmgate that raises this fault. Bundled rules only."),
     "kinds": _list(_text("A kind, `Kind.group`, or `*`."), "The kinds that the rule sees."),
     "layer": _choice(

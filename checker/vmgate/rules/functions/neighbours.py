@@ -1,17 +1,22 @@
 """Functions that compare an object with the others of its namespace, through shared indexes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from vmgate import spelling
+from vmgate import quantity, spelling
+from vmgate.golang.names import is_dns_subdomain
+from vmgate.inventory.generated_secrets import generated_secrets
+from vmgate.inventory.near_names import near_name
 from vmgate.inventory.stored_form import address_key, mac_key, stored_form
 from vmgate.inventory.view import View
 from vmgate.kinds import identify
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.supervisor.operator.hardware import slot_of
 from vmgate.supervisor.operator.upgrade import is_instance_storage
-from vmgate.values import Object, dig
+from vmgate.supervisor.storage_totals import QUOTA_KINDS, storage_totals
+from vmgate.values import FieldPath, Object, dig
 
 _Label = tuple[str, str]
 _DIGITS = "0123456789"
@@ -22,17 +27,100 @@ def _name(obj: Object) -> str:
     return str(obj["metadata"].get("name"))
 
 
-def _generated_secrets(cluster: View) -> set[str]:
-    external = cluster.known("ExternalSecret.external-secrets.io")
-    return {
-        *map(_name, cluster.known("SealedSecret.bitnami.com")),
-        *(str(dig(found, "spec", "target", "name") or _name(found)) for found in external),
-    }
-
-
 def _generates_secret(cluster: View, name: str) -> bool:
-    """Says whether a controller makes the Secret from another object."""
-    return name in cluster.memoize("generated secrets", lambda: _generated_secrets(cluster))
+    """Says whether a controller makes the Secret from another object, or adds keys to it."""
+    return name in generated_secrets(cluster)
+
+
+def _creates_secret(cluster: View, name: str) -> bool:
+    """Says whether a controller creates the Secret from another object."""
+    secret = generated_secrets(cluster).get(name)
+    return secret is not None and secret.is_created
+
+
+def _generated_secret(cluster: View, name: str) -> Object | None:
+    """Gives the `maker` and the `keys` of a generated Secret, or null unless all keys are known."""
+    secret = generated_secrets(cluster).get(name)
+    if secret is None or secret.keys is None:
+        return None
+    return {"maker": secret.maker, "keys": sorted(secret.keys)}
+
+
+def _possible_name(name: str) -> str:
+    """Gives the name that an object could have in place of this text, or an empty string."""
+    possible = re.sub(r"[^a-z0-9.]+", "-", name.lower()).strip("-.")
+    return possible if is_dns_subdomain(possible) else ""
+
+
+def _class_references(obj: Object) -> list[Object]:
+    """Gives the `kind`, `name` and `path` of each class that a VKS Cluster's variables name."""
+    topology: FieldPath = ("spec", "topology")
+    pools = (*topology, "workers", "machineDeployments")
+    parts = [(*topology, "controlPlane"), *_items(obj, pools)]
+    lists = [(*topology, "variables"), *((*part, "variables", "overrides") for part in parts)]
+    found = [
+        {"kind": kind, "name": name, "path": list(path)}
+        for at in lists
+        for variable in _items(obj, at)
+        for kind, path in _class_paths(obj, variable)
+        if (name := dig(obj, *path)) and isinstance(name, str)
+    ]
+    # Other providers of Cluster API have no VM class, and their storage classes are not ours.
+    return found if any(each["kind"] == "VirtualMachineClass" for each in found) else []
+
+
+def _class_paths(obj: Object, variable: FieldPath) -> list[tuple[str, FieldPath]]:
+    value = (*variable, "value")
+    volumes = (*value, "persistentVolumes")
+    match dig(obj, *variable, "name"):
+        case "vmClass":
+            return [("VirtualMachineClass", value)]
+        case "storageClass" | "defaultStorageClass":
+            paths = [value]
+        case "volumes":
+            paths = [(*volume, "storageClass") for volume in _items(obj, value)]
+        case "vsphereOptions":
+            available = _items(obj, (*volumes, "availableStorageClasses"))
+            paths = [(*volumes, "defaultStorageClass"), *available]
+        case _:
+            paths = []
+    return [("StorageClass", path) for path in paths]
+
+
+def _items(obj: Object, path: FieldPath) -> list[FieldPath]:
+    found = dig(obj, *path)
+    return [(*path, index) for index in range(len(found) if isinstance(found, list) else 0)]
+
+
+def _has_storage_quota(cluster: View) -> bool:
+    """Says whether the input has a quota of the namespace."""
+    return bool(cluster.namespace) and any(map(cluster.has_any, QUOTA_KINDS))
+
+
+def _storage_limits(vm: VMFacts) -> list[Object]:
+    """Gives each limit on the namespace's storage, with the bytes that Git asks for under it.
+
+    Each has its `quota`, `path`, `size` and `classes`, which is null for all storage. `claims` and
+    `bootDisks` are what counts towards it.
+    """
+    context = vm.request.context
+    totals = storage_totals(context.inventory, context.source)
+    return [
+        {
+            "quota": limit.quota,
+            "path": list(limit.path),
+            "size": limit.size,
+            "classes": None if limit.classes is None else sorted(limit.classes),
+            **dict(zip(("claims", "bootDisks"), totals.under(limit), strict=True)),
+        }
+        for limit in totals.limits
+    ]
+
+
+def _as_size(size: int) -> str:
+    """Writes a number of bytes as a quantity, such as 20Gi."""
+    style = quantity.BINARY if size % 2**20 == 0 else quantity.DECIMAL
+    return str(quantity.Quantity(size * quantity.UNIT, style))
 
 
 def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
@@ -185,13 +273,21 @@ def _is_in_tree(cluster: View, obj: Object) -> bool:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "addressMark": address_key,
+    "asSize": _as_size,
+    "classReferences": _class_references,
+    "createsSecret": _creates_secret,
     "formerUser": _former_user,
+    "generatedSecret": _generated_secret,
     "generatesSecret": _generates_secret,
+    "hasStorageQuota": _has_storage_quota,
     "isInTree": _is_in_tree,
     "lacksClaim": _lacks_claim,
     "macMark": mac_key,
     "nearMatch": _near_match,
+    "nearName": near_name,
     "otherUser": _other_user,
+    "possibleName": _possible_name,
     "rivalInterface": _rival_interface,
+    "storageLimits": _storage_limits,
     "successor": _successor,
 }

@@ -1,0 +1,34 @@
+"""What a file that was skipped, or that cannot be read in full, may define."""
+
+import re
+from typing import NamedTuple
+
+_KIND = rb"""kind["']?: *["']?(\w+)"""
+_OPEN_NAME = rb"""\bname["']?:[^\n,}]*(?:\{[{%]|\$|<%|#@)"""
+_PRODUCTS = {
+    b"SealedSecret": "Secret",
+    b"ExternalSecret": "Secret",
+    b"secretGenerator": "Secret",
+    b"configMapGenerator": "ConfigMap",
+}
+
+
+class Unread(NamedTuple):
+    file: str
+    kinds: frozenset[str]
+    text: bytes | None = None  # None if its objects may have any name
+
+    def may_define(self, kind: str, name: str | None) -> bool:
+        """Without a name, the question is about any object of the kind."""
+        is_named = name is None or self.text is None or name.encode(errors="replace") in self.text
+        return kind in self.kinds and is_named
+
+
+def unread_file(file: str, text: bytes, *, is_built: bool = False) -> Unread:
+    """A build may rename an object, and so may a template expression."""
+    written = re.findall(rb"(?m)^" + _KIND, text)
+    if not written or any(kind.endswith(b"List") for kind in written):
+        written = re.findall(_KIND, text)
+    kinds = {kind.decode() for kind in written}
+    kinds.update(kind for word, kind in _PRODUCTS.items() if word in text)
+    return Unread(file, frozenset(kinds), None if is_built or re.search(_OPEN_NAME, text) else text)
