@@ -34,8 +34,8 @@ rules:
   summary: Two interfaces of a VM each give the guest a default gateway.
   at: spec.network.interfaces[interface]
   let:
-    earlier: vm.earlierGateway(interfaceIndex)
-  when: interfaceIndex > 0 && earlier != '' && vm.networkCustomizer() != ''
+    earlier: "interfaceIndex == 0 ? '' : vm.earlierGateway(interfaceIndex)"
+  when: earlier != '' && vm.networkCustomizer() != ''
   field: ".[has(interface.gateway4) ? 'gateway4' : 'name']"
   message: interface "{interface.name}" gets a default gateway, and so does "{earlier}"
   help: >-

@@ -90,6 +90,8 @@ rules:
 - id: password-ends-in-line-break
   summary: A password or a product key in a Secret ends in a line break.
   at:
+  - spec.bootstrap.cloudInit.cloudConfig.users[account].passwd
+  - spec.bootstrap.cloudInit.cloudConfig.users[account].hashed_passwd
   - spec.bootstrap.linuxPrep.password
   - spec.bootstrap.sysprep.sysprep.guiUnattended.password
   - spec.bootstrap.sysprep.sysprep.identification.domainAdminPassword

@@ -41,6 +41,7 @@ rules:
           - {key: hostname, type: string}
           - {key: port, type: int(1..65535)}
           - {key: ssh, type: boolean}
+          - {key: root, type: password}
     - cluster: [{<<: *plain, status: {name: appliance}}]
 
 - id: vapp-properties-dropped
@@ -128,3 +129,21 @@ rules:
     pass:
     - spec: {bootstrap: {vAppConfig: {properties: [{key: ssh, value: {value: "true"}}]}}}
     - spec: {bootstrap: {vAppConfig: {properties: [{key: ssh, value: {value: "no"}}]}}}
+
+- id: vapp-password-ends-in-line-break
+  summary: The value of a vApp property of the type password ends in a line break.
+  severity: warning
+  at: spec.bootstrap.vAppConfig
+  each: {found: vm.vAppPasswordsWithLineBreak()}
+  field: *field
+  message: "{found.subject} is a password that ends in a line break, which is sent with it"
+  related: *origin
+  consequence: The VM starts, and the password without the line break may not work.
+  reason: The operator passes the value on byte for byte. Both `echo` and a YAML block add a line break.
+  remedy: encode the value with `printf %s`, or write `|-` for `|`
+  examples:
+    given: {cluster: [*appliance]}
+    fail:
+      spec: {bootstrap: {vAppConfig: {properties: [{key: root, value: {value: "example\n"}}]}}}
+    pass:
+      spec: {bootstrap: {vAppConfig: {properties: [{key: root, value: {value: example}}]}}}

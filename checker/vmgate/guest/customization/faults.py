@@ -73,6 +73,12 @@ def false_booleans(request: Request) -> Iterator[Object]:
             yield _described(each)
 
 
+def passwords_with_line_break(request: Request) -> Iterator[Object]:
+    for each, type_, value, _ in _typed_values(request):
+        if type_.startswith("password") and value.endswith("\n") and not vapp.misfit(type_, value):
+            yield _described(each)
+
+
 def lacks_vapp_section(request: Request) -> bool:
     image = _image(request)
     if image is None or saved.properties(image):
@@ -84,12 +90,13 @@ def lacks_vapp_section(request: Request) -> bool:
 
 
 def _image(request: Request) -> Object | None:
-    """Gives the image, unless its status is a sketch that may well leave its vApp data out."""
+    """Gives the VM's image. A status that someone sketched may well leave the vApp data out."""
     image = image_of(request.context.inventory, request.object["spec"])
     telling = ("ovfProperties", "productInfo", "conditions")
-    return (
-        image if image and any(dig(image, "status", key) is not None for key in telling) else None
-    )
+    if image and all(dig(image, "status", key) is None for key in telling):
+        why = "its status does not show them; list a snapshot in cluster.files"
+        raise Unknown("the vApp properties of an image", why)
+    return image
 
 
 def _declared(request: Request) -> dict[str, Object] | None:

@@ -79,6 +79,13 @@ def _false_vapp_booleans(vm: VMFacts) -> list[Object]:
     return list(faults.false_booleans(vm.request))
 
 
+def _vapp_passwords_with_line_break(vm: VMFacts) -> list[Object]:
+    """Describes each vApp value of the type `password` that ends in a line break."""
+    from vmgate.guest.customization import faults
+
+    return list(faults.passwords_with_line_break(vm.request))
+
+
 def _lacks_vapp_section(vm: VMFacts) -> bool:
     """Says whether the VM's image is known to have no vApp section."""
     from vmgate.guest.customization import faults
@@ -143,5 +150,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "untaggedVM": _untagged_vm,
     "vAppMayCarry": _vapp_may_carry,
     "vAppMisfits": _vapp_misfits,
+    "vAppPasswordsWithLineBreak": _vapp_passwords_with_line_break,
     "xmlFaults": _xml_faults,
 }
