@@ -16,12 +16,12 @@ _VARIABLES = {
     *("base64_encoded_keys", "ds", "merged_cfg", "merged_system_cfg", "sensitive_keys"),
     *("sys_info", "v1"),
 }
-_OPERATOR_TEMPLATE = re.compile(r"\{\{[^{}\n]{0,200}?\bV1alpha\d+[_.]")
+OPERATOR_TEMPLATE = re.compile(r"\{\{[^{}\n]{0,200}?\bV1alpha\d+[_.]")
 _OPERATOR_CAUSE = "it calls on the operator's templates, which do not apply to cloud-init"
 _CAUSES = {
     r"\$\{#": "${# starts a Jinja comment",
     r"\{\{-?\s*(?:[\w ]+ )?[.$]": "the braces hold a Go template",
-    _OPERATOR_TEMPLATE.pattern: _OPERATOR_CAUSE,
+    OPERATOR_TEMPLATE.pattern: _OPERATOR_CAUSE,
 }
 _CLOUD_INIT_TEMPLATE = re.compile(r"(?im)^## ?template: ?jinja|\{\{-?\s*(?:v1|ds)\.\w")
 
@@ -67,7 +67,7 @@ def observe_template(text: str) -> Iterator[Observation]:
 
 def observe_unrendered(text: str) -> Iterator[Observation]:
     """Looks for templates in a text that is not one."""
-    if found := _OPERATOR_TEMPLATE.search(text):
+    if found := OPERATOR_TEMPLATE.search(text):
         yield Observation("unrendered", line_at(text, found.start()), detail="operator")
     # That command renders its own argument.
     if "cloud-init query" not in text and (found := _CLOUD_INIT_TEMPLATE.search(text)):

@@ -102,10 +102,10 @@ def _inline_template(request: Request, config: Object) -> Iterator[Placed]:
                 break
             line -= last + 1
         if piece.value:
-            yield observation._replace(key="inline"), in_value(piece.value, line)
+            yield observation, in_value(piece.value, line)
         else:
             place = in_manifest(request.context, (*_INLINE, *piece.path), piece.text, line)
-            yield observation._replace(key="inline"), place
+            yield observation, place
 
 
 def _pieces(request: Request, config: Object) -> Iterator[_Piece]:

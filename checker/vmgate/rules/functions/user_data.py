@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from vmgate.rules.evaluation.vm_facts import VMFacts
-from vmgate.values import Object, dig
+from vmgate.values import Object, dig, leaves
 
 # Cloudbase-Init reads a cloud-config with keys and passwords of its own.
 _CLOUD_INIT_ONLY = ("unknown-key", "wrong-type", "locked-password", "plain-password")
@@ -52,8 +52,16 @@ def _damaged_sysprep(vm: VMFacts, selector: Object) -> list[Object]:
     return []
 
 
+def _operator_templates_in(value: Object) -> list[list[str | int]]:
+    """Gives the paths of the texts in a value that call on the operator's Go templates."""
+    from vmgate.guest.cloud_init.jinja import OPERATOR_TEMPLATE
+
+    return [list(path) for path, leaf in leaves(value) if OPERATOR_TEMPLATE.search(str(leaf))]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "damagedSysprep": _damaged_sysprep,
     "hasUserDataFacts": _has_user_data_facts,
+    "operatorTemplatesIn": _operator_templates_in,
     "userDataFacts": _user_data_facts,
 }
