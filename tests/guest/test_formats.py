@@ -17,7 +17,9 @@ b64 = base64.b64encode
 
 
 def topics(text):
-    return [observation.topic for observation in observe(text.encode())]
+    """A missing default user is left out unless the text has keys, since the VM decides then."""
+    found = observe(text.encode())
+    return [topic for topic, _, key, _ in found if key or topic != "no-default-user"]
 
 
 @pytest.mark.parametrize(("text", "expected"), TEXTS)
