@@ -29,7 +29,7 @@ def outcome(text, folder):
     known = helpers.ContentHandlers()
     for handler in (config, script, jinja):
         known.register(handler)
-    data = {"handlers": known, "data": None, "frequency": "once-per-instance"}
+    data = {"handlers": known, "data": None, "excluded": [], "frequency": "once-per-instance"}
     handlers.walk(user_data.UserDataProcessor(paths).process(text), handlers.walker_callback, data)
     loaded = config.cloud_buf or {}
     return {
