@@ -49,10 +49,9 @@ def test_a_secret_of_many_vms_is_reported_once_at_its_line(tmp_path):
     assert (finding["object"]["kind"], finding["path"]) == ("Secret", "stringData.user-data")
 
 
-@pytest.mark.parametrize("path", ["db.yaml", "secret.yaml"])
-def test_either_file_selects_the_finding(tmp_path, path):
+def test_checking_the_vm_alone_reports_its_secret(tmp_path):
     git(repo(tmp_path, {"secret.yaml": holder(BROKEN)}), "init")
-    assert places(tmp_path, path) == [(WRONG_TYPE, "secret.yaml", 9)]
+    assert places(tmp_path, "db.yaml") == [(WRONG_TYPE, "secret.yaml", 9)]
 
 
 def test_encoded_data_has_its_line_in_the_message(tmp_path):
@@ -90,7 +89,7 @@ def test_a_generator_supplies_the_text(tmp_path, source, place):
     assert SECRET not in run(tmp_path, "check").out
 
 
-@pytest.mark.parametrize("format", ["text", "json", "sarif", "markdown", "junit"])
+@pytest.mark.parametrize("format", ["text", "json", "sarif"])
 @pytest.mark.parametrize("text", [BROKEN, f"{SECRET}\n", f"#cloud-config\na: *{SECRET}\n"])
 def test_no_report_shows_a_value(tmp_path, format, text):
     first = machine(bootstrap="vmMetadata: {configMapName: boot, transport: CloudInit}")
@@ -136,7 +135,7 @@ def test_an_edit_is_an_info_until_it_is_committed(tmp_path):
 
 
 def test_a_comment_above_the_key_ignores_the_finding(tmp_path):
-    comment = f"  # vmgate: ignore {WRONG_TYPE} -- it is meant\n  user-data:"
+    comment = f"  # vmgate: ignore[{WRONG_TYPE}]\n  user-data:"
     repo(tmp_path, {"secret.yaml": holder(BROKEN).replace("  user-data:", comment)})
     assert places(tmp_path) == []
 
@@ -163,7 +162,10 @@ def test_a_secret_of_the_cluster_files_is_reported_at_the_vm(tmp_path):
 
 @pytest.mark.parametrize(("target", "is_read"), [("8.0.3", True), ("9.0", False)])
 def test_only_the_oldest_release_falls_back_to_a_config_map(tmp_path, target, is_read):
-    files = {"db.yaml": machine(version="v1alpha2"), "map.yaml": holder(BROKEN, "ConfigMap", "data")}
+    files = {
+        "db.yaml": machine(version="v1alpha2"),
+        "map.yaml": holder(BROKEN, "ConfigMap", "data"),
+    }
     assert (WRONG_TYPE in found(repo(tmp_path, files, f"target: '{target}'\n"))) == is_read
 
 

@@ -48,8 +48,9 @@ class TextPlace:
         return fault._replace(origin=self, subject=self._subject, path=self._path, unit=unit)
 
     def locate(self, path: FieldPath, *, on_key: bool = False) -> Location:
+        """Gives the line of the text, or with `on_key` the field that holds it."""
         assert self._origin
-        if self._exact:
+        if self._exact and not on_key:
             return self._exact
         key = self._origin.locate(self._path, on_key=True)
         if self._subject.kind not in ("Secret", "ConfigMap"):

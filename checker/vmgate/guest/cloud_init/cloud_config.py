@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 import yaml
 from yaml import MappingNode, Node
@@ -55,10 +56,11 @@ def once_per_instance(text: str) -> object:
         return text
     key, value = graph.entries(graph.root).get("bootcmd", (None, None))
     each_boot = range(key.start_mark.index, value.end_mark.index) if key and value else range(0)
+    events: Iterator[Any] = yaml.parse(text, yaml.SafeLoader)
     return [
         (type(event), getattr(event, "value", None))
-        for event in yaml.parse(text, yaml.SafeLoader)
-        if isinstance(event, yaml.NodeEvent) and event.start_mark.index not in each_boot
+        for event in events
+        if event.start_mark.index not in each_boot and isinstance(event, yaml.NodeEvent)
     ][1:]
 
 

@@ -17,6 +17,7 @@ from vmgate.values import FieldPath, Object, dig, leaves, spell
 
 _CLOUD_INIT = ("spec", "bootstrap", "cloudInit")
 _INLINE = (*_CLOUD_INIT, "cloudConfig")
+_RAW = (*_CLOUD_INIT, "rawCloudConfig")
 _PUBLIC_KEYS = "ssh-public-keys"
 _PASSWORDS = ("passwd", "hashed_passwd")
 
@@ -139,7 +140,7 @@ def _edits(request: Request, settings: Object) -> Iterator[Placed]:
         if now.get("cloudConfig") != before.get("cloudConfig"):
             yield Observation("edited"), in_manifest(context, _INLINE)
         return
-    selectors = settings.get("rawCloudConfig"), dig(request.old.object, *_CLOUD_INIT, "rawCloudConfig")
+    selectors = [fields.mapping(vm, *_RAW) for vm in (request.object, request.old.object)]
     if not all(selectors):
         return
     earlier = request._replace(context=context._replace(inventory=context.inventory.before()))

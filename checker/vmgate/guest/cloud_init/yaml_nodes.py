@@ -62,7 +62,9 @@ class NodeGraph(yaml.SafeLoader):
             self.root = self.get_single_node()
         except yaml.MarkedYAMLError as error:
             said = f"{error.context} {error.problem}"
-            cause = next((c for words, c in _CAUSES.items() if words in said), "its syntax is wrong")
+            cause = next(
+                (c for words, c in _CAUSES.items() if words in said), "its syntax is wrong"
+            )
             is_unclosed = "stream end" in said or "end of stream" in said or "simple key" in said
             mark = (is_unclosed and error.context_mark) or error.problem_mark
             raise NotYAML(mark.index if mark else 0, cause) from None
@@ -71,7 +73,7 @@ class NodeGraph(yaml.SafeLoader):
         for mapping in self.mappings:
             self.entries(mapping)
 
-    def compose_node(self, parent: Node | None, index: Any) -> Node | None:
+    def compose_node(self, parent: Node | None, index: Any) -> Node:
         self._spend(1)
         is_alias = self.check_event(yaml.AliasEvent)
         self._depth += 1
