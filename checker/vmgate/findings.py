@@ -116,6 +116,7 @@ class Fault(NamedTuple):
     # These are set if the path leads into another document than the manifest of the context.
     origin: Origin | None = None
     subject: Subject | None = None
+    unit: str | None = None  # that of the other document, if it is a manifest
     consequence: str = ""
     option: SyncOption | None = None
     condition: Condition | None = None
@@ -142,7 +143,7 @@ class Finding(NamedTuple):
     fix: Fix | None = None  # at paths of the object; `vmgate fix` finds their text
     cause: str = ""
     consequence: str = ""  # what follows from it, if not what its stage means on a Supervisor
-    field_location: Location | None = None  # of `path`, if `location` is a deployer's option
+    field_location: Location | None = None  # of `path`, if `location` is an option or in a text
     condition: Condition | None = None
 
     @property

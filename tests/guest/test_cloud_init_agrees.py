@@ -1,4 +1,4 @@
-"""Compares vmgate with a real cloud-init. CLOUD_INIT_PATH names the folder that holds its package."""
+"""Compares vmgate with the real cloud-init whose package is in the folder CLOUD_INIT_PATH."""
 
 import json
 import os

@@ -124,8 +124,11 @@ def _findings(workspace: Workspace, context: Context, faults: Iterable[Fault]) -
             finding = finding._replace(
                 subject=fault.subject if fault.origin else context.subject,
                 related=tuple(_related(context, fault)),
-                unit=context.unit.name,
+                unit=context.unit.name if fault.unit is None else fault.unit,
             )
+            if fault.origin and fault.unit is not None:
+                field = fault.origin.locate(fault.path, on_key=True)
+                finding = finding._replace(field_location=field)
             yield _at_option(finding, fault.option) if fault.option else finding
 
 

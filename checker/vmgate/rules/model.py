@@ -56,6 +56,7 @@ class Rule(NamedTuple):
 
     # What it says.
     field: str = ""
+    inside: str = ""
     on_key: bool = False
     message: str = ""
     help: str = ""

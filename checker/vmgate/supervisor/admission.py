@@ -254,7 +254,7 @@ def as_written(context: Context, faults: list[Fault], checked: Object) -> list[F
 
     return [
         fault._replace(
-            path=moved(fault.path),
+            path=fault.path if fault.origin else moved(fault.path),
             pointers=tuple(
                 p if p.owner else p._replace(path=moved(p.path)) for p in fault.pointers
             ),

@@ -133,7 +133,16 @@ def examine(suspect: Suspect, mask: Mask) -> Iterator[Fault]:
     for bound in _bindings(_Hit(rule, at, scope), list(rule.each.items())):
         hit = _Hit(rule, at, dict(bound))
         if hit.holds(rule.when) and _holds_anyway(_Hit(rule, at, bound), mask):
-            yield _fault(hit)
+            yield _moved_inside(hit, _fault(hit)) if rule.inside else _fault(hit)
+
+
+def _moved_inside(hit: _Hit, fault: Fault) -> Fault:
+    from vmgate.guest.places import TextPlace
+
+    place = hit.value(hit.rule.inside)
+    if place is not None and not isinstance(place, TextPlace):
+        raise cel.EvaluationError(f"`{hit.rule.inside.strip()}` is no place in bootstrap data")
+    return place.moved(fault) if place else fault
 
 
 def _bindings(hit: _Hit, loops: list[tuple[str, str]]) -> Iterator[Scope]:

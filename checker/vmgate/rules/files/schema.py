@@ -131,6 +131,7 @@ _KEYS: Object = {
     "when": _text("CEL: true where there is a fault. Default: wherever `at` exists."),
     "params": {"type": "object", "description": "Defaults of what the config may set."},
     "field": _text("Where the finding lands. A leading dot continues the path of `at`."),
+    "inside": _text("CEL: a place in bootstrap data, where the finding lands instead; or null."),
     "onKey": _flag("Point at the field's key, not its value."),
     "message": _text("What is wrong. CEL in braces is filled in."),
     "help": _text("Like `message`. Default: the remedy."),

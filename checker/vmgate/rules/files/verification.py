@@ -82,6 +82,7 @@ def _sources(rule: Rule) -> Iterator[tuple[FieldPath, str]]:
         **{("each", name): source for name, source in rule.each.items()},
         **{("let", name): source for name, source in rule.let.items()},
         ("when",): rule.when,
+        ("inside",): rule.inside,
         ("warnWhen",): rule.warn_when,
     }
     texts: dict[FieldPath, str] = {

@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from vmgate.rules.functions import advice, customization, general, kinds, machines, omni, storage
+from vmgate.rules.functions import (
+    advice,
+    customization,
+    general,
+    kinds,
+    machines,
+    omni,
+    storage,
+    user_data,
+)
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **general.FUNCTIONS,
@@ -13,4 +22,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **advice.FUNCTIONS,
     **customization.FUNCTIONS,
     **omni.FUNCTIONS,
+    **user_data.FUNCTIONS,
 }
