@@ -14,11 +14,12 @@ rules:
   each:
     found: "has(self.sysprep) || has(self.vAppConfig) ? vm.templateFailures() : []"
   field: &field "[found.field]"
-  message: "{found.subject} {found.cause}{found.is_certain ? '' : ', in a branch that may run'}"
+  message: >-
+    for VM "{metadata.name}", {found.subject}
+    {found.cause}{found.is_certain ? '' : ', in a branch that may run'}
   help: >-
     {found.remedy != '' ? found.remedy : 'correct it, or put a backslash before each brace that is text'}
-  related: &origin
-  - {label: the text, when: size(found.path) > 0, object: found.holder, field: "[found.path]"}
+  inside: found.place
   consequence: The VM starts, and its guest gets the whole text with nothing rendered.
   reason: The operator only logs a template that fails, and then sends it as it stands.
   remedy: correct the template
@@ -45,7 +46,7 @@ rules:
     found: "has(self.sysprep) || has(self.vAppConfig) ? vm.lostBackslashes() : []"
   field: *field
   message: "{found.subject} has a backslash before a brace, which the operator removes"
-  related: *origin
+  inside: found.place
   consequence: The VM starts, and its guest gets the text without that backslash.
   reason: >-
     The operator takes a backslash before any brace to be an escape, even in a registry path that
@@ -65,7 +66,7 @@ rules:
   each: {found: vm.xmlFaults()}
   field: *field
   message: "{found.subject} is not well-formed: {found.cause}"
-  related: *origin
+  inside: found.place
   consequence: The operator sends it as it stands, and Windows cannot read it.
   reason: Neither admission nor the operator parses the answer file.
   remedy: correct the XML; in text, write `&amp;` for & and `&lt;` for <

@@ -71,10 +71,10 @@ rules:
   at: spec.bootstrap.vAppConfig
   each: {found: vm.vAppMisfits()}
   field: &field "[found.field]"
-  message: "{found.subject} {found.cause}; the image declares it as {found.type}"
+  message: >-
+    {found.subject} {found.cause}; the image of VM "{metadata.name}" declares it as {found.type}
   help: "{found.remedy != '' ? found.remedy : 'give it a value of that type'}"
-  related: &origin
-  - {label: the value, when: size(found.path) > 0, object: found.holder, field: "[found.path]"}
+  inside: found.place
   condition: *off
   consequence: *stuck
   reason: The operator parses each value before it powers the VM on, and trims no white space.
@@ -95,11 +95,11 @@ rules:
   at: spec.bootstrap.vAppConfig
   each: {found: vm.unknownVAppKeys()}
   field: "[size(found.field) > 4 ? found.field.slice(0, 5) + ['key'] : found.field]"
-  message: the image has no {found.subject} that users may set
+  message: the image of VM "{metadata.name}" has no {found.subject} that users may set
   help: >-
     {found.nearest != '' ? 'did you mean "' + found.nearest + '"?'
     : 'use a key from the status.ovfProperties of the image, or remove this one'}
-  related: *origin
+  inside: found.place
   consequence: The VM starts without this value.
   reason: The operator goes through the image's properties, and compares their keys exactly.
   remedy: use a key from the image's `status.ovfProperties`
@@ -118,7 +118,7 @@ rules:
   each: {found: vm.falseVAppBooleans()}
   field: *field
   message: "{found.subject} is a boolean, and the operator reads this value as false"
-  related: *origin
+  inside: found.place
   consequence: The VM starts with the property set to False.
   reason: Only `1`, `t`, `T`, `true`, `True` and `TRUE` are true.
   remedy: write "true" or "false", with no line break after it
@@ -137,7 +137,7 @@ rules:
   each: {found: vm.vAppPasswordsWithLineBreak()}
   field: *field
   message: "{found.subject} is a password that ends in a line break, which is sent with it"
-  related: *origin
+  inside: found.place
   consequence: The VM starts, and the password without the line break may not work.
   reason: The operator passes the value on byte for byte. Both `echo` and a YAML block add a line break.
   remedy: encode the value with `printf %s`, or write `|-` for `|`

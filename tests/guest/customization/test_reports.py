@@ -57,6 +57,7 @@ def test_a_finding_names_the_line_and_shows_no_text(tmp_path, is_packed):
     [finding] = report(tmp_path)["findings"]
     assert "line 3 of the sysprep XML" in finding["message"]
     assert finding["help"] == "did you mean `V1alpha5_FirstIP`?"
+    assert finding["file"] == "secret.yaml"
     for format_ in ("text", "json", "markdown", "sarif"):
         assert "hunter2" not in run(tmp_path, "check", "--format", format_).out
 
@@ -91,3 +92,31 @@ def test_an_edit_of_the_secret_alone_changes_a_cached_result(tmp_path):
         as_yaml(resource("Secret", "boot", stringData={"unattend": "<a>R&D</a>"}))
     )
     assert [each["rule"] for each in report(tmp_path)["findings"]] == ["sysprep-xml-malformed"]
+
+
+@pytest.mark.parametrize(("transport", "key"), [("Sysprep", "unattend"), ("OvfEnv", "motd")])
+def test_a_finding_points_inside_a_config_map_and_hides_the_line(tmp_path, transport, key):
+    (tmp_path / ".vmgate.yaml").write_text("target: '9.1'\n")
+    (tmp_path / "vm.yaml").write_text(f"""\
+apiVersion: v1
+kind: ConfigMap
+metadata: {{name: boot, namespace: team-a}}
+data:
+  {key}: |
+    <unattend>hunter2
+    hunter2 {{{{ V1alpha1_FirstIp }}}}
+    </unattend>
+---
+apiVersion: vmoperator.vmware.com/v1alpha1
+kind: VirtualMachine
+metadata: {{name: db, namespace: team-a}}
+spec:
+  className: small
+  imageName: {IMAGE}
+  storageClass: gold
+  powerState: poweredOn
+  vmMetadata: {{transport: {transport}, configMapName: boot}}
+""")
+    findings = report(tmp_path)["findings"]
+    assert [f["line"] for f in findings if f["rule"] == "template-not-renderable"] == [7]
+    assert "hunter2" not in run(tmp_path, "check").out

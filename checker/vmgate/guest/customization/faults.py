@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from vmgate import spelling
 from vmgate.context import Request
 from vmgate.errors import Unknown
+from vmgate.guest import places
 from vmgate.guest.customization import templates, texts, unattend, vapp
 from vmgate.guest.customization.template_syntax import TemplateError
 from vmgate.guest.customization.texts import Templated
@@ -147,14 +148,13 @@ def _meant(key: str, declared: list[str]) -> str:
 
 
 def _described(each: Templated, at: int | None = None, **facts: object) -> Object:
-    text, origin = each.text or "", each.origin
-    line = text.count("\n", 0, at) + 1 if at is not None and "\n" in text.rstrip() else 0
+    text = each.text or ""
+    line = None if at is None else text.count("\n", 0, at)
     subject = "the sysprep XML" if each.key is None else f'vApp property "{each.key}"'
+    has_lines = line is not None and "\n" in text.rstrip()
     return {
-        "key": each.key,
-        "subject": f"line {line} of {subject}" if line else subject,
+        "subject": f"line {(line or 0) + 1} of {subject}" if has_lines else subject,
         "field": list(each.field),
-        "holder": origin and origin.holder,
-        "path": list(origin.path) if origin else [],
+        "place": each.origin and places.in_value(each.origin, line),
         **facts,
     }
