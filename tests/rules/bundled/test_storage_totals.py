@@ -92,7 +92,7 @@ def test_each_namespace_gets_one_error_with_its_total(tmp_path):
     first, second = findings(tmp_path)
     assert (first["file"], first["severity"], second["file"]) == ("a.yaml", "error", "c.yaml")
     assert first["message"] == (
-        'the namespace asks for 120Gi of storage class gold,'
+        "the namespace asks for 120Gi of storage class gold,"
         ' and ResourceQuota "storage" allows 100Gi'
     )
 
