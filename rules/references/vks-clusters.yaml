@@ -78,3 +78,29 @@ rules:
       spec: {topology: {variables: [{name: vmClass, value: meduim}]}}
     pass:
       spec: {topology: {variables: [{name: vmClass, value: large}]}}
+
+- id: vks-storage-class-without-quota
+  summary: No ResourceQuota of the namespace names a VKS Cluster's storage class.
+  features: ["!PodVMOnStretchedSupervisor"]
+  when: >-
+    class.kind == 'StorageClass' && cluster.lookup('StorageClass', class.name) != null
+    && !cluster.hasQuota(class.name)
+  severity: warning
+  message: the StorageClass "{class.name}" is not assigned to this namespace
+  reason: >-
+    The server refuses a new VM with such a class, and a cluster's nodes are VMs. What it does with
+    the Cluster itself, or with a class that only volumes use, is not known.
+  remedy: use a class of this namespace, or have the storage policy added to it
+  dependsOn: [inventory]
+  examples:
+    given:
+      config: {cluster: {inGit: [ResourceQuota]}}
+    fail:
+      cluster: [&gold {apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: gold}}]
+    pass:
+      cluster:
+      - *gold
+      - apiVersion: v1
+        kind: ResourceQuota
+        metadata: {name: team-a-storagequota, namespace: team-a}
+        spec: {hard: {gold.storageclass.storage.k8s.io/requests.storage: 1Ti}}

@@ -65,6 +65,7 @@ class Inventory:
         unread: Callable[[], Sequence[Unread]] = tuple,
     ) -> None:
         self.unread = cache(unread)  # only a lookup that finds nothing needs them
+        self._unread_by_kind: dict[str, list[Unread]] = {}
         self.base = base  # gives the same cluster before the change
         self.coverage = coverage
         self.removed = removed  # by the change under review
@@ -76,6 +77,12 @@ class Inventory:
             for position, (identity, _) in enumerate(source.entries):
                 self._by_namespace[identity[2]].append((source, position))
         self._indexes: dict[str, dict[Key, list[Definition]]] = {}
+
+    def unread_with(self, kind: str) -> list[Unread]:
+        """Gives the unread files that have the kind."""
+        if kind not in self._unread_by_kind:
+            self._unread_by_kind[kind] = [each for each in self.unread() if kind in each.kinds]
+        return self._unread_by_kind[kind]
 
     def at(self, key: Key) -> Sequence[Definition]:
         """A namespace is indexed when it is first asked about: a run may need only a few."""

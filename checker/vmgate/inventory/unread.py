@@ -18,10 +18,9 @@ class Unread(NamedTuple):
     kinds: frozenset[str]
     text: bytes | None = None  # None if its objects may have any name
 
-    def may_define(self, kind: str, name: str | None) -> bool:
-        """Without a name, the question is about any object of the kind."""
-        is_named = name is None or self.text is None or name.encode(errors="replace") in self.text
-        return kind in self.kinds and is_named
+    def may_define(self, name: str | None) -> bool:
+        """Without a name, the question is about any object of its kinds."""
+        return name is None or self.text is None or name.encode(errors="replace") in self.text
 
 
 def unread_file(file: str, text: bytes, *, is_built: bool = False) -> Unread:

@@ -216,8 +216,8 @@ class View:
         )
 
     def _unread_file(self, kind: str, name: str | None) -> str:
-        unread = self._inventory.unread()
-        return next((each.file for each in unread if each.may_define(kind, name)), "")
+        unread = self._inventory.unread_with(kind)
+        return next((each.file for each in unread if each.may_define(name)), "") if unread else ""
 
     def _entries(self, key: Key) -> Sequence[Definition]:
         self.lookups.add(key)
