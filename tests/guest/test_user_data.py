@@ -16,6 +16,12 @@ BROKEN = f"#cloud-config\npassword: {SECRET}\nruncmd:\n- echo {SECRET}: x\n"
 SOUND = "#cloud-config\npackages: [nginx]\n"
 WRONG_TYPE = "cloud-config-wrong-type"
 RAW = "bootstrap: {cloudInit: {rawCloudConfig: {name: boot, key: user-data}}}"
+EXTERNAL = """
+    apiVersion: external-secrets.io/v1
+    kind: ExternalSecret
+    metadata: {name: boot, namespace: team-a}
+    spec: {target: {creationPolicy: Merge}, data: [{secretKey: user-data}]}
+    """
 
 
 def machine(name="db", bootstrap=RAW, version="v1alpha5"):
@@ -145,6 +151,7 @@ def test_a_comment_above_the_key_ignores_the_finding(tmp_path):
     [
         {},
         {"secret.yaml": holder("ENC[AES256_GCM,data:a,type:str]") + "\nsops: {mac: x}\n"},
+        {"secret.yaml": holder(""), "external.yaml": EXTERNAL},
         {"a.yaml": holder(BROKEN), "b.yaml": holder(SOUND)},
     ],
 )

@@ -12,6 +12,7 @@ from vmgate.conversion.first_machine import FROM_CONFIG_MAP, source_field
 from vmgate.errors import Unknown
 from vmgate.findings import Identity
 from vmgate.guest.decoding import decoded, from_base64
+from vmgate.inventory.generated_secrets import generated_secrets
 from vmgate.inventory.index import Definition, Unredacted
 from vmgate.inventory.view import View
 from vmgate.values import FieldPath, Object, dig
@@ -21,6 +22,7 @@ USER_DATA_FALLBACKS = ("user-data", "value")
 _WHAT = "the content of bootstrap data"
 _ABSENT = "its Secret, ConfigMap or key is not in the checked files as plain text"
 _HIDDEN = "it is encrypted, or a placeholder"
+_GENERATED = "a SealedSecret or an ExternalSecret writes to its Secret"
 _MALFORMED = "its Secret or ConfigMap is malformed"
 _AMBIGUOUS = "several files define its Secret or ConfigMap in different ways"
 
@@ -83,6 +85,8 @@ def holder(inventory: View, kind: str, name: str) -> Holder:
     definitions = inventory.alternatives(tuple(identity))
     if not definitions:
         raise Unknown(_WHAT, _ABSENT)
+    if kind == "Secret" and name in generated_secrets(inventory):
+        raise Unknown(_WHAT, _GENERATED)
     first, *others = [source.unredacted(position) for source, position in definitions]
     if any(_values(other.value) != _values(first.value) for other in others):
         raise Unknown(_WHAT, _AMBIGUOUS)
@@ -106,8 +110,9 @@ def raw_holder(request: Request, name: str) -> Holder:
     """Finds what `rawCloudConfig`, `rawSysprep` or `rawProperties` names."""
     inventory, kind = request.context.inventory, source_kind(request)
     falls_back = "BootstrapFallsBackToConfigMap" in request.context.target.behaviours
-    if falls_back and inventory.find("Secret", name) is None:
-        kind = "ConfigMap"
+    if falls_back:
+        is_secret = inventory.find("Secret", name) or name in generated_secrets(inventory)
+        kind = "Secret" if is_secret else "ConfigMap"
     return holder(inventory, kind, name)
 
 

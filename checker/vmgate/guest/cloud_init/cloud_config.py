@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from yaml import MappingNode, Node
 
-from vmgate.guest.cloud_init.keys import CLOUD_CONFIG, DEPRECATED, PERMISSIONS, Shape
+from vmgate.guest.cloud_init.keys import CLOUD_CONFIG, DEPRECATED, PERMISSIONS, Allowed
 from vmgate.guest.cloud_init.observations import (
     FILLED_IN,
     Observation,
@@ -54,6 +54,8 @@ def once_per_instance(text: str) -> object:
         graph = NodeGraph(text)
     except (NotYAML, TooMuchYAML, RecursionError):
         return text
+    if not text.lstrip().lower().startswith("#cloud-config"):
+        return text
     key, value = graph.entries(graph.root).get("bootcmd", (None, None))
     each_boot = range(key.start_mark.index, value.end_mark.index) if key and value else range(0)
     events: Iterator[Any] = yaml.parse(text, yaml.SafeLoader)
@@ -93,7 +95,7 @@ class _CloudConfig:
                     yield self._at(key, "duplicate-key", _name(key, value))
                 seen.add(key.value)
 
-    def _compare(self, node: Node, shape: Shape, path: FieldPath) -> Iterator[Observation]:
+    def _compare(self, node: Node, shape: Allowed, path: FieldPath) -> Iterator[Observation]:
         found = type_of(node)
         if (node, id(shape)) in self._visited or found == "null" or not shape.types:
             return
@@ -111,7 +113,7 @@ class _CloudConfig:
             for index, item in enumerate(items_of(node)):
                 yield from self._compare(item, shape.items, (*path, index))
 
-    def _compare_keys(self, node: Node, shape: Shape, path: FieldPath) -> Iterator[Observation]:
+    def _compare_keys(self, node: Node, shape: Allowed, path: FieldPath) -> Iterator[Observation]:
         if shape.keys is None:
             return
         entries = self._graph.entries(node)

@@ -7,29 +7,29 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Shape(NamedTuple):
+class Allowed(NamedTuple):
     """What may stand at one place. Without `keys`, a mapping may have any."""
 
     types: tuple[str, ...]
-    items: "Shape | None" = None
-    keys: "Mapping[str, Shape] | None" = None
+    items: "Allowed | None" = None
+    keys: "Mapping[str, Allowed] | None" = None
     needs_one_of: tuple[str, ...] = ()
 
 
-def _all(shape: Shape, names: str) -> dict[str, Shape]:
+def _all(shape: Allowed, names: str) -> dict[str, Allowed]:
     return dict.fromkeys(names.split(), shape)
 
 
-def _list(items: Shape) -> Shape:
-    return Shape(("a list",), items)
+def _list(items: Allowed) -> Allowed:
+    return Allowed(("a list",), items)
 
 
-def _mapping(keys: Mapping[str, Shape], *needs_one_of: str) -> Shape:
-    return Shape(("a mapping",), None, keys, needs_one_of)
+def _mapping(keys: Mapping[str, Allowed], *needs_one_of: str) -> Allowed:
+    return Allowed(("a mapping",), None, keys, needs_one_of)
 
 
-def _either(*shapes: Shape) -> Shape:
-    return Shape(
+def _either(*shapes: Allowed) -> Allowed:
+    return Allowed(
         tuple(name for shape in shapes for name in shape.types),
         next((shape.items for shape in shapes if shape.items), None),
         next((shape.keys for shape in shapes if shape.keys), None),
@@ -37,8 +37,8 @@ def _either(*shapes: Shape) -> Shape:
     )
 
 
-TEXT, BOOLEAN, NUMBER = Shape(("text",)), Shape(("a boolean",)), Shape(("a number",))
-LIST, MAPPING, ANYTHING = Shape(("a list",)), Shape(("a mapping",)), Shape(())
+TEXT, BOOLEAN, NUMBER = Allowed(("text",)), Allowed(("a boolean",)), Allowed(("a number",))
+LIST, MAPPING, ANYTHING = Allowed(("a list",)), Allowed(("a mapping",)), Allowed(())
 TEXTS = _list(TEXT)
 # cloud-init's schema wants text in these two places, but its modules take a number as well.
 WORDS = _list(_either(TEXT, NUMBER))
