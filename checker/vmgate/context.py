@@ -48,6 +48,8 @@ class Rules(Protocol):
 
     def layer_of(self, rule_id: str) -> str: ...
 
+    def team_checks(self, group: str, kind: str) -> bool: ...
+
 
 class AdmissionPolicies(Protocol):
     """The ValidatingAdmissionPolicies that are bound in a manifest's cluster."""
@@ -100,6 +102,7 @@ class Context(NamedTuple):
     assumptions: Assumptions = Assumptions()
     blanks: tuple[FieldPath, ...] = ()  # mappings and lists for which a placeholder stood
     policies: AdmissionPolicies | None = None  # None unless one is bound
+    facts: Object | None = None  # None unless it is of a built-in kind that is checked in full
 
     @property
     def written(self) -> Object:

@@ -111,6 +111,10 @@ class View:
         # An alternative definition has a say even if it lacks the mark, so each lookup is kept.
         return _loaded(self._identities((self.namespace, unique_key)), self._certain)
 
+    def has(self, key: Key) -> bool:
+        """Says whether any object is in a listing, or has a mark. It loads none of them."""
+        return bool(self._entries(key))
+
     def is_shared(self, unique_key: str) -> bool:
         """Says whether several objects have the unique key. It loads none of them."""
         self.lookups.add(key := (self.namespace, unique_key))

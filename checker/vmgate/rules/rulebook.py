@@ -1,5 +1,6 @@
 """Holds the rules that are in force under one selection, and runs them on a request."""
 
+import os
 from collections.abc import Mapping
 from operator import is_
 from typing import Any, NamedTuple
@@ -25,6 +26,7 @@ from vmgate.spelling import nearest
 from vmgate.supervisor.keys import UNRESOLVED_IMAGE
 from vmgate.values import Object
 
+_BY_NAME_ONLY = (("", "ConfigMap"), ("", "Secret"))
 _EXEMPT_USERS = {"": (), "operator": ("operator",), "privileged": ("operator", "privileged")}
 
 
@@ -56,6 +58,7 @@ class Rulebook:
         for rule in running:
             for name in rule.kinds:
                 self._by_kind.setdefault((*resolve(name)[:2], rule.layer), []).append(rule)
+        self._of_team = {resolve(name)[:2] for r in running if _is_teams(r) for name in r.kinds}
         self.kinds = {(group, kind) for group, kind, _ in self._by_kind}
 
     def is_on(self, rule: Rule) -> bool:
@@ -124,6 +127,11 @@ class Rulebook:
     def layer_of(self, rule_id: str) -> str:
         return self.rules[rule_id].layer
 
+    def team_checks(self, group: str, kind: str) -> bool:
+        """Says whether a team's own rules see the kind. They must name a Secret or a ConfigMap."""
+        by_star = (group, kind) not in _BY_NAME_ONLY and resolve("*")[:2] in self._of_team
+        return by_star or (group, kind) in self._of_team
+
     def _scope_of(self, request: Request) -> Scope:
         """Layers that see the same request share its scope, and so the facts worked out in it."""
         last, scope = self._last
@@ -136,6 +144,8 @@ class Rulebook:
         group, kind, layer, *circumstances = rule_filter
         # `*` means Kubernetes objects: a pack's documents have no metadata to read.
         for_all = () if group in PACKS else self._by_kind.get((*resolve("*")[:2], layer), ())
+        if not self.team_checks(group, kind):
+            for_all = [rule for rule in for_all if not _is_teams(rule)]
         named = {r.id: r for r in (*self._by_kind.get((group, kind, layer), ()), *for_all)}
         self._indexes[rule_filter] = RuleIndex(
             [r for r in named.values() if _sees(r, *circumstances)]
@@ -160,6 +170,10 @@ class Rulebook:
                 message = f'the rule "{rule.id}" ({rule.file}:{rule.line}) failed here: {error}'
                 faults.append(Fault(BROKEN_RULE, suspect.path, message, stage="advice"))
         return faults
+
+
+def _is_teams(rule: Rule) -> bool:
+    return os.path.isabs(rule.file)
 
 
 def _reads_a_blank(rule: Rule, context: Context) -> bool:

@@ -189,7 +189,8 @@ class SourceFactory(ParsedFiles):
         build = folder._replace(recipe=recipe, inputs=tuple(dict.fromkeys([*files, *declaring])))
         if flags & OURS:
             return build
-        return build._replace(holds="context" if flags & CONTEXT and self.has_ours else "neither")
+        has_supervisor = self.has_ours or folder.settings.cluster_files
+        return build._replace(holds="context" if flags & CONTEXT and has_supervisor else "neither")
 
 
 def top_file(build: Source) -> str:

@@ -24,6 +24,12 @@ _TELLING_NAMES = (*KUSTOMIZATION_NAMES, "Chart.yaml", *recognise.FILE_NAMES)
 _CONTEXT_WORDS = (
     b"kind: Secret",
     b'"Secret"',
+    b"'Secret'",
+    b"kind: ConfigMap",
+    b'"ConfigMap"',
+    b"'ConfigMap'",
+    b"configMapGenerator",
+    b"VolumeSnapshot",
     b"secretGenerator",
     b"SealedSecret",
     b"ExternalSecret",

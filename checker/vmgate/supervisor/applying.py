@@ -28,7 +28,7 @@ class Prepared(NamedTuple):
 
 
 def prepare(context: Context) -> Prepared:
-    applied = _without_server_fields(context)
+    applied = without_server_fields(context)
     defaulted, faults, mistyped = schema.decode(applied, context.version)
     if faults and context.is_vm:
         from vmgate.conversion.successors import with_successor
@@ -68,7 +68,7 @@ def _is_container(node: Object, path: FieldPath) -> bool:
     return node.get("type") in ("object", "array")
 
 
-def _without_server_fields(context: Context) -> Object:
+def without_server_fields(context: Context) -> Object:
     manifest = context.written
     metadata = manifest.get("metadata") or {}
     if isinstance(metadata, dict):

@@ -1,15 +1,19 @@
 """The checker of Kubernetes manifests."""
 
+from vmgate.apiserver import builtin
 from vmgate.apiserver.crds.recognise import unrecognised
 from vmgate.checkers.kubernetes import hazards
 from vmgate.checkers.kubernetes.served import with_discovery
 from vmgate.context import Context, Verdict
 from vmgate.inventory.revisions import BINDINGS
 from vmgate.supervisor.assumptions import verdict_on
+from vmgate.supervisor.core.namespaces import goes_to_supervisor
 
 
 def check(context: Context) -> Verdict | None:
     """None if the manifest is of a kind that vmgate knows nothing about."""
+    if builtin.is_builtin(*context.identity[:2]):
+        context = _as_builtin(context)
     verdict = _replayed(context) if context.is_known else _without_schema(context)
     return with_discovery(context, verdict)
 
@@ -20,6 +24,15 @@ def with_admission_policies(context: Context) -> Context:
     from vmgate.checkers.kubernetes.admission_policy import evaluator_for
 
     return context._replace(policies=evaluator_for(context))
+
+
+def _as_builtin(context: Context) -> Context:
+    """Gives a claim, a Secret or a ConfigMap its schema. Another workload's is left to a team."""
+    group, kind, _, _ = context.identity
+    if context.written.get("apiVersion") == "v1" and goes_to_supervisor(context):
+        version = builtin.version(kind)
+        return context._replace(is_known=True, version=version, hub=version, facts={})
+    return context._replace(is_known=context.rules.team_checks(group, kind))
 
 
 def _replayed(context: Context) -> Verdict:

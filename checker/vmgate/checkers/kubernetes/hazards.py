@@ -15,7 +15,8 @@ from vmgate.values import FieldPath, dig
 
 _DEPLOYERS = {"argocd": "Argo CD", "flux": "Flux", "helm": "Helm"}
 _ARGO = "argocd.argoproj.io/"
-_HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", "PersistentVolumeClaim")
+_CLAIM = "PersistentVolumeClaim"
+_HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", _CLAIM)
 
 
 def defined_twice(context: Context) -> Iterator[Fault]:
@@ -66,7 +67,8 @@ def _deleted_by_force(context: Context, verdict: Verdict) -> Iterator[Fault]:
             "force-deletes-object",
             refusal.path,
             f"{_DEPLOYERS.get(unit.deployer, 'the deployer')} will DELETE {context.identity.kind}"
-            f' "{context.identity.name}": {which} is refused ({refusal.rule}) and force is on',
+            f' "{context.identity.name}": {which} is refused ({refusal.rule}) and force is on'
+            + (", so its disk is deleted" if context.identity.kind == _CLAIM else ""),
             stage="advice",
             assumes=refusal.assumes,
         )
@@ -76,6 +78,9 @@ def _is_called_invalid(fault: Fault, context: Context) -> bool:
     """Only an answer of 422 makes a deployer delete. A mutating webhook refuses with 403."""
     if fault.denial is None or context.rules.layer_of(fault.rule) == "mutation":
         return False
+    if context.facts is not None and not fault.denial.path:
+        # A patch that does not decode gets 422. Expansion, quota and the CSI driver give 403.
+        return fault.denial.type == "Invalid" and context.unit.apply == "client"
     if fault.rule in ("duplicate-entry", "list-key-missing"):
         return context.unit.apply == "client"  # server-side apply cannot merge, and says 500
     is_undecodable = fault.rule == "wrong-type" and fault.path[:1] == ("metadata",)

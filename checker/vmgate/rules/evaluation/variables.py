@@ -60,7 +60,7 @@ def request_scope(request: Request) -> Scope:
         "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),
         "cluster": context.inventory,
         "vm": VMFacts(request),
-        "facts": None,
+        "facts": context.facts,
     }
 
 

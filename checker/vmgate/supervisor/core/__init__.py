@@ -1,0 +1,1 @@
+"""Replays the requests for the built-in kinds: claims, Secrets and ConfigMaps."""

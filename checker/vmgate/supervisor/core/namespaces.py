@@ -1,0 +1,49 @@
+"""Tells whether a claim, a Secret or a ConfigMap goes to a Supervisor namespace."""
+
+from functools import cache
+
+from vmgate.apiserver.crds.catalog import bundled
+from vmgate.context import Context
+from vmgate.inventory.index import ANY_OBJECT
+from vmgate.kinds import VM_OPERATOR
+from vmgate.releases import LATEST
+from vmgate.values import leaves
+
+_VM = (VM_OPERATOR, "VirtualMachine")
+_NAMING_FIELDS = ("claimName", "configMapName", "name", "secretName")
+
+
+def goes_to_supervisor(context: Context) -> bool:
+    """Says whether its namespace has an object of our groups, or a VM refers to it."""
+    view, (_, kind, namespace, name) = context.inventory, context.identity
+    # This lookup comes first, because it keeps a claim's cached result while other VMs change.
+    if kind == "PersistentVolumeClaim" and view.has((namespace, f"claim/{name}")):
+        return True
+    if view.memoize("has our kinds", lambda: any(view.has((*k, namespace)) for k in _our_kinds())):
+        return True
+    # A manifest that names no namespace may go to that of the other.
+    if namespace and not view.has((*_VM, "")):
+        return False
+    return name in view.memoize(("named by VMs", context.source.unit), lambda: _named(context))
+
+
+@cache
+def _our_kinds() -> list[tuple[str, str]]:
+    """Those that seldom change come first, for the sake of the result cache."""
+    kinds = [(kind.group, kind.kind) for kind in bundled(LATEST).kinds() if kind.namespaced]
+    return sorted(kinds, key=lambda kind: kind == _VM)
+
+
+def _named(context: Context) -> frozenset[object]:
+    """Gives the names that the unit's VMs refer to, where they or the object lack a namespace."""
+    context.inventory.lookups.add(ANY_OBJECT)
+    own = context.source
+    return frozenset(
+        value
+        for source in context.revision.sources
+        if source.unit == own.unit and source.destination == own.destination
+        for position, (identity, _) in enumerate(source.entries)
+        if identity[:2] == _VM and not (identity[2] and context.identity.namespace)
+        for path, value in leaves(source.load().manifests[position].value.get("spec"))
+        if path and path[-1] in _NAMING_FIELDS and isinstance(value, str)
+    )
