@@ -82,16 +82,9 @@ rules:
   remedy: use an encrypting storage class, or remove the annotation
   dependsOn: [inventory]
   examples:
-    given:
-      config: {cluster: {complete: true}}
-      cluster:
-      - *zone
-      - apiVersion: storage.k8s.io/v1
-        kind: StorageClass
-        metadata: {name: gold}
-        parameters: {storagePolicyID: gold-id}
-    fail: {metadata: {annotations: {csi.vsphere.encryption-class: keys}}}
-    pass: {}
+    given: {cluster: [*zone], metadata: {annotations: {csi.vsphere.encryption-class: keys}}}
+    fail: {config: {cluster: {encryptedStorageClasses: [vault]}}}
+    pass: {config: {cluster: {encryptedStorageClasses: [gold]}}}
 
 - id: claim-with-snapshot-grown
   summary: A change grows a disk that has a VolumeSnapshot.

@@ -51,6 +51,7 @@ rules:
           apiVersion: v1
           kind: PersistentVolumeClaim
           metadata: {name: db-data, namespace: team-a}
+          spec: {accessModes: [ReadWriteOnce], storageClassName: gold, resources: {requests: {storage: 1Gi}}}
       spec: {volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]}
     fail: {}
     pass:

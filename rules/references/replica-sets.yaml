@@ -56,6 +56,7 @@ rules:
           apiVersion: v1
           kind: PersistentVolumeClaim
           metadata: {name: site, namespace: team-a}
+          spec: {accessModes: [ReadWriteOnce], storageClassName: gold, resources: {requests: {storage: 1Gi}}}
       spec:
         template: {spec: {volumes: [{name: site, persistentVolumeClaim: {claimName: site}}]}}
     fail: {}

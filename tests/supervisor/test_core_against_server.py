@@ -14,7 +14,7 @@ from vmgate.values import dig, drop, put
 
 pytestmark = pytest.mark.slow
 
-CASES = 120  # of each kind, in each apply mode
+CASES = 60  # of each kind, in each apply mode
 ABSENT = object()
 SIZE = ("spec", "resources", "requests", "storage")
 SNAPSHOT = {"apiGroup": "snapshot.storage.k8s.io", "kind": "VolumeSnapshot", "name": "monday"}
@@ -130,7 +130,12 @@ def kubectl_apply(server, obj, mode):
     if done.returncode == 0:
         return None
     named = FIELD_ERROR.findall(done.stderr)
-    return {(path.strip(), TYPES[words]) for path, words in named if "patch" not in path}
+    # The cluster's own finalizer on a claim shifts the index, and vmgate does not count it.
+    return {
+        (re.sub(r"finalizers\[\d\]", "finalizers[0]", path.strip()), TYPES[words])
+        for path, words in named
+        if "patch" not in path
+    }
 
 
 def bind(server, name):

@@ -45,7 +45,8 @@ def image(**status):
 
 
 def claim(name, mode="ReadWriteOnce"):
-    return manifest("v1", "PersistentVolumeClaim", name, {"accessModes": [mode]})
+    spec = {"accessModes": [mode], "resources": {"requests": {"storage": "1Gi"}}}
+    return manifest("v1", "PersistentVolumeClaim", name, spec | {"volumeMode": "Block"})
 
 
 def volume(name, claim_name=None, **fields):

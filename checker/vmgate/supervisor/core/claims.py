@@ -113,8 +113,8 @@ def _frozen_changes(context: Context, new: Object, old: Object) -> list[str]:
         free.add("storageClassName")
     if before["volumeName"] == BOUND_VOLUME and after["volumeName"] and _is_live(context, new):
         free.add("volumeName")
-    if requests := after["resources"]["requests"]:
-        requests["storage"] = before["resources"]["requests"].get("storage")
+    if dig(new, *SIZE[:-1]) is not None:
+        after["resources"]["requests"]["storage"] = before["resources"]["requests"].get("storage")
     unsettled = context.placeholders | (context.old.placeholders if context.old else frozenset())
     free.update(
         str(path[0])

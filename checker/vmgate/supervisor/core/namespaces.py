@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from vmgate import fields
 from vmgate.apiserver.crds.catalog import bundled
 from vmgate.context import Context
 from vmgate.inventory.index import ANY_OBJECT
@@ -14,17 +15,26 @@ _NAMING_FIELDS = ("claimName", "configMapName", "name", "secretName")
 
 
 def goes_to_supervisor(context: Context) -> bool:
-    """Says whether its namespace has an object of our groups, or a VM refers to it."""
+    """Says whether its namespace has an object of our groups, or it is tied to a VM."""
     view, (_, kind, namespace, name) = context.inventory, context.identity
     # This lookup comes first, because it keeps a claim's cached result while other VMs change.
-    if kind == "PersistentVolumeClaim" and view.has((namespace, f"claim/{name}")):
+    if kind == "PersistentVolumeClaim" and view.has_any((namespace, f"claim/{name}")):
         return True
-    if view.memoize("has our kinds", lambda: any(view.has((*k, namespace)) for k in _our_kinds())):
+    if view.memoize(
+        "has our kinds", lambda: any(view.has_any((*k, namespace)) for k in _our_kinds())
+    ):
+        return True
+    if any(map(_has_operators_label, filter(None, (context, context.old)))):
         return True
     # A manifest that names no namespace may go to that of the other.
-    if namespace and not view.has((*_VM, "")):
+    if namespace and not view.has_any((*_VM, "")):
         return False
     return name in view.memoize(("named by VMs", context.source.unit), lambda: _named(context))
+
+
+def _has_operators_label(context: Context) -> bool:
+    labels = fields.mapping(context.written, "metadata", "labels")
+    return any(key.startswith(f"{VM_OPERATOR}/") for key in labels)
 
 
 @cache
