@@ -77,6 +77,7 @@ rules:
           apiVersion: v1
           kind: PersistentVolumeClaim
           metadata: {name: db-data, namespace: team-a}
+          spec: {accessModes: [ReadWriteOnce], storageClassName: gold, resources: {requests: {storage: 1Gi}}}
     fail:
     - {}
     - spec: {volumes: null}

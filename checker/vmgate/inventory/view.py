@@ -111,7 +111,7 @@ class View:
         # An alternative definition has a say even if it lacks the mark, so each lookup is kept.
         return _loaded(self._identities((self.namespace, unique_key)), self._certain)
 
-    def has_any(self, key: Key) -> bool:
+    def is_indexed(self, key: Key) -> bool:
         """Says whether any object is in a listing, or has a mark. It loads none of them."""
         return bool(self._entries(key))
 

@@ -18,16 +18,16 @@ def goes_to_supervisor(context: Context) -> bool:
     """Says whether its namespace has an object of our groups, or it is tied to a VM."""
     view, (_, kind, namespace, name) = context.inventory, context.identity
     # This lookup comes first, because it keeps a claim's cached result while other VMs change.
-    if kind == "PersistentVolumeClaim" and view.has_any((namespace, f"claim/{name}")):
+    if kind == "PersistentVolumeClaim" and view.is_indexed((namespace, f"claim/{name}")):
         return True
     if view.memoize(
-        "has our kinds", lambda: any(view.has_any((*k, namespace)) for k in _our_kinds())
+        "has our kinds", lambda: any(view.is_indexed((*k, namespace)) for k in _our_kinds())
     ):
         return True
     if any(map(_has_operators_label, filter(None, (context, context.old)))):
         return True
     # A manifest that names no namespace may go to that of the other.
-    if namespace and not view.has_any((*_VM, "")):
+    if namespace and not view.is_indexed((*_VM, "")):
         return False
     return name in view.memoize(("named by VMs", context.source.unit), lambda: _named(context))
 
