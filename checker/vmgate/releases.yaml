@@ -73,8 +73,10 @@ releases:
   gains:
     BareInterfaceCrashes: A v1alpha1 interface with neither name nor type crashes the conversion.
     CdromSwitch: A VM can have a CD-ROM only with the feature IsoSupport.
+    ClaimZonesLimitPlacement: Placement keeps to the zones that the claims of a VM ask for.
     ClassReservations: A class can name a reserved profile and a number of slots.
     ConfigMapTransportKept: A v1alpha1 `configMapName` is read back as it was written.
+    EmptyCommandFails: An empty item in an inline `runcmd` keeps the VM from starting.
     EncryptionChecks: The encryption settings of a VM are checked.
     FailoverFreesInterfaces: The interfaces of a VM that has failed over may change.
     FirstUpdateNotesClass: The operator's first update notes the class, the vCenter and the UUIDs.
@@ -91,7 +93,10 @@ releases:
     NetworkMayComeAndGo: An update may add or remove `network` as a whole.
     OptionalSysprepUserData: Inline sysprep needs no `userData`.
     PausedLabelGuarded: A tenant cannot touch the label that marks a VM as paused.
+    PortHasOneOwner: A VM cannot take over the network port of another.
+    PowerOnChecks: An annotation can keep a VM from being powered on.
     PrivilegedUsersAlwaysCount: The configured privileged users count without the feature AutoVADPBackupRestore.
+    PublicKeysSuffice: A Secret with `ssh-public-keys` needs no `user-data`.
     PublishFromV1alpha3: The source of a publish request may be in v1alpha3.
     RestoreAnnotationsGuarded: A tenant cannot mark a VM as restored, imported or failed over.
     ServiceNameStartsWithLetter: The name of a service cannot start with a digit.
@@ -170,17 +175,21 @@ releases:
     BootOptionsFixedWhileRunning: The boot options of a running VM cannot change.
     BootOrderChecks: The boot order must name devices that the VM has.
     BootstrapProviderFixed: A tenant cannot remove or replace the bootstrap provider.
+    CdromCondition: A condition says whether the CD-ROMs of a VM are as specified.
     CdromsMatchedByName: A running VM cannot swap one CD-ROM for another.
     CdromUnderHardware: An error names a CD-ROM under `hardware`.
+    ClaimCheckedBeforeAttach: An unbound claim needs a storage class that the operator can have bound.
     ClaimUsedOnce: Two volumes of a VM cannot name one claim.
     ControllersInSpec: A VM lists its controllers, and a create adds the two for IDE.
     FeatureUpgrade: The operator backfills a VM for each feature, and marks which it has done.
     GatewayFromSubnet: An interface with static addresses and no gateway gets its subnet's.
     GroupMemberChecks: A group cannot repeat a member or contain itself.
+    GroupPlacesMembers: A new VM waits until its group has linked and placed it.
     GroupPublishChecks: A group publish request and its parts are checked.
     HardwareVersion22: The newest hardware version is 22, not 21.
     ImageCacheProfiles: Each location of an image cache names a storage profile.
     ImageRegistryV1alpha2: A publish request may name the image registry's v1alpha2.
+    IsoNeedsFastDeploy: Only with the feature FastDeploy is an empty VM made from an ISO image.
     NetworkVersionParsed: The `apiVersion` of a network reference must be well formed.
     PartialReferencesCompleted: A network reference gets whichever of group and kind it lacks.
     PortReservesAddress: The port of a VPC reserves the first of its interface's addresses.

@@ -137,8 +137,13 @@ rules:
 
 - id: no-storage-class
   summary: A VM names no storage class.
+  severity: error
   at: spec
   when: "!has(self.storageClass) && !has(self.volumeAttributesClassName)"
+  # A VM that exists, or that is imported without an image, has its disks already.
+  warnWhen: "!creating || !has(self.image) && !has(self.imageName)"
+  condition: {type: "{creating ? 'VirtualMachineStorageReady' : ''}", reason: StorageClassRequired}
+  consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   field: .storageClass
   message: the VM names no storage class, so the operator has nowhere to put its disks
   help: >-

@@ -40,6 +40,7 @@ rules:
   message: >-
     {cluster.wasRemoved('PersistentVolumeClaim', self) ? 'this change removes the'
     : 'the namespace has no'} claim "{self}", which volume "{volume.name}" needs
+  condition: {type: "{creating ? 'VirtualMachineStorageReady' : ''}", reason: NotFound}
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: The server admits the VM, and the operator does not start it until every disk is attached.
   remedy: add or keep the PersistentVolumeClaim, or remove the volume
@@ -59,28 +60,23 @@ rules:
 
 - id: secret-not-found
   summary: A Secret or ConfigMap that a VM's bootstrap reads does not exist, or this change removes it.
-  at:
-  - spec.bootstrap[item].rawCloudConfig.name
-  - spec.bootstrap[item].rawSysprep.name
-  - spec.bootstrap[item].rawProperties
-  - spec.bootstrap[item].password.name
-  - spec.bootstrap[item].scriptText.from.name
-  - spec.bootstrap.sysprep[item].scriptText.from.name
-  - spec.bootstrap.sysprep[item].userData.productID.name
-  - spec.bootstrap.sysprep[item].guiUnattended.password.name
-  - spec.bootstrap.sysprep[item].identification.domainAdminPassword.name
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].passwd.name
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].hashed_passwd.name
-  - spec.bootstrap.cloudInit.cloudConfig.write_files[item].content.name
-  - spec.bootstrap.vAppConfig.properties[item].value.from.name
+  at: spec.bootstrap
+  each: {source: vm.bootstrapSources()}
   let:
-    kind: vm.bootstrapSourceKind()
+    removed: source.kinds.filter(each, cluster.wasRemoved(each, source.name))
+    kind: (removed + source.kinds)[0]
+    namesake: "cluster.lookup(kind == 'Secret' ? 'ConfigMap' : 'Secret', source.name)"
+  # Where the operator tries both kinds, the one that the change removes is the one that it read.
   when: >-
-    self != '' && !spec.bootstrap.?disabled.orValue(false)
-    && !(kind == 'Secret' && cluster.generatesSecret(self)) && cluster.lacks(kind, self)
+    source.kinds.all(each, cluster.lookup(each, source.name) == null)
+    && !('Secret' in source.kinds && cluster.generatesSecret(source.name))
+    && (size(removed) > 0 || source.kinds.all(each, cluster.lacks(each, source.name)))
+  field: .[source.namePath]
   message: >-
-    {cluster.wasRemoved(kind, self) ? 'this change removes the' : 'the namespace has no'}
-    {kind} "{self}", which the VM's bootstrap needs
+    {size(removed) > 0 ? 'this change removes the' : 'the namespace has no'}
+    {kind} "{source.name}", which the VM's bootstrap needs{namesake == null ? ''
+    : '; the ' + namesake.kind + ' of that name is not read'}
+  condition: {type: VirtualMachineBootstrapReady, reason: NotFound}
   help: add or keep the {kind}, or correct the name
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: >-
@@ -108,51 +104,40 @@ rules:
 
 - id: secret-key-not-found
   summary: A Secret or ConfigMap in the repo lacks the key that a VM's bootstrap names.
-  severity: warning
-  at:
-  - spec.bootstrap[item].rawCloudConfig
-  - spec.bootstrap[item].rawSysprep
-  - spec.bootstrap[item].password
-  - spec.bootstrap[item].scriptText.from
-  - spec.bootstrap.sysprep[item].scriptText.from
-  - spec.bootstrap.sysprep[item].userData.productID
-  - spec.bootstrap.sysprep[item].guiUnattended.password
-  - spec.bootstrap.sysprep[item].identification.domainAdminPassword
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].passwd
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].hashed_passwd
-  - spec.bootstrap.cloudInit.cloudConfig.write_files[item].content
-  - spec.bootstrap.vAppConfig.properties[item].value.from
-  each:
-    kind: "[vm.bootstrapSourceKind()]"
-    holder: >-
-      type(self) == map && has(self.name) && has(self.key)
-      ? [cluster.lookup(kind, self.name)].filter(found, found != null) : []
+  at: spec.bootstrap
+  each: {source: vm.bootstrapSources()}
   let:
+    holder: vm.holderOf(source)
     entries: holder.?data.orValue({}).map(entry, entry).sort()
     fallbacks: >-
-      key != 'rawCloudConfig' ? []
-      : (['user-data', 'value'] + (self.key == 'user-data' ? ['ssh-public-keys'] : []))
-        .filter(entry, entry in entries)
-  # v1alpha1 names no key, so whichever the operator falls back on is the right one.
+      source.use != 'rawCloudConfig' ? [] : ['user-data', 'value']
+      + (source.key == 'user-data' && behaviours.PublicKeysSuffice ? ['ssh-public-keys'] : [])
   when: >-
-    !(self.key in entries) && cluster.isInTree(holder)
-    && !spec.bootstrap.?disabled.orValue(false) && !cluster.generatesSecret(self.name)
-    && (size(fallbacks) == 0 || !has(written.spec.vmMetadata))
-  field: .key
+    source.key != '' && holder != null && cluster.isInTree(holder) && !(source.key in entries)
+    && !fallbacks.exists(entry, entry in entries) && !cluster.generatesSecret(source.name)
+  field: ".[source.path + ['key']]"
   message: >-
-    {kind} "{self.name}" has no key "{self.key}"{size(fallbacks) > 0
-    ? ', so the operator falls back on "' + fallbacks[0] + '"'
-    : size(entries) > 0 ? ', only ' + entries.join(', ') : ''}
+    {holder.kind} "{source.name}" has no key "{source.key}"{size(entries) > 0
+    ? ', only ' + entries.join(', ') : ''}
+  assumes: >-
+    {vm.hadKey(source) ? 'the key leaves the Secret in the cluster too, which one under stringData does not' : ''}
+  condition:
+    type: VirtualMachineBootstrapReady
+    reason: "{source.isRepeat ? 'RequiredKeyNotFound' : 'GetError'}"
+  consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   related:
   - {label: defined here, object: holder, field: metadata.name}
-  reason: The server admits the VM, and the operator does not start it without its bootstrap data.
+  reason: >-
+    The server admits the VM, and the operator does not start it without its bootstrap data. Only
+    `rawCloudConfig` falls back on other keys, which are `user-data` and `value`.
   remedy: add that key, or name one that is there
   examples:
     given: {files: *secret}
     fail:
     - spec: {bootstrap: {linuxPrep: {password: {name: db}}}}
-    - spec: {bootstrap: {cloudInit: {rawCloudConfig: {name: db, key: userdata}}}}
+    - spec: {bootstrap: {sysprep: {rawSysprep: {name: db, key: unattend}}}}
     pass:
+    - spec: {bootstrap: {cloudInit: {rawCloudConfig: {name: db, key: userdata}}}}
     - spec: *cloudInit
     - apiVersion: vmoperator.vmware.com/v1alpha1
       spec: {vmMetadata: {secretName: db, transport: ExtraConfig}}

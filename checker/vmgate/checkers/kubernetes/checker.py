@@ -6,6 +6,7 @@ from vmgate.checkers.kubernetes import hazards
 from vmgate.checkers.kubernetes.served import with_discovery
 from vmgate.context import Context, Verdict
 from vmgate.inventory.revisions import BINDINGS
+from vmgate.kinds import VM_OPERATOR
 from vmgate.supervisor.assumptions import verdict_on
 from vmgate.supervisor.core.namespaces import goes_to_supervisor
 
@@ -40,6 +41,10 @@ def _replayed(context: Context) -> Verdict:
     verdict = verdict_on(context)
     if context.policies:
         verdict.faults.extend(context.policies.remarks)
+    if context.identity[:2] == (VM_OPERATOR, "VirtualMachineReplicaSet"):
+        from vmgate.checkers.kubernetes.replicas import template_faults
+
+        verdict.faults.extend(list(template_faults(context, verdict)))
     verdict.faults.extend(hazards.defined_twice(context))
     if context.unit.deployer:
         return verdict._replace(faults=hazards.under_deployer(context, verdict))

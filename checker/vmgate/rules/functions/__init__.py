@@ -10,6 +10,7 @@ from vmgate.rules.functions import (
     kinds,
     machines,
     omni,
+    reconcile,
     storage,
     user_data,
 )
@@ -21,6 +22,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **kinds.FUNCTIONS,
     **advice.FUNCTIONS,
     **customization.FUNCTIONS,
+    **reconcile.FUNCTIONS,
     **omni.FUNCTIONS,
     **user_data.FUNCTIONS,
 }
