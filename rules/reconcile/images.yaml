@@ -82,7 +82,8 @@ rules:
     fail:
       cluster: [&iso {<<: *image, status: {name: ubuntu-24.04, type: ISO, disks: []}}]
     pass:
-      cluster: [&ovf {<<: *image, status: {name: ubuntu-24.04, type: OVF, disks: [{name: disk0, limit: 20Gi}]}}]
+      cluster: [&ovf {<<: *image, status: {name: ubuntu-24.04, type: OVF, disks: [{name: disk0, limit: 20Gi}], providerItemID: "1",
+        providerContentVersion: "1"}}]
 
 - id: cdrom-image-not-found
   summary: The image of a CD-ROM does not exist.

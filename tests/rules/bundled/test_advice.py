@@ -196,7 +196,7 @@ def test_every_secret_reference_is_followed(repo):
     gone = repo.check({"secret": secret("key")}, machines=machines)
     assert grades(gone) == [("secret-not-found", "error")] * 13
     keyless = repo.check(machines=machines, secret=secret("other"))
-    assert grades(keyless) == [("secret-key-not-found", "warning")] * 12
+    assert grades(keyless) == [("secret-key-not-found", "error")] * 12
 
 
 @pytest.mark.parametrize(("kind", "count"), [("Secret", 1), ("ConfigMap", 0)])

@@ -17,7 +17,7 @@ _NO_DEFAULT_INTERFACE = "vmoperator.vmware.com/no-default-nic"
 
 
 def _source_image(vm: VMFacts) -> Object | None:
-    """Gives the image that the VM is deployed from, or null. It also serves without `spec.image`."""
+    """Gives the image that the VM is deployed from, or null. It needs no `spec.image`."""
     spec = vm.request.object["spec"]
     if "image" in spec or "imageName" not in spec:
         return vm.image
