@@ -46,7 +46,8 @@ def image(**status):
 
 def claim(name, mode="ReadWriteOnce"):
     spec = {"accessModes": [mode], "resources": {"requests": {"storage": "1Gi"}}}
-    return manifest("v1", "PersistentVolumeClaim", name, spec | {"volumeMode": "Block"})
+    kind = {"volumeMode": "Block", "storageClassName": "gold"}
+    return manifest("v1", "PersistentVolumeClaim", name, spec | kind)
 
 
 def volume(name, claim_name=None, **fields):

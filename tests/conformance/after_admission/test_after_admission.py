@@ -1,4 +1,4 @@
-"""vmgate tells what the operator and the guest did with an admitted VM. README.md has the method."""
+"""vmgate tells what became of an admitted VM. README.md says how that was recorded."""
 
 import gzip
 import json
