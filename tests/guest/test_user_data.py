@@ -67,6 +67,26 @@ def test_encoded_data_has_its_line_in_the_message(tmp_path):
     assert '"user-data" of Secret "boot" (line 4)' in finding["message"]
 
 
+def test_a_replica_set_is_reported_in_its_template(tmp_path):
+    replicas = """
+        apiVersion: vmoperator.vmware.com/v1alpha5
+        kind: VirtualMachineReplicaSet
+        metadata: {name: web, namespace: team-a}
+        spec:
+          selector: {matchLabels: {app: web}}
+          template:
+            metadata: {labels: {app: web}}
+            spec:
+              className: small
+              imageName: vmi-0123456789abcdef0
+              storageClass: gold
+              bootstrap: {cloudInit: {cloudConfig: {runcmd: ["echo {{.Names}}"]}}}
+        """
+    (finding,) = report(repo(tmp_path, {"db.yaml": replicas}))["findings"]
+    assert (finding["object"]["name"], finding["line"]) == ("web", 12)
+    assert finding["path"] == "spec.template.spec.bootstrap.cloudInit.cloudConfig.runcmd[0]"
+
+
 def test_inline_text_is_reported_at_its_line(tmp_path):
     inline = (
         "bootstrap:\n    cloudInit:\n      cloudConfig:\n        runcmd: [ls]\n"

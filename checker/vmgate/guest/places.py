@@ -98,7 +98,12 @@ def in_holder(holder: Holder, key: str) -> TextPlace:
 def in_manifest(
     context: Context, path: FieldPath, text: str = "", line: int | None = None
 ) -> TextPlace:
-    return TextPlace((context.source, context.position), context.subject, path, text, line)
+    """Gives the place of a VM's field. That of a replica is in its replica set's template."""
+    source, position, subject = context.source, context.position, context.subject
+    _, kind, _, name = source.entries[position][0]
+    if kind != subject.kind:
+        subject, path = subject._replace(kind=kind, name=name), ("spec", "template", *path)
+    return TextPlace((source, position), subject, path, text, line)
 
 
 def _subject(holder: Identity) -> Subject:
