@@ -213,3 +213,23 @@ def test_damaged_gzip_names_its_condition(tmp_path):
 def test_nothing_is_imported_without_need(tmp_path, files, module):
     code = f"import sys, vmgate; vmgate.check(['.']); sys.exit({module!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=repo(tmp_path, files)).returncode == 0
+
+
+def test_a_windows_guest_may_have_other_keys(tmp_path):
+    repo(tmp_path, {"secret.yaml": holder("#cloud-config\nset_timezone: UTC\n")})
+    assert found(tmp_path) == ["cloud-config-unknown-key"]
+    write(tmp_path, {"db.yaml": machine() + "  guestID: windows2019srv_64Guest\n"})
+    assert found(tmp_path) == []
+
+
+def test_a_chart_supplies_the_text(tmp_path):
+    require("helm")
+    included = holder("").rstrip("\n") + '\n{{ .Files.Get "boot.txt" | indent 4 }}\n'
+    files = {
+        ".vmgate.yaml": "target: '9.1'\n",
+        "chart/Chart.yaml": "apiVersion: v2\nname: db\nversion: 1.0.0\n",
+        "chart/boot.txt": BROKEN,
+        "chart/templates/db.yaml": machine(),
+        "chart/templates/secret.yaml": included,
+    }
+    assert places(write(tmp_path, files)) == [(WRONG_TYPE, "chart/boot.txt", 4)]
