@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any
 
 from vmgate import conversion
-from vmgate.conversion.first_machine import FROM_CONFIG_MAP, source_field
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import neighbours, zone_policy
 from vmgate.supervisor.operator.hardware import slot_of
@@ -40,10 +39,9 @@ def _ignored_edits(vm: VMFacts) -> list[Object]:
 
 def _bootstrap_source_kind(vm: VMFacts) -> str:
     """Gives the kind of the objects that the VM's bootstrap names: Secret or ConfigMap."""
-    # Some releases do not note in the stored VM that v1alpha1 named a ConfigMap.
-    noted = dig(vm.request.object, "metadata", "annotations", FROM_CONFIG_MAP) is not None
-    written = dig(vm.request.context.written, "spec", "vmMetadata")
-    return "ConfigMap" if noted or source_field(written) == "configMapName" else "Secret"
+    from vmgate.guest.bootstrap_data import source_kind
+
+    return source_kind(vm.request)
 
 
 def _volumes_on_image_slots(vm: VMFacts) -> list[int]:
