@@ -69,7 +69,7 @@ rules:
   # Where the operator tries both kinds, the one that the change removes is the one that it read.
   when: >-
     source.kinds.all(each, cluster.lookup(each, source.name) == null)
-    && !('Secret' in source.kinds && cluster.generatesSecret(source.name))
+    && !('Secret' in source.kinds && cluster.createsSecret(source.name))
     && (size(removed) > 0 || source.kinds.all(each, cluster.lacks(each, source.name)))
   field: .[source.namePath]
   message: >-
@@ -107,17 +107,19 @@ rules:
   at: spec.bootstrap
   each: {source: vm.bootstrapSources()}
   let:
-    holder: vm.holderOf(source)
-    entries: holder.?data.orValue({}).map(entry, entry).sort()
+    isGenerated: "'Secret' in source.kinds && cluster.generatesSecret(source.name)"
+    generated: cluster.generatedSecret(source.name)
+    holder: "!isGenerated ? vm.holderOf(source) : generated == null ? null : generated.maker"
+    entries: "isGenerated ? generated.keys : holder.?data.orValue({}).map(entry, entry).sort()"
     fallbacks: >-
       source.use != 'rawCloudConfig' ? [] : ['user-data', 'value']
       + (source.key == 'user-data' && behaviours.PublicKeysSuffice ? ['ssh-public-keys'] : [])
   when: >-
     source.key != '' && holder != null && cluster.isInTree(holder) && !(source.key in entries)
-    && !fallbacks.exists(entry, entry in entries) && !cluster.generatesSecret(source.name)
+    && !fallbacks.exists(entry, entry in entries)
   field: ".[source.path + ['key']]"
   message: >-
-    {holder.kind} "{source.name}" has no key "{source.key}"{size(entries) > 0
+    {isGenerated ? 'Secret' : holder.kind} "{source.name}" has no key "{source.key}"{size(entries) > 0
     ? ', only ' + entries.join(', ') : ''}
   assumes: >-
     {vm.hadKey(source) ? 'the key leaves the Secret in the cluster too, which one under stringData does not' : ''}
@@ -136,6 +138,13 @@ rules:
     fail:
     - spec: {bootstrap: {linuxPrep: {password: {name: db}}}}
     - spec: {bootstrap: {sysprep: {rawSysprep: {name: db, key: unattend}}}}
+    - spec: *cloudInit
+      files:
+        secret.yaml: |
+          apiVersion: bitnami.com/v1alpha1
+          kind: SealedSecret
+          metadata: {name: db, namespace: team-a}
+          spec: {encryptedData: {userdata: AgBy}}
     pass:
     - spec: {bootstrap: {cloudInit: {rawCloudConfig: {name: db, key: userdata}}}}
     - spec: *cloudInit

@@ -81,7 +81,7 @@ rules:
   - spec.template.spec.bootstrap.vAppConfig.properties[item].value.from.name
   when: >-
     self != '' && !spec.template.spec.bootstrap.?disabled.orValue(false)
-    && !cluster.generatesSecret(self) && cluster.lacks('Secret', self)
+    && !cluster.createsSecret(self) && cluster.lacks('Secret', self)
   message: >-
     {cluster.wasRemoved('Secret', self) ? 'this change removes the' : 'the namespace has no'}
     Secret "{self}", which the template's bootstrap needs
