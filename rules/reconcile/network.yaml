@@ -45,13 +45,15 @@ rules:
 - id: name-too-long-for-port
   summary: A VM that has a network interface has a name of more than 63 characters.
   at: metadata.name
-  when: size(self) > 63 && spec.?network.?interfaces.hasValue() && !spec.network.?disabled.orValue(false)
+  when: >-
+    size(self) > 63 && !spec.?network.?disabled.orValue(false)
+    && (spec.?network.?interfaces.hasValue() || !('vmoperator.vmware.com/no-default-nic' in annotations))
   message: the name has {size(self)} characters, and the VM's port can carry only 63 in its label
   condition: *not-ready
   reason: The operator labels each port with the name of its VM, and the server refuses a longer value.
   remedy: shorten the name
   examples:
-    given: {config: {network: VPC}, spec: {network: {hostName: db}}}
+    given: {spec: {network: {hostName: db}}}
     fail:
       metadata: {name: payments-reporting-backend-production-eu-central-primary-db-0001}
     pass:
