@@ -3,9 +3,9 @@ import os
 import pytest
 from hypothesis import settings
 
-pytest_plugins = ["tests.support.apiserver"]
+pytest_plugins = ["tests.support.apiserver", "tests.support.argocd_sync"]
 
-SERVERS = {"api_server"}  # the fixtures that start one
+SERVERS = {"api_server", "argocd"}  # the fixtures that start one
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -1,4 +1,4 @@
-"""A small Argo CD repo with one VM that has a volume."""
+"""A small Argo CD repo with one VM that has a volume. The real Argo CD is in `argocd_sync.py`."""
 
 from tests.support.repos import write
 

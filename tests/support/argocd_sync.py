@@ -1,0 +1,331 @@
+"""Asks the real Argo CD what it renders, and what a sync does.
+
+    def test_something(argocd):
+        argocd.render(files).objects        # {application: [object]}; `errors` says why not
+        argocd.sync(files)                  # the base
+        argocd.sync(changed).deleted        # {"VirtualMachine team-a/web"}
+
+`files` is a whole commit, as `{path: text}`, and any `https://git.example.com/NAME.git` in it means
+that repo. A destination is `name: supervisor`, or in-cluster. VMs have their CRD, but no webhook.
+
+The servers take a while to start. To share one set between runs, which then take turns:
+
+    python -m tests.support.argocd_servers /tmp/argocd &    # stops when it has been idle
+    export VMGATE_TEST_ARGOCD=/tmp/argocd
+    python -m tests.support.argocd_sync BASE_FOLDER CHANGED_FOLDER    # or pytest --slow
+
+A script can say `with connect("/tmp/argocd") as argocd:`. Keep that block short: it holds a lock.
+"""
+
+import contextlib
+import fcntl
+import http.client
+import json
+import os
+import pprint
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+import yaml
+
+from tests.support import argocd_servers, repos
+from tests.support.apiserver import wait_until
+from tests.support.argocd_servers import ARGO
+
+URL = re.compile(r"https://git\.example\.com/\w+\.git")
+REFRESH, REFRESH_SET = "argocd.argoproj.io/refresh", "argocd.argoproj.io/application-set-refresh"
+VM_OPERATOR = "/apis/vmoperator.vmware.com/v1alpha5"
+DEPLOYED = {  # the kinds that are compared, and removed after a test
+    "VirtualMachine": (VM_OPERATOR, "virtualmachines"),
+    "VirtualMachineService": (VM_OPERATOR, "virtualmachineservices"),
+    "PersistentVolumeClaim": ("/api/v1", "persistentvolumeclaims"),
+}
+
+
+class Rendering(NamedTuple):
+    applications: dict  # by name, generated ones too
+    objects: dict  # a list for each Application
+    errors: dict  # why an Application or an ApplicationSet, as "KIND NAME", gives nothing
+
+
+class Sync(NamedTuple):
+    created: set  # each as "KIND NAMESPACE/NAME"
+    updated: set
+    replaced: set  # they have a new UID
+    deleted: set
+    failures: dict  # the message of each Application whose sync failed
+    live: dict
+    rendering: Rendering
+
+
+class _UnixConnection(http.client.HTTPConnection):
+    def __init__(self, path):
+        super().__init__("localhost")
+        self.path = path
+
+    def connect(self):
+        self.sock = socket.socket(socket.AF_UNIX)
+        self.sock.settimeout(120)
+        self.sock.connect(str(self.path))
+
+
+class ArgoCD:
+    def __init__(self, folder, root):
+        self.folder, self.root = folder, root
+        self._applied = set()
+
+    def render(self, files, roots=None):
+        """Commit the files, and apply their Applications and ApplicationSets as an admin would.
+
+        Those that the last commit had and this one lacks are deleted. If `roots` names files, only
+        theirs are applied, which leaves the others to an Application of Applications.
+        """
+        url = self.root.as_uri()
+        files = {name: URL.sub(url, text) for name, text in files.items()}
+        if (self.root / ".git").exists():
+            repos.git(self.root, "rm", "-r", "--quiet", "--ignore-unmatch", ".")
+        for name, text in files.items():
+            repos.write(self.root, {name: text.encode()})
+        repos.commit(self.root)
+        self._apply([files[name] for name in (files if roots is None else roots)])
+        return self._rendering()
+
+    def sync(self, files, roots=None, order=None):
+        """Render, and sync each Application: by itself if it is automated, or else with pruning.
+
+        `order` names the Applications to sync by hand, in turn. The default is all, by name.
+        """
+        before, failures, done = self.live(), {}, set()
+        rendering = self.render(files, roots)
+        while waiting := [n for n in order or rendering.applications if n not in done]:
+            done.add(name := waiting[0])
+            if failure := self._sync(name):
+                failures[name] = failure
+            if any(each["kind"].startswith("Application") for each in rendering.objects[name]):
+                rendering = self._rendering()
+        self._wait_for_deletions()
+        after = self.live()
+
+        def differ(key):
+            kept = before.keys() & after.keys()
+            return {n for n in kept if before[n]["metadata"][key] != after[n]["metadata"][key]}
+
+        replaced = differ("uid")
+        created, deleted = after.keys() - before.keys(), before.keys() - after.keys()
+        updated = differ("resourceVersion") - replaced
+        return Sync(created, updated, replaced, deleted, failures, after, rendering)
+
+    def live(self):
+        return {
+            f"{kind} {each['metadata']['namespace']}/{each['metadata']['name']}": each
+            for kind, (group, plural) in DEPLOYED.items()
+            for each in self.request("GET", f"{group}/{plural}")["items"]
+        }
+
+    def request(self, method, path, body=None, patch="merge-patch+json", allow=(404,)):
+        """The answer of kube-apiserver, or None if its status is among `allow`."""
+        headers = {"Content-Type": f"application/{patch if method == 'PATCH' else 'json'}"}
+        with contextlib.closing(_UnixConnection(self.folder / "api.sock")) as connection:
+            connection.request(method, path, body and json.dumps(body, default=str), headers)
+            response = connection.getresponse()
+            answer = response.read()
+        if response.status in allow:
+            return None
+        assert response.status < 300, answer
+        return json.loads(answer)
+
+    def clear(self):
+        """Remove all that a test has made."""
+        (self.folder / "ready").touch()
+
+        def is_empty():
+            paths = [
+                f"{ARGO}/{p}/{n}" for p in ("applicationsets", "applications") for n in self._all(p)
+            ]
+            for key, each in self.live().items():
+                (group, plural), metadata = DEPLOYED[key.split()[0]], each["metadata"]
+                paths.append(
+                    f"{group}/namespaces/{metadata['namespace']}/{plural}/{metadata['name']}"
+                )
+            for path in paths:
+                if self.request("DELETE", path):
+                    self.request("PATCH", path, {"metadata": {"finalizers": None}})
+            return not paths
+
+        wait_until(is_empty, "the cluster is empty")
+
+    def _all(self, plural):
+        items = self.request("GET", f"{ARGO}/{plural}")["items"]
+        return {each["metadata"]["name"]: each for each in items}
+
+    def _apply(self, texts):
+        wanted = {
+            f"{ARGO}/{each['kind'].lower()}s/{each['metadata']['name']}": each
+            for text in texts
+            for each in _deployers(text)
+        }
+        for path in sorted(self._applied - wanted.keys()):
+            self.request("DELETE", path)
+        self._wait_for_deletions()
+        for path, each in wanted.items():
+            each["metadata"]["namespace"] = "argocd"
+            spec = each["spec"].get("template", each).get("spec", {})
+            spec.setdefault("project", "default")
+            self.request("PATCH", f"{path}?fieldManager=test&force=true", each, "apply-patch+yaml")
+        self._applied = set(wanted)
+
+    def _wait_for_deletions(self):
+        def is_done():
+            sets, applications = self._all("applicationsets"), self._all("applications")
+            everything = *sets.values(), *applications.values(), *self.live().values()
+            owners = (
+                o for a in applications.values() for o in a["metadata"].get("ownerReferences", ())
+            )
+            return all(owner["name"] in sets for owner in owners) and not any(
+                "deletionTimestamp" in each["metadata"] for each in everything
+            )
+
+        wait_until(is_done, "the deletions are finished")
+
+    def _rendering(self):
+        errors = {
+            f"ApplicationSet {name}": error
+            for name in self._all("applicationsets")
+            if (error := self._generate(name))
+        }
+        self._wait_for_deletions()
+        applications, objects = {}, {}
+        for name in self._all("applications"):
+            applications[name] = application = self._refresh(name)
+            conditions = application.get("status", {}).get("conditions", ())
+            stops = [c for c in conditions if c["type"] in ("ComparisonError", "InvalidSpecError")]
+            if stops:
+                errors[f"Application {name}"] = "\n".join(c["message"] for c in stops)
+            objects[name] = [] if stops else self._objects(name)
+        return Rendering(applications, objects, errors)
+
+    def _generate(self, name):
+        path, error = f"{ARGO}/applicationsets/{name}", None
+        self.request("PATCH", f"{path}/status", {"status": {"conditions": None}})
+        self.request("PATCH", path, {"metadata": {"annotations": {REFRESH_SET: "true"}}})
+
+        def is_done():
+            nonlocal error
+            found = self.request("GET", path)
+            conditions = found.get("status", {}).get("conditions", ())
+            failed = (
+                c for c in conditions if (c["type"], c["status"]) == ("ErrorOccurred", "True")
+            )
+            error = next(failed, None)
+            # An invalid Application does not stop the others. Any other error ends the attempt.
+            ended = error and error["reason"] != "ApplicationValidationError"
+            return ended or REFRESH_SET not in found["metadata"].get("annotations", {})
+
+        wait_until(is_done, f"the ApplicationSet {name} has generated")
+        return error and error["message"]
+
+    def _refresh(self, name):
+        path = f"{ARGO}/applications/{name}"
+        self.request("PATCH", path, {"metadata": {"annotations": {REFRESH: "hard"}}})
+        wait_until(
+            lambda: REFRESH not in self.request("GET", path)["metadata"].get("annotations", {}),
+            f"{name} is refreshed",
+        )
+        return self.request("GET", path)
+
+    def _objects(self, name):
+        """What the controller compared with the cluster. Only its cache has that in full."""
+        key = f"app|managed-resources|{name}|1.8.3"
+        command = ["redis-cli", "-s", self.folder / "redis.sock", "--raw", "get", key]
+        compared = json.loads(subprocess.check_output(command)) or ()
+        return list(filter(None, (json.loads(each["targetState"]) for each in compared)))
+
+    def _sync(self, name):
+        path = f"{ARGO}/applications/{name}"
+        application = self.request("GET", path)
+        if application is None:
+            return None
+        policy = application["spec"].get("syncPolicy") or {}
+        automated = policy.get("automated")
+        if automated is None or automated.get("enabled") is False:
+            # As `argocd app sync --prune` does.
+            sync = {"prune": True, "syncOptions": policy.get("syncOptions")}
+            self.request("PATCH", path, {"operation": {"sync": sync}})
+        state = {}
+
+        def is_done():
+            nonlocal state
+            found = self.request("GET", path)
+            state = found.get("status", {}).get("operationState", {})
+            if state.get("phase") == "Running" and state.get("retryCount"):
+                ending = {"status": {"operationState": {"phase": "Terminating"}}}
+                self.request("PATCH", path, ending)
+            return not found.get("operation") and state.get("phase") not in (
+                "Running",
+                "Terminating",
+            )
+
+        wait_until(is_done, f"the sync of {name} has ended")
+        return state["message"] if state.get("phase") in ("Failed", "Error") else None
+
+
+def _deployers(text):
+    with contextlib.suppress(yaml.YAMLError):  # such as a chart's template
+        for document in yaml.safe_load_all(text):
+            if isinstance(document, dict) and document.get("kind") in (
+                "Application",
+                "ApplicationSet",
+            ):
+                yield document
+
+
+@contextlib.contextmanager
+def connect(folder, namespaces=("team-a", "team-b", "shop", "dev", "prod")):
+    """An empty cluster and a new repo. `ArgoCD.request` can make further namespaces."""
+    folder = Path(folder)
+    with open(folder / "lock", "w") as lock, contextlib.ExitStack() as stack:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        argocd = ArgoCD(folder, Path(tempfile.mkdtemp(prefix="repo-", dir=folder)))
+        stack.callback(shutil.rmtree, argocd.root)
+        stack.callback(argocd.clear)
+        argocd.clear()
+        for name in namespaces:
+            argocd.request("POST", "/api/v1/namespaces", {"metadata": {"name": name}}, allow=[409])
+        yield argocd
+
+
+@pytest.fixture(scope="session")
+def argocd_folder():
+    if shared := os.environ.get("VMGATE_TEST_ARGOCD"):
+        yield shared
+        return
+    # Not under pytest's folder, whose path may be too long for a socket.
+    with tempfile.TemporaryDirectory() as folder, argocd_servers.running(Path(folder)):
+        yield folder
+
+
+@pytest.fixture
+def argocd(argocd_folder):
+    with connect(argocd_folder) as connected:
+        yield connected
+
+
+def main(*commits):
+    with connect(os.environ["VMGATE_TEST_ARGOCD"]) as connected:
+        for root in map(Path, commits):
+            paths = (p for p in root.rglob("*") if p.is_file() and ".git" not in p.parts)
+            done = connected.sync({str(p.relative_to(root)): p.read_text() for p in paths})
+            _, objects, errors = done.rendering
+            shown = done._asdict() | {"live": list(done.live), "rendering": objects}
+            pprint.pp({"commit": str(root), "errors": errors, **shown}, width=100)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
