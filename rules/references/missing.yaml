@@ -36,10 +36,12 @@ rules:
 - id: claim-not-found
   summary: A volume's claim does not exist, or this change removes it.
   at: spec.volumes[volume].persistentVolumeClaim.claimName
+  let: {meant: "cluster.nearName('PersistentVolumeClaim', self)"}
   when: self != '' && vm.lacksClaim(volume)
   message: >-
     {cluster.wasRemoved('PersistentVolumeClaim', self) ? 'this change removes the'
-    : 'the namespace has no'} claim "{self}", which volume "{volume.name}" needs
+    : 'the namespace has no'} claim "{self}", which volume "{volume.name}" needs{meant == '' ? ''
+    : '; did you mean "' + meant + '"?'}
   condition: {type: "{creating ? 'VirtualMachineStorageReady' : ''}", reason: NotFound}
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: The server admits the VM, and the operator does not start it until every disk is attached.
@@ -65,6 +67,7 @@ rules:
   let:
     removed: source.kinds.filter(each, cluster.wasRemoved(each, source.name))
     kind: (removed + source.kinds)[0]
+    meant: cluster.nearName(kind, source.name)
     namesake: "cluster.lookup(kind == 'Secret' ? 'ConfigMap' : 'Secret', source.name)"
   # Where the operator tries both kinds, the one that the change removes is the one that it read.
   when: >-
@@ -75,7 +78,8 @@ rules:
   message: >-
     {size(removed) > 0 ? 'this change removes the' : 'the namespace has no'}
     {kind} "{source.name}", which the VM's bootstrap needs{namesake == null ? ''
-    : '; the ' + namesake.kind + ' of that name is not read'}
+    : '; the ' + namesake.kind + ' of that name is not read'}{meant == '' ? ''
+    : '; did you mean "' + meant + '"?'}
   condition: {type: VirtualMachineBootstrapReady, reason: NotFound}
   help: add or keep the {kind}, or correct the name
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
@@ -131,7 +135,8 @@ rules:
   - {label: defined here, object: holder, field: metadata.name}
   reason: >-
     The server admits the VM, and the operator does not start it without its bootstrap data. Only
-    `rawCloudConfig` falls back on other keys, which are `user-data` and `value`.
+    `rawCloudConfig` falls back on other keys, which are `user-data` and `value`. The keys of a
+    SealedSecret or an ExternalSecret count if all of them are known.
   remedy: add that key, or name one that is there
   examples:
     given: {files: *secret}

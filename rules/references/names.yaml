@@ -45,26 +45,14 @@ rules:
 
 - id: impossible-secret-name
   summary: A VM's bootstrap names a Secret or ConfigMap by a name that no object can have.
-  at: &secretNames
-  - spec.bootstrap[item].rawCloudConfig.name
-  - spec.bootstrap[item].rawSysprep.name
-  - spec.bootstrap[item].rawProperties
-  - spec.bootstrap[item].password.name
-  - spec.bootstrap[item].scriptText.from.name
-  - spec.bootstrap.sysprep[item].scriptText.from.name
-  - spec.bootstrap.sysprep[item].userData.productID.name
-  - spec.bootstrap.sysprep[item].guiUnattended.password.name
-  - spec.bootstrap.sysprep[item].identification.domainAdminPassword.name
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].passwd.name
-  - spec.bootstrap.cloudInit.cloudConfig.users[item].hashed_passwd.name
-  - spec.bootstrap.cloudInit.cloudConfig.write_files[item].content.name
-  - spec.bootstrap.vAppConfig.properties[item].value.from.name
+  at: spec.bootstrap
+  each: {source: vm.bootstrapSources()}
   when: >-
-    type(self) == string && self != '' && !isDNSSubdomain(self)
-    && !spec.bootstrap.?disabled.orValue(false) && !cluster.lacks(vm.bootstrapSourceKind(), self)
+    !isDNSSubdomain(source.name) && !source.kinds.all(each, cluster.lacks(each, source.name))
+  field: .[source.namePath]
   dependsOn: []
   # The text is not shown, since it may be the password itself.
-  message: no {vm.bootstrapSourceKind()} can have this name
+  message: no {source.kinds[0]} can have this name
   consequence: The apply succeeds, but a VM that is not yet deployed never starts.
   reason: An object's name has up to 253 lower-case letters, digits, hyphens and dots.
   remedy: *useTheName
@@ -125,14 +113,17 @@ rules:
 - id: secret-name-nearly-matches
   summary: A VM's bootstrap names a Secret that is not known, and is one slip away from one that is.
   severity: warning
-  at: *secretNames
+  at: spec.bootstrap
+  each: {source: vm.bootstrapSources()}
   let:
-    kind: vm.bootstrapSourceKind()
-    meant: "type(self) == string ? cluster.nearName(kind, self) : ''"
+    kind: source.kinds[0]
+    meant: cluster.nearName(kind, source.name)
   when: >-
-    meant != '' && isDNSSubdomain(self) && !spec.bootstrap.?disabled.orValue(false)
-    && !cluster.lacks(kind, self)
-  message: no {kind} "{self}" is known; did you mean "{meant}"?
+    meant != '' && isDNSSubdomain(source.name)
+    && source.kinds.all(each, cluster.lookup(each, source.name) == null)
+    && !source.kinds.all(each, cluster.lacks(each, source.name))
+  field: .[source.namePath]
+  message: no {kind} "{source.name}" is known; did you mean "{meant}"?
   related: [*nearMatch]
   reason: *nearReason
   remedy: *spellAlike
