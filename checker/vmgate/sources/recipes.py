@@ -21,6 +21,7 @@ class KustomizeRecipe(NamedTuple):
     declaration: Declaration | None = None
     obstacle: str = ""  # why it cannot be built offline
     failure: str = ""  # why the deployer's own build is sure to fail
+    own: Object | None = None  # the folder's kustomization, if the deployer reads it otherwise
 
 
 class HelmValues(NamedTuple):
@@ -39,9 +40,20 @@ class HelmRecipe(NamedTuple):
     partial: bool = False  # it gets more values than the repo has
     declaration: Declaration | None = None
     obstacle: str = ""  # why it cannot be rendered offline
+    omitted: tuple[str, ...] = ()  # the files of the chart that the deployer keeps from Helm
 
 
 Recipe = KustomizeRecipe | HelmRecipe
+
+
+class PostBuild(NamedTuple):
+    """What the repo shows of a Flux Kustomization's variables."""
+
+    variables: Variables | None = None  # None unless Flux substitutes
+    has_more: bool = False  # Flux has some that are not in the repo
+    is_exact: bool = False  # a variable that is not listed is surely unset
+    is_optional: bool = False  # Flux may find no variable at all, and then does not substitute
+    stops_ours: bool = True  # a failure would keep one of our kinds from being applied
 
 
 class DeployerOptions(NamedTuple):
@@ -49,7 +61,6 @@ class DeployerOptions(NamedTuple):
 
     sync_options: tuple[str, ...] = ()  # of an Argo CD Application
     declaration: Declaration | None = None  # where it has them, or would
-    variables: Variables | None = None  # None unless Flux substitutes
-    more_variables: bool = False  # Flux has some that are not in the repo
+    post_build: PostBuild | None = None  # None unless a Flux Kustomization applies it
     metadata: Object | None = None  # the labels and annotations that Flux adds
     namespace: str | None = None  # replaces the one that an object names

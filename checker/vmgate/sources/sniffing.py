@@ -80,7 +80,7 @@ def sniff_content(data: bytes) -> int:
         flags |= CONFIG_MAP
     if b"CustomResourceDefinition" in data:
         flags |= DEFINITION
-    if b"argoproj.io/v1" in data or b"toolkit.fluxcd.io/v" in data:
+    if b"argoproj.io/v1" in data or b".fluxcd.io/v" in data:
         flags |= DEPLOYER
     if any(map(data.__contains__, recognise.WORDS)):
         flags |= PACK

@@ -87,6 +87,8 @@ def _capabilities(target: str) -> list[str]:
 
 def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list[str]:
     for within, path in chart.files.items():
+        if path in recipe.omitted:
+            continue
         content = scratch.tree.read(path)
         if within == "Chart.yaml":
             # Helm would compare this with its own default version, not with the cluster's.

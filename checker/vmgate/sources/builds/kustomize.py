@@ -37,7 +37,7 @@ def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tupl
         if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
     try:
-        output = _run(source.path, recipe.edits, closure, parsed)
+        output = _run(source.path, recipe, closure, parsed)
     except BuildFailed as failure:
         raise _explained(failure, closure, parsed) from failure
     stream = documents.read(output, "")
@@ -59,12 +59,14 @@ def version(tree: Tree) -> bytes:
         return b""
 
 
-def _run(folder: str, edits: Object | None, closure: Closure, parsed: ParsedFiles) -> bytes:
+def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedFiles) -> bytes:
     command = programs.find(*_COMMANDS)
     with programs.scratch_folder(parsed.tree) as scratch:
         scratch.copy(closure.files)
-        own = layer_in(parsed, folder)
-        if edits and not (own and parsed.stream(own.origin.file).problems):
+        own, edits = layer_in(parsed, folder), recipe.edits or {}
+        if own and recipe.own is not None:
+            own = own._replace(value=recipe.own)
+        if (edits or recipe.own is not None) and not (own and parsed.stream(own.origin.file).problems):
             file = own.origin.file if own else fields.joined(folder, "kustomization.yaml")
             scratch.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
         # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.

@@ -22,6 +22,7 @@ from vmgate.sources.recipes import (
     HelmRecipe,
     HelmValues,
     KustomizeRecipe,
+    PostBuild,
 )
 from vmgate.sources.tree.files import under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
@@ -198,9 +199,8 @@ def _post_build(factory: SourceFactory, declared: Declared) -> DeployerOptions:
     substitutes = variables or more or dig(spec, "postBuild", "substituteStrategy") == "Always"
     sections = ("labels", "annotations")
     common = {k: v for k in sections if (v := fields.mapping(spec, "commonMetadata", k))}
-    return DeployerOptions(
-        variables=variables if substitutes else None, more_variables=more, metadata=common
-    )
+    post_build = PostBuild(variables if substitutes else None, has_more=more)
+    return DeployerOptions(post_build=post_build, metadata=common)
 
 
 def _variable(value: Any) -> str | None:

@@ -9,7 +9,7 @@ from vmgate.sources.deployers.options import flux_says
 from vmgate.sources.model import Manifest, Source
 from vmgate.sources.reading.envsubst import substitute
 from vmgate.sources.reading.manifests import Written
-from vmgate.sources.recipes import DeployerOptions, HelmRecipe, Variables
+from vmgate.sources.recipes import HelmRecipe, PostBuild, Variables
 from vmgate.values import FieldPath, dig, drop
 
 # `{{ V1alpha1_FirstIP }}` and the like are VM Operator's own templates, meant as written.
@@ -32,13 +32,14 @@ class Scope(NamedTuple):
 
 
 def scope_of(source: Source, text: str) -> Scope:
-    options, recipe = source.options or DeployerOptions(), source.recipe
+    options = (source.options and source.options.post_build) or PostBuild()
+    recipe = source.recipe
     is_ytt = "#@" in text and bool(re.search(r"(?m)[:-] +#@ ", text))
     return Scope(
         {**dict(source.settings.variables), **_known_first(options.variables or {}, source)},
         has_marks=any(trigger in text for trigger in _TRIGGERS),
         by_flux=options.variables is not None,
-        more_variables=options.more_variables,
+        more_variables=options.has_more,
         deployed=bool(source.unit.deployer),
         blank_is_unknown=is_ytt or (isinstance(recipe, HelmRecipe) and recipe.partial),
     )
