@@ -66,7 +66,9 @@ def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedF
         own, edits = layer_in(parsed, folder), recipe.edits or {}
         if own and recipe.own is not None:
             own = own._replace(value=recipe.own)
-        if (edits or recipe.own is not None) and not (own and parsed.stream(own.origin.file).problems):
+        if (edits or recipe.own is not None) and not (
+            own and parsed.stream(own.origin.file).problems
+        ):
             file = own.origin.file if own else fields.joined(folder, "kustomization.yaml")
             scratch.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
         # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.
