@@ -1,6 +1,7 @@
 """Functions on the Secrets and ConfigMaps that a VM's bootstrap reads. None gives a value."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from vmgate import fields
@@ -9,6 +10,7 @@ from vmgate.kinds import identify
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.values import FieldPath, Object, dig
 
+_RAW = {"cloudInit": "rawCloudConfig", "sysprep": "rawSysprep", "vAppConfig": "rawProperties"}
 _SYSPREP = ("sysprep", "sysprep")
 _CLOUD_CONFIG = ("cloudInit", "cloudConfig")
 _VALUES = (
@@ -23,9 +25,7 @@ _VALUES = (
 
 def _places(bootstrap: Object) -> Iterator[tuple[str, FieldPath]]:
     """Yields each place that may refer to an object, with what the operator reads it as."""
-    yield "rawCloudConfig", ("cloudInit", "rawCloudConfig")
-    yield "rawSysprep", ("sysprep", "rawSysprep")
-    yield "rawProperties", ("vAppConfig", "rawProperties")
+    yield from ((name, (part, name)) for part, name in _RAW.items() if part in bootstrap)
     if "linuxPrep" in bootstrap or "sysprep" in bootstrap:
         yield from (("value", path) for path in _VALUES)
     for part, names in (("users", ("hashed_passwd", "passwd")), ("write_files", ("content",))):
@@ -45,6 +45,7 @@ def _kinds(request: Request, use: str) -> list[str]:
     return [source_kind(request)]
 
 
+@lru_cache(maxsize=1)  # several rules ask about one request in a row
 def _bootstrap_sources(vm: VMFacts) -> list[Object]:
     """Gives the references of the VM's bootstrap to other objects.
 
