@@ -31,17 +31,24 @@ def discover(options: Options) -> Workspace:
     states: States = {}
     config = with_default_targets(options.config, needs_latest, states)
     options = options._replace(config=config)
-    in_base = _base_sources(base_tree, config, base_sniffs, selected) if base_tree else []
+    earlier = sources.discover(base_tree, config, base_sniffs) if base_tree else Discovered()
+    in_base = _relevant(earlier, base_tree, config, base_sniffs, selected) if base_tree else []
     discovered = sources.with_former_builds(sources.discover(tree, config, sniffs), in_base)
     current = [
         LoadedSource(source, tree, contents.get(source.path, b""))
         for source in _relevant(discovered, tree, config, sniffs, selected)
     ]
-    base = _base_revision(base_tree, in_base, current, states) if base_tree else None
+    base = _base_revision(base_tree, earlier, in_base, current, states) if base_tree else None
     skipped = [entry.file for entry in discovered.skipped]
     skipped += [path for build in discovered.unneeded for path in build.inputs]
     revision = Revision(
-        tree, current, base, is_incomplete=discovered.incomplete, states=states, skipped=skipped
+        tree,
+        current,
+        base,
+        is_incomplete=discovered.incomplete,
+        states=states,
+        skipped=skipped,
+        owners=discovered.owners,
     )
     workspace = Workspace(
         options=options,
@@ -99,12 +106,6 @@ def _base_sniffs(base: BaseTree, later: Mapping[str, int]) -> dict[str, int]:
     }
 
 
-def _base_sources(
-    base: BaseTree, config: Config, sniffs: Mapping[str, int], selected: Selected
-) -> list[Source]:
-    return _relevant(sources.discover(base, config, sniffs), base, config, sniffs, selected)
-
-
 def _relevant(
     discovered: Discovered,
     tree: Tree,
@@ -134,7 +135,11 @@ def _other_projects(tree: Tree, config: Config) -> tuple[str, ...]:
 
 
 def _base_revision(
-    tree: BaseTree, in_base: list[Source], current: list[LoadedSource], states: States
+    tree: BaseTree,
+    found: Discovered,
+    in_base: list[Source],
+    current: list[LoadedSource],
+    states: States,
 ) -> Revision:
     """A source that did not change is the same object in both revisions, and is loaded once."""
     unchanged = {(s.file, s.unit): s for s in current if tree.changed.isdisjoint(s.inputs)}
@@ -145,4 +150,7 @@ def _base_revision(
             return same
         return LoadedSource(source, tree, tree.read(source.path))
 
-    return Revision(tree, list(map(shared_or_own, in_base)), states=states)
+    loaded = list(map(shared_or_own, in_base))
+    return Revision(
+        tree, loaded, is_incomplete=found.incomplete, states=states, owners=found.owners
+    )

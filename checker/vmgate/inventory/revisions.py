@@ -24,6 +24,7 @@ from vmgate.releases import (
 )
 from vmgate.sources import Tree
 from vmgate.sources.model import Manifest
+from vmgate.sources.owners import Owner
 
 CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
 BINDINGS: Key = ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding", "")
@@ -96,7 +97,10 @@ class Revision:
         is_incomplete: bool = False,
         states: States | None = None,
         skipped: Sequence[str] = (),
+        owners: Sequence[Owner] | None = None,
     ) -> None:
+        """Without `owners`, the deployer objects are those of the base."""
+        self.owners: Sequence[Owner] = base.owners if base and owners is None else owners or ()
         self.skipped = skipped  # the files that are part of no source
         self.is_incomplete = is_incomplete  # some of its sources could not be found
         self.tree = tree

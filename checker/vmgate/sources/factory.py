@@ -14,6 +14,7 @@ from vmgate.sources.builds.kustomization import Closure, top_layers
 from vmgate.sources.deployers import artifact
 from vmgate.sources.deployers.repos import address, urls_with_a_folder_here
 from vmgate.sources.model import FileFault, Manifest, Source, Unit
+from vmgate.sources.owners import Owner, OwnerId
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.recipes import (
     Declaration,
@@ -50,6 +51,7 @@ class Applied:
         self.not_checked: list[NotChecked] = []
         self.faults: list[FileFault] = []
         self.passed_over: dict[str, str] = {}  # files that it leaves out on purpose, and why
+        self.application: Object | None = None  # an Argo CD one, as written or generated
 
 
 class SourceFactory(ParsedFiles):
@@ -60,6 +62,7 @@ class SourceFactory(ParsedFiles):
         self.not_checked: list[NotChecked] = []  # those that belong to no one deployer object
         self._by_name: dict[str, dict[str, list[Manifest]]] = {}
         self.incomplete = False
+        self.owners: dict[OwnerId, Owner] = {}
         self.has_ours = any(flags & OURS for flags in sniffs.values())
 
     def source(self, path: str, unit: Unit, options: DeployerOptions | None = None) -> Source:

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from vmgate.config.model import ApplyMode, Settings
 from vmgate.findings import Fault, Identity, Location, NotChecked, Origin, Skipped
+from vmgate.sources.owners import Owner, OwnerId
 from vmgate.sources.recipes import DeployerOptions, Recipe
 from vmgate.values import FieldPath, Object
 
@@ -38,6 +39,7 @@ class Source(NamedTuple):
     inputs: tuple[str, ...] = ()  # the files that a build reads
     # What the files of a build seem to hold: our kinds, what those refer to, or neither.
     holds: Literal["ours", "context", "neither"] = "ours"
+    owner: OwnerId | None = None  # the deployer object that applies it
 
 
 class Manifest(NamedTuple):
@@ -80,3 +82,4 @@ class Discovered(NamedTuple):
     skipped: tuple[Skipped, ...] = ()
     incomplete: bool = False  # a deployer's objects could not be read, so sources may be missing
     unneeded: tuple[Source, ...] = ()  # builds that show no sign of our kinds, and are left out
+    owners: tuple[Owner, ...] = ()

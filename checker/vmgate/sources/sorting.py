@@ -80,6 +80,7 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         tuple(sorted(set(skipped))),
         factory.incomplete,
         tuple(unneeded),
+        tuple(factory.owners.values()),
     )
 
 

@@ -30,6 +30,7 @@ def application_sources(
 ) -> Applied:
     """`at` leads to the application within the declared object, which may be an ApplicationSet."""
     applied, spec = Applied(), fields.mapping(application, "spec")
+    applied.application = application
     options = DeployerOptions(
         tuple(fields.texts(spec, "syncPolicy", "syncOptions")),
         declared.declaration(*at, "spec", "syncPolicy", "syncOptions"),

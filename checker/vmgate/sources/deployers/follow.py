@@ -7,6 +7,7 @@ from vmgate import fields
 from vmgate.findings import NotChecked
 from vmgate.sources.deployers.applicationset import application_set_sources
 from vmgate.sources.deployers.argocd import application_sources
+from vmgate.sources.deployers.deletion import record_owners, record_parent
 from vmgate.sources.deployers.flux import is_from_git, kustomization_sources, release_sources
 from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_files, top_file
 from vmgate.sources.loading import load
@@ -63,10 +64,13 @@ class _Traversal:
                 value = manifest.value
                 key = manifest.file, value["kind"], fields.text(value, "metadata", "name")
                 sighting = key, declared.home, repr((value.get("spec"), value.get("metadata")))
+                if key not in parents:
+                    record_parent(self.factory, declared, source)
                 if key in parents or sighting in self._seen:
                     continue
                 self._seen.add(sighting)
-                for applied in _applied_by(self.factory, declared):
+                found = _applied_by(self.factory, declared)
+                for applied in record_owners(self.factory, declared, source, found):
                     if not self.factory.tree.selected(manifest.file):
                         applied.not_checked.clear()  # nobody asked about this object
                     self.all_applied.append((declared, applied))
