@@ -187,6 +187,7 @@ rules:
       - apiVersion: storage.k8s.io/v1
         kind: StorageClass
         metadata: {name: gold-latebinding}
+        parameters: {storagePolicyID: "1"}
         volumeBindingMode: WaitForFirstConsumer
     fail: {config: {target: 9.0.0}}
     pass: {config: {target: "9.0"}}

@@ -74,7 +74,9 @@ def snapshot(server, root, *arguments, user="admin"):
 def saved(server, tmp_path_factory):
     root = tmp_path_factory.mktemp("saved")
     done = snapshot(server, root, "--namespace", "team-a", "--namespace", "team-b", "--vms")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0, done.stderr
+    [remark] = done.stderr.splitlines()
+    assert 'default to `target: "latest"`' in remark
     return root / FILE
 
 

@@ -57,7 +57,7 @@ def test_a_claim_without_a_namespace_is_checked_if_a_vm_names_it(tmp_path):
 def test_a_value_that_does_not_decode_hides_no_other_fault(tmp_path):
     typos = CLAIM.replace("500Gi", "20GB").replace("Once", "Only").replace("ClassName", "Class")
     expected = {"invalid-quantity", "claim-access-mode-unknown", "unknown-field"}
-    assert set(found(write(tmp_path, claim=typos))) == expected
+    assert set(found(write(tmp_path, claim=typos))) == expected | {"claim-without-storage-class"}
 
 
 def test_an_empty_volume_name_fails_the_next_apply(tmp_path):

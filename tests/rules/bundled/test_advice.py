@@ -28,7 +28,7 @@ def service(**selector):
 
 
 def secret(*keys, kind="Secret"):
-    data = dict.fromkeys(keys, "aHVudGVyMg==")
+    data = dict.fromkeys(keys, "IyFodW50ZXIy")
     metadata = {"name": "db", "namespace": "team-a"}
     return {"apiVersion": "v1", "kind": kind, "metadata": metadata, "data": data}
 
@@ -173,7 +173,10 @@ def test_the_operators_own_volumes_need_no_claim(repo):
 def test_every_secret_reference_is_followed(repo):
     entry = {"name": "db", "key": "key"}
     cloud_config = {
-        "users": [{"name": "a", "passwd": entry}, {"name": "b", "hashed_passwd": entry}],
+        "users": [
+            {"name": "a", "passwd": entry, "lock_passwd": False},
+            {"name": "b", "hashed_passwd": entry, "lock_passwd": False},
+        ],
         "write_files": [{"path": "/a", "content": entry}, {"path": "/b", "content": "text"}],
     }
     sysprep = {
