@@ -52,18 +52,17 @@ rules:
           kind: VirtualMachine
           metadata: {name: web, namespace: team-a}
           spec: {className: small, imageName: ubuntu-24.04, storageClass: gold}
-        app.yaml: &forcing |
+        app.yaml: &app |
           apiVersion: argoproj.io/v1alpha1
           kind: Application
           metadata: {name: vms, namespace: argocd}
           spec:
             source: {repoURL: https://git.example.com/vms.git, path: vms}
             destination: {server: https://kubernetes.default.svc}
-            syncPolicy: {syncOptions: [Force=true]}
       config: {apply: null}
     fail:
       files:
-        app.yaml: *forcing
+        app.yaml: *app
         vms/web.yaml: |
           apiVersion: vmoperator.vmware.com/v1alpha5
           kind: VirtualMachine
@@ -74,7 +73,7 @@ rules:
           spec: {className: small, imageName: ubuntu-24.04, storageClass: silver}
     pass:
       files:
-        app.yaml: *forcing
+        app.yaml: *app
         vms/web.yaml: *web
 
 - id: deleted-at-every-sync
@@ -92,18 +91,18 @@ rules:
       config: {apply: null}
     fail:
       files:
-        app.yaml: *forcing
+        app.yaml: *app
         vms/web.yaml: |
           apiVersion: vmoperator.vmware.com/v1alpha5
           kind: VirtualMachine
           metadata:
             name: web
             namespace: team-a
-            annotations: {argocd.argoproj.io/sync-options: Replace=true}
+            annotations: {argocd.argoproj.io/sync-options: "Force=true,Replace=true"}
           spec: {className: small, imageName: ubuntu-24.04, storageClass: gold}
     pass:
       files:
-        app.yaml: *forcing
+        app.yaml: *app
         vms/web.yaml: *web
 
 - id: applied-before-dependency

@@ -9,6 +9,34 @@ from vmgate.sources.recipes import DeployerOptions, Recipe
 from vmgate.values import FieldPath, Object
 
 
+class IgnoreRule(NamedTuple):
+    """An entry of Argo CD's `ignoreDifferences`, or of a Flux Kustomization's `ignore`."""
+
+    target: tuple[tuple[str, str], ...]  # the keys and values that select objects
+    paths: tuple[tuple[str, ...], ...]
+    # For each jq expression or list of managers that is not followed, a path that it stays within.
+    unfollowed: tuple[tuple[str, ...], ...] = ()
+
+
+class SyncSettings(NamedTuple):
+    """What a deployer's object says about comparing and updating all of its objects."""
+
+    ignores: tuple[IgnoreRule, ...] = ()
+    keeps_ignored: bool = False  # Argo CD sends the live values of the ignored fields
+    self_heals: bool = False
+    server_side_diff: bool = False
+    uninstalls: bool = False  # a failed upgrade uninstalls the Helm release
+    without_hooks: tuple[str, ...] = ()  # the Helm actions that run none
+
+
+class Hook(NamedTuple):
+    """How a deployer treats an object that is marked as a hook."""
+
+    annotation: str  # the key of the mark
+    runs: bool = True  # False if the deployer never creates it
+    deleted: Literal["before", "after"] | None = None  # each time that it runs
+
+
 class Unit(NamedTuple):
     """What is applied together to one cluster. The loose files of a repo have no name."""
 
@@ -26,6 +54,8 @@ class Unit(NamedTuple):
     # step Argo CD sends built-in kinds first and custom kinds by name.
     step: tuple[int, int] = (0, 0)
     depends_on: tuple[str, ...] = ()  # the units that Flux applies before this one
+    sync: SyncSettings = SyncSettings()
+    hook: Hook | None = None
 
 
 class Source(NamedTuple):

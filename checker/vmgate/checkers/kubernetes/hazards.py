@@ -60,7 +60,11 @@ def _deleted_by_force(context: Context, verdict: Verdict) -> Iterator[Fault]:
     unit = context.unit
     stages = ("apply", "next-apply") if verdict.old else ("next-apply",)
     refusals = [f for f in verdict.faults if f.stage in stages and _is_called_invalid(f, context)]
-    if refusals and not unit.recreates and (unit.force or _was_forced(context)):
+    if (
+        refusals
+        and not unit.recreates
+        and (unit.force or unit.sync.uninstalls or _was_forced(context))
+    ):
         refusal = min(refusals, key=lambda fault: len(fault.assumes))
         which = "this update" if refusal.stage == "apply" else "the next apply"
         yield Fault(
@@ -105,7 +109,8 @@ def _deleted_at_sync(context: Context) -> Iterator[Fault]:
     yield Fault(
         "deleted-at-every-sync",
         ("metadata", "annotations", _ARGO + "sync-options" if is_forced else hook),
-        f'Argo CD will DELETE {kind} "{name}" and create it anew whenever it is synced: {cause}',
+        f'{_DEPLOYERS[unit.deployer]} will DELETE {kind} "{name}"'
+        f" and create it anew whenever it is synced: {cause}",
         stage="advice",
         severity=None if is_forced else "warning",  # a hook may well be a throwaway VM
     )

@@ -7,6 +7,7 @@ from typing import Any
 from vmgate import fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds.chart import looks_up_objects
+from vmgate.sources.deployers import sync_settings
 from vmgate.sources.deployers.artifact import artifact_of
 from vmgate.sources.factory import (
     Applied,
@@ -52,6 +53,7 @@ def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied
         prunes=spec.get("prune") is True,
         force=spec.get("force") is True,
         depends_on=tuple(_qualified(declared, other) for other in after),
+        sync=sync_settings.of_kustomization(spec),
     )
     _add_sources(factory, declared, folder, unit, repository, applied)
     return applied
@@ -115,18 +117,14 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
         return applied
     target = fields.text(spec, "targetNamespace")
     namespace = resolved(target or fields.text(manifest.value, "metadata", "namespace"))
-    client_side = dig(spec, "install", "serverSideApply") is False
-    client_side |= dig(spec, "upgrade", "serverSideApply") == "disabled"
     unit = Unit(
         name="/".join(filter(None, (manifest.unit.name or declared.home, name))),
         deployer="helm",
         cluster=_cluster(declared),
-        apply="client" if client_side else "server",
         namespace=namespace,
         prunes=True,
-        force=dig(spec, "upgrade", "remediation", "strategy") == "uninstall",
-        replace=client_side and dig(spec, "upgrade", "force") is True,
     )
+    unit = sync_settings.with_release_settings(unit, spec)
     release = fields.text(spec, "releaseName") or (f"{target}-{name}" if target else name)
     recipe = _values(factory, declared, what, applied)
     recipe = recipe._replace(

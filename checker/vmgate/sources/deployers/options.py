@@ -3,20 +3,15 @@
 from collections.abc import Sequence
 
 from vmgate import fields
+from vmgate.sources.deployers import hooks
 from vmgate.sources.model import Source, Unit
 from vmgate.values import Object
 
 _ARGO = "argocd.argoproj.io/"
 SYNC_OPTIONS = _ARGO + "sync-options"
 _FLUX = "kustomize.toolkit.fluxcd.io/"
-_PHASES = {"PreSync": -1, "Sync": 0, "PostSync": 1, "SyncFail": 2, "PreDelete": 3, "PostDelete": 3}
-_HELM_PHASES = {
-    **dict.fromkeys(("pre-install", "pre-upgrade"), "PreSync"),
-    **dict.fromkeys(("post-install", "post-upgrade"), "PostSync"),
-    "post-delete": "PostDelete",
-}
+FORCE, REPLACE, SERVER_SIDE = "Force=true", "Replace=true", "ServerSideApply=true"
 _FLUX_FIRST = ("CustomResourceDefinition", "Namespace", "ClusterRole")
-_BEFORE_CREATION = {"BeforeHookCreation", "before-hook-creation"}
 
 
 def unit_of(value: Object, source: Source) -> Unit | None:
@@ -26,24 +21,36 @@ def unit_of(value: Object, source: Source) -> Unit | None:
         return _for_argocd(value, source)
     if unit.deployer == "flux":
         return _for_flux(value, unit)
-    if fields.text(value, "metadata", "annotations", "helm.sh/resource-policy") == "keep":
-        return unit._replace(prunes=False)
-    return unit
+    annotations = fields.mapping(value, "metadata", "annotations")
+    if annotations.get("helm.sh/resource-policy") == "keep":
+        unit = unit._replace(prunes=False)
+    return hooks.under_helm(annotations, unit) if unit.deployer == "helm" else unit
 
 
-def with_argocd_options(unit: Unit, options: Sequence[str], source_apply: str | None) -> Unit:
-    """Later options win. `source_apply` is the mode that the config insists on, if it does."""
-    chosen = chosen_options(options)
+def with_argocd_options(
+    unit: Unit, shared: Sequence[str], source_apply: str | None, own: Sequence[str] = ()
+) -> Unit:
+    """`shared` are the Application's options, and `own` the object's.
+
+    `source_apply` is the mode that the config insists on, if it does. Argo CD reads Force from the
+    object alone, and nothing on the object turns the Application's Replace off.
+    """
+    replace, force = REPLACE in shared or REPLACE in own, FORCE in own
     if not source_apply:
-        server_side = chosen.get("ServerSideApply") == "true"
-        unit = unit._replace(apply="server" if server_side else "client")
-    replace, force = chosen.get("Replace") == "true", chosen.get("Force") == "true"
+        unit = unit._replace(apply="server" if is_server_side(shared, own) else "client")
+    prune = next((option for option in (*own, *shared) if option.startswith("Prune=")), "")
     return unit._replace(
         replace=replace,
         force=force and (replace or unit.apply == "client"),  # kubectl cannot force server-side
         recreates=force and replace,
-        prunes=unit.prunes and chosen.get("Prune") not in ("false", "confirm"),
+        prunes=unit.prunes and prune not in ("Prune=false", "Prune=confirm"),
     )
+
+
+def is_server_side(shared: Sequence[str], own: Sequence[str]) -> bool:
+    """Replace outranks server-side apply."""
+    options = (*shared, *own)
+    return SERVER_SIDE in options and REPLACE not in options and "ServerSideApply=false" not in own
 
 
 def chosen_options(options: Sequence[str]) -> dict[str, str]:
@@ -52,7 +59,7 @@ def chosen_options(options: Sequence[str]) -> dict[str, str]:
 
 
 def own_sync_options(value: Object) -> list[str]:
-    return _words(fields.mapping(value, "metadata", "annotations"), SYNC_OPTIONS)
+    return hooks.listed(fields.mapping(value, "metadata", "annotations"), SYNC_OPTIONS)
 
 
 def flux_says(value: Object, option: str) -> str:
@@ -65,30 +72,14 @@ def flux_says(value: Object, option: str) -> str:
 
 def _for_argocd(value: Object, source: Source) -> Unit | None:
     annotations = fields.mapping(value, "metadata", "annotations")
-    helm_hooks = [_HELM_PHASES.get(hook, "") for hook in _words(annotations, "helm.sh/hook")]
-    hooks = _words(annotations, _ARGO + "hook") or helm_hooks
-    if "Skip" in hooks:
-        return None
-    options = list(source.options.sync_options if source.options else ())
-    options += _words(annotations, SYNC_OPTIONS)
-    unit = with_argocd_options(source.unit, options, source.settings.apply)
-    phases = [_PHASES[hook] for hook in hooks if hook in _PHASES]
-    policies = _words(annotations, _ARGO + "hook-delete-policy")
-    policies += _words(annotations, "helm.sh/hook-delete-policy")
-    deletes_first = not policies or not _BEFORE_CREATION.isdisjoint(policies)
+    shared = source.options.sync_options if source.options else ()
+    unit = with_argocd_options(source.unit, shared, source.settings.apply, own_sync_options(value))
     weight = annotations.get(_ARGO + "sync-wave", annotations.get("helm.sh/hook-weight"))
     try:
         wave = int(fields.as_text(weight))
     except ValueError:
         wave = 0
-    return unit._replace(
-        step=(min(phases, default=0), wave),
-        recreates=unit.recreates or (bool(phases) and deletes_first),
-    )
-
-
-def _words(annotations: Object, key: str) -> list[str]:
-    return fields.text(annotations, key).replace(",", " ").split()
+    return hooks.under_argocd(annotations, unit._replace(step=(0, wave)))
 
 
 def _for_flux(value: Object, unit: Unit) -> Unit | None:
