@@ -86,6 +86,8 @@ rules:
 - id: generated-name
   summary: A manifest has generateName and no name, so it can be created but not applied.
   kinds: ["*"]
+  severity: error
+  warnWhen: unit.deployer != 'argocd' || unit.replaces
   at: metadata.generateName
   when: >-
     !has(written.metadata.name) && !('argocd.argoproj.io/hook' in annotations)
@@ -93,7 +95,9 @@ rules:
   onKey: true
   message: the object has generateName and no name
   consequence: An apply is refused. Only `kubectl create` and hooks can use a generated name.
-  reason: An apply finds its object by name, so it has nothing to go by.
+  reason: >-
+    An apply finds its object by name, so it has nothing to go by. This is an error where Argo CD
+    applies the object, since the sync fails, and otherwise a warning.
   remedy: set metadata.name, unless the file is for `kubectl create`
   examples:
     fail:

@@ -12,7 +12,12 @@ from vmgate.findings import Fault, Location, NotChecked
 from vmgate.sources.builds.chart import chart_in, is_part_of_chart
 from vmgate.sources.builds.kustomization import Closure, top_layers
 from vmgate.sources.deployers import artifact
-from vmgate.sources.deployers.repos import address, urls_with_a_folder_here
+from vmgate.sources.deployers.repos import (
+    address,
+    may_have_root_here,
+    remote_addresses,
+    urls_with_a_folder_here,
+)
 from vmgate.sources.model import FileFault, Manifest, Source, Unit
 from vmgate.sources.owners import Owner, OwnerId
 from vmgate.sources.reading.parsed_files import ParsedFiles
@@ -119,16 +124,21 @@ class SourceFactory(ParsedFiles):
     def is_this_repo(self, url: str, *, at_root: bool = False) -> bool:
         """Whether the URL may be this repo's. Any may be, unless the config says otherwise.
 
-        Every repo has a root, so that path proves nothing. With `at_root`, if other deployer
-        objects name a folder that exists here, only their URLs count.
+        Every repo has a root, so that path proves nothing. With `at_root`, only this clone's
+        remotes count, and the URLs of the deployer objects that name a folder that exists here.
         """
         if not url:
             return True
         own = set(map(address, self.config.own_repos))
-        if not own and at_root and is_resolved(url):
-            own = self._likely_addresses
+        is_guess = at_root and not own and is_resolved(url)
+        if is_guess and not may_have_root_here(url, self._remotes, self._likely_addresses):
+            return False
         is_foreign = address(url) in map(address, self.config.foreign_repos)
         return not is_foreign and (not own or address(url) in own)
+
+    @cached_property
+    def _remotes(self) -> set[str]:
+        return remote_addresses(self.tree)
 
     @cached_property
     def _likely_addresses(self) -> set[str]:

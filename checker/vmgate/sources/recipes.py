@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from vmgate.findings import Identity
 from vmgate.values import FieldPath, Object
 
 Variables = Mapping[str, str | None]  # None means that it is set, to a value that is not known
@@ -41,6 +42,10 @@ class HelmRecipe(NamedTuple):
     declaration: Declaration | None = None
     obstacle: str = ""  # why it cannot be rendered offline
     omitted: tuple[str, ...] = ()  # the files of the chart that the deployer keeps from Helm
+    file_settings: tuple[tuple[str, str], ...] = ()  # each a value's name, and the file that has it
+    api_versions: tuple[str, ...] = ()  # in place of those that the target serves
+    kube_version: str | None = None
+    skips_crds: bool = False
 
 
 Recipe = KustomizeRecipe | HelmRecipe
@@ -64,3 +69,7 @@ class DeployerOptions(NamedTuple):
     post_build: PostBuild | None = None  # None unless a Flux Kustomization applies it
     metadata: Object | None = None  # the labels and annotations that Flux adds
     namespace: str | None = None  # replaces the one that an object names
+    lacks_namespace: bool = False  # the Application's destination has none
+    is_unrelated: bool = False  # the Application holds nothing for a Supervisor
+    may_use_plugin: bool = False  # the Application names no tool, so a plugin may take the folder
+    overridden: tuple[tuple[Identity, str], ...] = ()  # by a later source, with the place there

@@ -90,7 +90,7 @@ def test_two_applications_of_one_name_are_two_units(tmp_path):
 
 def test_broken_yaml_fails_only_if_argocd_would_try_it(tmp_path):
     broken = "apiVersion: v1\nkind: Secret\nmetadata: a: b"
-    files = {"vms/vm.yaml": broken, "vms/b.yaml": "a: b: c"}
+    files = {"vms/db.yaml": vm("db"), "vms/vm.yaml": broken, "vms/b.yaml": "a: b: c"}
     report = checked(tmp_path, "path: vms", "", files)
     assert (spots(report), skipped(report)) == (
         [("syntax-error", "vms/vm.yaml", 3)],

@@ -57,7 +57,7 @@ def request_scope(request: Request) -> Scope:
         "targetIsSet": not context.settings.is_release_assumed,
         "features": features,
         "behaviours": behaviours,
-        "unit": _unit_fields(unit.name, unit.deployer, unit.prunes),
+        "unit": _unit_fields(unit.name, unit.deployer, unit.prunes, unit.replace),
         "cluster": context.inventory,
         "vm": VMFacts(request),
         "facts": context.facts,
@@ -84,8 +84,8 @@ def _states(target: Target) -> tuple[dict[str, bool], dict[str, bool]]:
 
 
 @cache
-def _unit_fields(name: str, deployer: str, prunes: bool) -> Object:
-    return {"name": name, "deployer": deployer, "prunes": prunes}
+def _unit_fields(name: str, deployer: str, prunes: bool, replaces: bool) -> Object:
+    return {"name": name, "deployer": deployer, "prunes": prunes, "replaces": replaces}
 
 
 def item_names(rule: Rule) -> list[str]:

@@ -50,7 +50,9 @@ def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loa
     chart = chart_in(parsed, source.path)
     if obstacle := recipe.obstacle or next(iter(chart.obstacles), ""):
         raise NotBuilt(obstacle)
-    command = programs.find(("helm", "template")) + _capabilities(source.settings.release)
+    command = programs.find(("helm", "template"))
+    served = recipe.api_versions or _served(source.settings.release)
+    command += [f"--api-versions={version}" for version in served]
     with programs.scratch_folder(parsed.tree) as scratch:
         try:
             output = scratch.run(command + _arguments(scratch, chart, recipe))
@@ -76,13 +78,13 @@ def _template_of(manifest: Manifest) -> str:
     return comment[1].strip() if comment else ""
 
 
-def _capabilities(target: str) -> list[str]:
+def _served(target: str) -> list[str]:
     """Both deployers tell Helm what the cluster serves, and charts choose their version by it."""
     release = RELEASES[target]
     served = alpha_versions(release.serves["VirtualMachine"], release.preset.stored)
     versions = [f"{VM_OPERATOR}/{version}" for version in served]
     kinds = ("", "/VirtualMachine", "/VirtualMachineClass", "/VirtualMachineService")
-    return [f"--api-versions={version}{kind}" for version in versions for kind in kinds]
+    return [version + kind for version in versions for kind in kinds]
 
 
 def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list[str]:
@@ -90,30 +92,44 @@ def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list
         if path in recipe.omitted:
             continue
         content = scratch.tree.read(path)
-        if within == "Chart.yaml":
+        if within == "Chart.yaml" and not recipe.kube_version:
             # Helm would compare this with its own default version, not with the cluster's.
             content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
         is_schema = within.endswith("values.schema.json")
         if not (is_schema and (recipe.skips_schema or _has_remote_parts(content))):
             scratch.write(f"chart/{within}", content)
-    arguments = ["--include-crds", f"--namespace={recipe.namespace or 'default'}"]
+    arguments = [f"--namespace={recipe.namespace or 'default'}"]
+    if not recipe.skips_crds:
+        arguments.append("--include-crds")
+    if recipe.kube_version:
+        arguments.append(f"--kube-version={recipe.kube_version}")
     for number, values in enumerate(recipe.values):
         if values.file:
-            try:
-                content = scratch.tree.content(values.file)
-            except OSError as error:
-                raise BuildFailed(f"cannot read {values.file}: {error.strerror}") from error
+            content = _content(scratch, values.file)
         else:
             inline = values.inline
             content = (inline if isinstance(inline, str) else json.dumps(inline)).encode()
         arguments += ["--values", scratch.write(f"values/{number}.yaml", content)]
     arguments += [f"--{flag}={setting}" for flag, setting in recipe.settings]
+    for number, (name, path) in enumerate(recipe.file_settings):
+        # After one of these signs, Helm would take the rest of the name for a file of this machine.
+        if re.search("[=,]", name):
+            raise NotBuilt(f'the name of its file parameter "{name}" has a comma or an equals sign')
+        copy = scratch.write(f"files/{number}", _content(scratch, path))
+        arguments.append(f"--set-file={name}={copy}")
     return [
         *arguments,
         "--",
         recipe.release or "release",
         os.path.join(scratch.root, "chart"),
     ]
+
+
+def _content(scratch: ScratchFolder, path: str) -> bytes:
+    try:
+        return scratch.tree.content(path)
+    except OSError as error:
+        raise BuildFailed(f"cannot read {path}: {error.strerror}") from error
 
 
 def _has_remote_parts(schema: bytes) -> bool:

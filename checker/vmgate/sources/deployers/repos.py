@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from vmgate import fields
 from vmgate.sources.model import Manifest
+from vmgate.sources.tree import git
 from vmgate.sources.tree.files import Tree
 
 
@@ -26,3 +27,26 @@ def urls_with_a_folder_here(
                 yield fields.text(source, "repoURL")
                 for found in named("GitRepository", fields.text(source, "sourceRef", "name")):
                     yield fields.text(found.value, "spec", "url")
+
+
+def remote_addresses(tree: Tree) -> set[str]:
+    """The addresses of this clone's remotes. One that is a local folder says nothing."""
+    if not tree.in_git:
+        return set()
+    try:
+        answer = git.ask(tree.root, "config", "--get-regexp", r"^remote\..*\.url$")
+    except git.GitError:  # also if there is none
+        return set()
+    urls = (line.partition(" ")[2] for line in answer.decode(errors="replace").splitlines())
+    return {address(url) for url in urls if re.match(r"(?!file:)[\w.@+-]{2,}:", url)}
+
+
+def may_have_root_here(url: str, remotes: set[str], likely: set[str]) -> bool:
+    """Whether a URL whose only path is the root may be this repo's.
+
+    A fork or a mirror has another address than the repo that is deployed, but usually its name.
+    """
+    wanted = address(url)
+    if not (remotes or likely) or wanted in likely:
+        return True
+    return any(wanted.rpartition("/")[2] == remote.rpartition("/")[2] for remote in remotes)

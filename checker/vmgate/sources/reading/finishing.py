@@ -6,23 +6,26 @@ from vmgate.findings import Fault, NotChecked, Skipped
 from vmgate.kinds import GROUPS, identify, is_namespaced
 from vmgate.sources.deployers import options
 from vmgate.sources.model import FileFault, Loaded, Manifest, Source
-from vmgate.sources.reading import placeholders, templates
+from vmgate.sources.reading import argocd, placeholders, templates
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.objects import objects_in
 from vmgate.sources.recipes import DeployerOptions
 from vmgate.sources.sniffing import DEPLOYER, sniff
 from vmgate.values import drop, put
 
-_NOT_FOR_ARGOCD = "+argocd:skip-file-rendering"
-
 
 def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
     path = source.path
-    if source.unit.deployer == "argocd" and _NOT_FOR_ARGOCD in stream.text:
-        return Loaded(skipped=(Skipped(path, f"marked {_NOT_FOR_ARGOCD}"),), inputs=loaded.inputs)
+    if source.unit.deployer == "argocd":
+        if why := argocd.why_passed_over(stream, path):
+            return Loaded(skipped=(Skipped(path, why),), inputs=loaded.inputs)
+        loaded = loaded._replace(manifests=tuple(map(argocd.with_last_values, loaded.manifests)))
     if language := templates.language_of(stream):
         why = f"a {language} template: render it, and check the result with `vmgate check -`"
-        return Loaded(skipped=(Skipped(path, why),), inputs=loaded.inputs, incomplete=True)
+        unread = Loaded(skipped=(Skipped(path, why),), inputs=loaded.inputs, incomplete=True)
+        if _is_for_argocd(source):
+            return unread._replace(faults=argocd.template_faults(stream, source, language))
+        return unread
     faults: list[FileFault] = []
     skipped: list[Skipped] = []
     if stream.problems and _must_parse(stream, source):
@@ -44,9 +47,11 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
             faults.append(located(stream, path, warning))
     if source.unit.deployer == "flux":
         faults += _non_manifest_faults(stream, path)
+    if _is_for_argocd(source) and not stream.problems:
+        faults += argocd.stray_faults(stream, path)
     finished = finish(loaded, source, stream.text)
     return finished._replace(
-        faults=tuple(faults),
+        faults=(*faults, *finished.faults),
         skipped=(*skipped, *finished.skipped),
         incomplete=finished.incomplete or bool(stream.problems or faults),
     )
@@ -69,9 +74,10 @@ def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
             manifests.append(manifest._replace(unit=unit))
         else:
             skipped.append(Skipped(manifest.file, "an object is marked never to be applied"))
-    return loaded._replace(
+    loaded = loaded._replace(
         manifests=tuple(manifests), skipped=tuple(dict.fromkeys(skipped)), incomplete=bool(skipped)
     )
+    return argocd.as_synced(loaded, source.options) if source.options else loaded
 
 
 def located(stream: Stream, file: str, problem: Problem) -> FileFault:
@@ -100,14 +106,12 @@ def _addressed(manifest: Manifest, added: DeployerOptions) -> Manifest:
 def _must_parse(stream: Stream, source: Source) -> bool:
     if source.unit.deployer == "flux" or any(group in stream.text for group in GROUPS):
         return True
-    if source.unit.deployer != "argocd":
-        return False
-    # Argo CD passes over a broken file unless it looks like a manifest or began as one.
-    began = any(
-        document.line < stream.problems[0].line and fields.text(document.value, "kind")
-        for document in stream.documents
-    )
-    return began or all(word in stream.text for word in ("apiVersion:", "kind:", "metadata:"))
+    return _is_for_argocd(source) and argocd.fails_at(stream.problems[0].line, stream, source.path)
+
+
+def _is_for_argocd(source: Source) -> bool:
+    """Whether a fault in the source would keep Argo CD from syncing something to a Supervisor."""
+    return source.unit.deployer == "argocd" and not (source.options and source.options.is_unrelated)
 
 
 def _non_manifest_faults(stream: Stream, file: str) -> list[FileFault]:

@@ -1,0 +1,1 @@
+"""The ways in which Argo CD renders one source of an Application."""
