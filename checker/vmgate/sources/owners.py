@@ -30,7 +30,7 @@ class Guards(NamedTuple):
     helm_hook: bool = False
 
 
-class Release(NamedTuple):
+class ReleaseTarget(NamedTuple):
     """Flux uninstalls a release when one of these changes. An empty one is not compared."""
 
     name: str = ""
@@ -54,7 +54,7 @@ class Owner(NamedTuple):
     keeps_last: bool = False  # it does not prune when it has nothing left to apply
     prune_option: str = ""  # an Application's sync option, for objects that have none
     delete_option: str = ""
-    release: Release = Release()
+    release: ReleaseTarget = ReleaseTarget()
 
     target: str = ""  # the cluster that it applies to, as it names it
     repository: str = ""  # the source of a Kustomization

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from vmgate import fields
 from vmgate.sources.factory import Applied, Declared, SourceFactory, is_resolved, resolved
 from vmgate.sources.model import Source
-from vmgate.sources.owners import Guards, Owner, OwnerId, Release
+from vmgate.sources.owners import Guards, Owner, OwnerId, ReleaseTarget
 from vmgate.values import Object, dig
 
 _FINALIZER = "resources-finalizer.argocd.argoproj.io"
@@ -174,7 +174,7 @@ def _release(owner: Owner, value: Object, chart_name: str) -> Owner:
         fields.text(spec, "storageNamespace") or namespace,
         "" if in_place else chart_name,
     )
-    release = Release(*(resolved(part) or "" for part in parts))
+    release = ReleaseTarget(*(resolved(part) or "" for part in parts))
     return _under_flux(owner._replace(cascades="uninstalls its release", release=release), spec)
 
 
