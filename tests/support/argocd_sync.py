@@ -20,6 +20,7 @@ A script can say `with connect("/tmp/argocd") as argocd:`. Keep that block short
 import contextlib
 import fcntl
 import http.client
+import itertools
 import json
 import os
 import pprint
@@ -94,6 +95,7 @@ class ArgoCD:
         for name, text in files.items():
             repos.write(self.root, {name: text.encode()})
         repos.commit(self.root)
+        self._redis("del", f"git-refs|{url}")  # as a webhook of the Git server would
         self._apply([files[name] for name in (files if roots is None else roots)])
         return self._rendering()
 
@@ -124,7 +126,7 @@ class ArgoCD:
 
     def live(self):
         return {
-            f"{kind} {each['metadata']['namespace']}/{each['metadata']['name']}": each
+            label(kind, each["metadata"]): each
             for kind, (group, plural) in DEPLOYED.items()
             for each in self.request("GET", f"{group}/{plural}")["items"]
         }
@@ -231,21 +233,53 @@ class ArgoCD:
         wait_until(is_done, f"the ApplicationSet {name} has generated")
         return error and error["message"]
 
-    def _refresh(self, name):
+    def _refresh(self, name, depth="hard"):
         path = f"{ARGO}/applications/{name}"
-        self.request("PATCH", path, {"metadata": {"annotations": {REFRESH: "hard"}}})
-        wait_until(
-            lambda: REFRESH not in self.request("GET", path)["metadata"].get("annotations", {}),
+        self.request("PATCH", path, {"metadata": {"annotations": {REFRESH: depth}}})
+        return self._wait_for(
+            path,
+            lambda found: REFRESH not in found["metadata"].get("annotations", {}),
             f"{name} is refreshed",
         )
-        return self.request("GET", path)
+
+    def _wait_for(self, path, is_done, what):
+        """The object, once it is done.
+
+        The controller can overwrite a request in its cache with its own older copy, and then never
+        see it. So the object is touched now and then.
+        """
+        polls, found = itertools.count(1), None
+
+        def poll():
+            nonlocal found
+            if (count := next(polls)) % 20 == 0:
+                self.request("PATCH", path, {"metadata": {"annotations": {"poll": str(count)}}})
+            found = self.request("GET", path)
+            return is_done(found)
+
+        wait_until(poll, what)
+        return found
+
+    def _redis(self, *command):
+        socket_path = self.folder / "redis.sock"
+        return subprocess.check_output(["redis-cli", "-s", socket_path, "--raw", *command])
+
+    def _compared(self, name):
+        """What the controller compared with the cluster. Only its cache has that in full."""
+        return json.loads(self._redis("get", f"app|managed-resources|{name}|1.8.3")) or ()
 
     def _objects(self, name):
-        """What the controller compared with the cluster. Only its cache has that in full."""
-        key = f"app|managed-resources|{name}|1.8.3"
-        command = ["redis-cli", "-s", self.folder / "redis.sock", "--raw", "get", key]
-        compared = json.loads(subprocess.check_output(command)) or ()
-        return list(filter(None, (json.loads(each["targetState"]) for each in compared)))
+        return list(filter(None, (json.loads(c["targetState"]) for c in self._compared(name))))
+
+    def _has_caught_up(self, name):
+        """Whether the controller has seen what its sync did, which the next commit relies on."""
+        self._refresh(name, "normal")
+        live = self.live()
+        return all(
+            _version(json.loads(each["liveState"])) == _version(live.get(label(each["kind"], each)))
+            for each in self._compared(name)
+            if each["kind"] in DEPLOYED and not each.get("hook")
+        )
 
     def _sync(self, name):
         path = f"{ARGO}/applications/{name}"
@@ -258,22 +292,33 @@ class ArgoCD:
             # As `argocd app sync --prune` does.
             sync = {"prune": True, "syncOptions": policy.get("syncOptions")}
             self.request("PATCH", path, {"operation": {"sync": sync}})
-        state = {}
 
-        def is_done():
-            nonlocal state
-            found = self.request("GET", path)
-            state = found.get("status", {}).get("operationState", {})
+        def is_done(found):
+            state = _operation_state(found)
             if state.get("phase") == "Running" and state.get("retryCount"):
                 ending = {"status": {"operationState": {"phase": "Terminating"}}}
                 self.request("PATCH", path, ending)
-            return not found.get("operation") and state.get("phase") not in (
-                "Running",
-                "Terminating",
-            )
+            is_running = state.get("phase") in ("Running", "Terminating")
+            return not is_running and not found.get("operation")
 
-        wait_until(is_done, f"the sync of {name} has ended")
-        return state["message"] if state.get("phase") in ("Failed", "Error") else None
+        state = _operation_state(self._wait_for(path, is_done, f"the sync of {name} has ended"))
+        if state.get("phase") in ("Failed", "Error"):
+            return state["message"]
+        if state:
+            wait_until(lambda: self._has_caught_up(name), f"{name} has seen its objects")
+        return None
+
+
+def label(kind, metadata):
+    return f"{kind} {metadata.get('namespace')}/{metadata.get('name')}"
+
+
+def _operation_state(application):
+    return application.get("status", {}).get("operationState", {})
+
+
+def _version(value):
+    return value and value["metadata"]["resourceVersion"]
 
 
 def _deployers(text):
