@@ -205,7 +205,10 @@ class ArgoCD:
         self._wait_for_deletions()
         applications, objects = {}, {}
         for name in self._all("applications"):
-            applications[name] = application = self._refresh(name)
+            application = self._refresh(name)
+            if application is None:  # its parent has pruned it
+                continue
+            applications[name] = application
             conditions = application.get("status", {}).get("conditions", ())
             stops = [c for c in conditions if c["type"] in ("ComparisonError", "InvalidSpecError")]
             if stops:
@@ -243,7 +246,7 @@ class ArgoCD:
         )
 
     def _wait_for(self, path, is_done, what):
-        """The object, once it is done.
+        """The object once it is done, or None once it is gone.
 
         The controller can overwrite a request in its cache with its own older copy, and then never
         see it. So the object is touched now and then.
@@ -255,7 +258,7 @@ class ArgoCD:
             if (count := next(polls)) % 20 == 0:
                 self.request("PATCH", path, {"metadata": {"annotations": {"poll": str(count)}}})
             found = self.request("GET", path)
-            return is_done(found)
+            return found is None or is_done(found)
 
         wait_until(poll, what)
         return found
@@ -273,7 +276,8 @@ class ArgoCD:
 
     def _has_caught_up(self, name):
         """Whether the controller has seen what its sync did, which the next commit relies on."""
-        self._refresh(name, "normal")
+        if self._refresh(name, "normal") is None:
+            return True
         live = self.live()
         return all(
             _version(json.loads(each["liveState"])) == _version(live.get(label(each["kind"], each)))
@@ -314,7 +318,7 @@ def label(kind, metadata):
 
 
 def _operation_state(application):
-    return application.get("status", {}).get("operationState", {})
+    return (application or {}).get("status", {}).get("operationState", {})
 
 
 def _version(value):
