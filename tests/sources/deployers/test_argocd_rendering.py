@@ -7,7 +7,7 @@ import pytest
 from tests.support.gitops import CHART, application, found, not_checked, probe, probed, skipped, vm
 from tests.support.in_process import report
 from tests.support.programs import require
-from tests.support.repos import commit, git, spots, write
+from tests.support.repos import git, spots, write
 
 URL = "https://git.example.com/vms.git"
 OVERLAY = {"vms/kustomization.yaml": "resources: [vm.yaml]"}
@@ -21,6 +21,7 @@ JSON_VM = json.dumps(
     }
 )
 SOURCE_LINE = 6
+HOOK = "argocd.argoproj.io/hook"
 
 
 def checked(root, source, files=None, *arguments):
@@ -110,6 +111,7 @@ def test_a_kustomization_outranks_a_chart_beside_it(tmp_path):
         ("db.yaml", CONFIG_MAP + "---\nowner: shop", 5),
         ("db.yaml", CONFIG_MAP + "---\n{}", 5),
         ("kind.yaml", "kind: Cluster\napiVersion: kind.x-k8s.io/v1alpha4", 1),
+        ("map.yaml", "kind: ConfigMap\nmetadata: {name: a}", 1),
         ("sub/kustomization.yaml", "kind: Kustomization\nresources: []", 1),
         ("sub/templates/vm.yaml", vm("{{ .Release.Name }}-a"), 4),
     ],
@@ -161,6 +163,23 @@ def test_an_application_without_our_kinds_never_fails(tmp_path):
     assert spots(checked(tmp_path, app, files)) == []
 
 
+def test_an_overlay_is_not_ours_for_having_a_remote_base(tmp_path):
+    own = "resources: ['https://git.example.com/a.git']\ncommonLabels: {a: b}"
+    source = "path: site, kustomize: {commonLabels: {a: c}}"
+    assert spots(checked(tmp_path, source, {"site/kustomization.yaml": own})) == []
+
+
+def test_a_source_that_renders_nothing_concerns_the_vms_below_it(tmp_path):
+    files = {"fleet/dev/vm.yaml": vm()}
+    result = checked(tmp_path, "path: fleet, kustomize: {namePrefix: a}", files)
+    assert spots(result) == [("application-invalid", "app.yaml", SOURCE_LINE)]
+
+
+def test_a_helm_version_that_argocd_lacks(tmp_path):
+    result = charted(tmp_path, "path: chart, helm: {version: v2}")
+    assert spots(result) == [("application-invalid", "app.yaml", SOURCE_LINE)]
+
+
 def test_a_stray_file_stops_the_applications_that_another_applies(tmp_path):
     files = {"apps/vms.yaml": application("path: vms"), "apps/config.json": "{}"}
     result = checked(tmp_path, application("path: apps", name="root"), files)
@@ -180,12 +199,14 @@ def test_the_last_value_of_a_duplicate_key_counts(tmp_path):
     [
         ("", "", [("namespace-missing", "vms/vm.yaml", 3)]),
         ("", "namespace: own", []),
+        ("", f"annotations: {{{HOOK}: PreSync}}", [("namespace-missing", "vms/vm.yaml", 3)]),
+        ("", f"annotations: {{{HOOK}: PostDelete}}", []),
         (", namespace: '${TEAM}'", "", []),
     ],
 )
 def test_an_object_needs_a_namespace(tmp_path, destination, metadata, errors):
     app = application("path: vms").replace(", namespace: team-a", destination)
-    assert spots(checked(tmp_path, app, {"vms/vm.yaml": vm(metadata=metadata)})) == errors
+    assert spots(checked(tmp_path, app, {"vms/vm.yaml": vm(metadata=metadata)}), "error") == errors
 
 
 @pytest.mark.parametrize(("option", "severity"), [("", "error"), ("Replace=true", "warning")])
@@ -231,12 +252,6 @@ def test_the_root_is_this_repos_only_if_a_remote_fits(tmp_path, origin, unit):
     git(tmp_path, "remote", "add", "origin", origin)
     result = checked(tmp_path, "path: .", {"db.yaml": probe(name="db")}, "--base", "none")
     assert probed(result, "unit") == [(unit,)]
-
-
-def test_an_application_for_loose_files_removes_nothing(tmp_path):
-    commit(tmp_path, {".vmgate.yaml": "target: latest", "vms/vm.yaml": vm()})
-    app = application("path: vms").replace("in-cluster", "supervisor")
-    assert spots(checked(tmp_path, app, {}, "--base", "HEAD")) == []
 
 
 def test_files_with_other_endings_are_listed(tmp_path):

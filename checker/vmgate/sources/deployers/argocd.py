@@ -19,7 +19,8 @@ from vmgate.sources.factory import (
 )
 from vmgate.sources.model import FileFault, Source, Unit
 from vmgate.sources.recipes import DeployerOptions
-from vmgate.sources.sniffing import DEPLOYER, OURS
+from vmgate.sources.sniffing import DEPLOYER, OURS, sniff_content
+from vmgate.sources.tree.files import under
 from vmgate.values import FieldPath, Object
 
 _IN_CLUSTER = ("", "in-cluster", "https://kubernetes.default.svc")
@@ -45,7 +46,7 @@ def application_sources(
         applied.not_checked += rendering.not_checked
         applied.passed_over |= rendering.passed_over
     faults = [*_spec_faults(whole), *(fault for each in renderings for fault in each.faults)]
-    if any(_concerns_a_supervisor(factory, source) for source in applied.sources):
+    if any(_concerns_a_supervisor(factory, each) for each in renderings):
         applied.faults += faults
     else:
         applied.faults += [each for each in faults if each.fault.rule == "own-file-deployed"]
@@ -116,12 +117,21 @@ def _spec_faults(application: Application) -> Iterator[FileFault]:
             yield application.fault(cause, application.locate("sources", index, "ref"), help)
 
 
-def _concerns_a_supervisor(factory: SourceFactory, source: Source) -> bool:
-    """Whether it may hold our kinds, or the deployer objects that lead to them."""
-    if source.recipe and source.holds == "ours":
-        return True
+def _concerns_a_supervisor(factory: SourceFactory, rendering: Rendering) -> bool:
+    """Whether its files show our kinds, or the deployer objects that may lead to them.
+
+    A source that renders nothing may have been meant for any file in its folder.
+    """
+    paths = [path for source in rendering.sources for path in consumed_files(source)]
+    if not paths and rendering.folder is not None:
+        paths += under(factory.tree.files, rendering.folder)
     wanted = OURS | DEPLOYER if factory.has_ours else OURS
-    return any(factory.sniffs.get(path, 0) & wanted for path in consumed_files(source))
+    flags = (
+        factory.sniffs[path] if path in factory.sniffs else sniff_content(factory.tree.read(path))
+        for path in paths
+    )
+    recipes = ascii([source.recipe for source in rendering.sources if source.recipe])
+    return any(each & wanted for each in flags) or bool(sniff_content(recipes.encode()) & OURS)
 
 
 def _as_unrelated(source: Source) -> Source:

@@ -15,7 +15,7 @@ from vmgate.values import Object, dig
 _SKIP_MARKER = "+argocd:skip-file-rendering"
 
 _HOOKS = ("argocd.argoproj.io/hook", "helm.sh/hook")
-_NAMESPACED_CORE_KINDS = ("ConfigMap", "PersistentVolumeClaim", "Secret", "Service")
+_CHECKED_CORE_KINDS = ("ConfigMap", "PersistentVolumeClaim", "Secret")
 _WAYS_OUT = f"leave it out with `directory.exclude`, or put `# {_SKIP_MARKER}` in a YAML file"
 
 
@@ -95,8 +95,12 @@ def _why_not_applied(value: Object) -> str:
     kind, version = fields.text(value, "kind"), fields.text(value, "apiVersion")
     if version.startswith("kustomize.config.k8s.io/") or (kind == "Kustomization" and not version):
         return "the `directory` settings make this kustomization an object to apply"
+    if not kind or "items" in value or _is_ours(value) or kind.startswith("VirtualMachine"):
+        return ""
+    if not version:
+        return f"this {kind} has no apiVersion and cannot be applied"
     has_name = dig(value, "metadata", "name") or dig(value, "metadata", "generateName")
-    if kind and not (has_name or _is_ours(value) or _is_hook(value) or "items" in value):
+    if not (has_name or _hooks(value) or kind in _CHECKED_CORE_KINDS):
         return f"this {kind} has no name and cannot be applied"
     return ""
 
@@ -140,16 +144,19 @@ def as_synced(loaded: Loaded, options: DeployerOptions) -> Loaded:
 def _needs_namespace(manifest: Manifest) -> bool:
     value = manifest.value
     group, kind, *_ = identify(value)
-    is_known = _is_ours(value) or (not group and kind in _NAMESPACED_CORE_KINDS)
+    is_known = _is_ours(value) or (not group and kind in (*_CHECKED_CORE_KINDS, "Service"))
     has_one = (
         dig(value, "metadata", "namespace") or ("metadata", "namespace") in manifest.placeholders
     )
-    return is_known and is_namespaced(group, kind) and not (has_one or _is_hook(value))
+    hooks = _hooks(value)
+    is_synced = not hooks or any("delete" not in hook and hook != "syncfail" for hook in hooks)
+    return is_known and is_namespaced(group, kind) and is_synced and not has_one
 
 
 def _is_ours(value: object) -> bool:
     return fields.text(value, "apiVersion").startswith(GROUPS)
 
 
-def _is_hook(value: Object) -> bool:
-    return any(key in fields.mapping(value, "metadata", "annotations") for key in _HOOKS)
+def _hooks(value: Object) -> list[str]:
+    written = ",".join(fields.text(value, "metadata", "annotations", key) for key in _HOOKS)
+    return written.lower().replace(",", " ").split()

@@ -50,7 +50,8 @@ def render(
     for other, file in _tool_files(source).items():
         if other != tool:
             rendering.passed_over.setdefault(file, f"{application.what} does not build it")
-    return rendering._replace(faults=[*_unreadable(source), *faults, *rendering.faults])
+    faults = [*_unreadable(source), *faults, *rendering.faults]
+    return rendering._replace(faults=faults, folder=whole.path)
 
 
 def _without_empty_tools(settings: Object) -> Object:

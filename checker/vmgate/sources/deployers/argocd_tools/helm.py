@@ -41,9 +41,14 @@ def render(source: ApplicationSource) -> Rendering:
         declaration=source.declaration("helm"),
         obstacle="Argo CD cannot get all of its values" if finder.faults else "",
     )
+    faults = list(finder.faults)
+    # Which of the two an instance has depends on its release.
+    if (version := resolved(fields.text(helm, "version"))) not in (None, "v3", "v4"):
+        cause = f'it has no Helm "{version}"'
+        faults.append(source.fault(cause, ("helm", "version"), "remove `version`"))
     chart = source.factory.chart(source.whole, recipe)
     inputs = dict.fromkeys((*chart.inputs, *(path for _, path in files)))
-    return Rendering([chart._replace(inputs=tuple(inputs))], finder.faults, finder.not_checked, {})
+    return Rendering([chart._replace(inputs=tuple(inputs))], faults, finder.not_checked, {})
 
 
 class _FileFinder:

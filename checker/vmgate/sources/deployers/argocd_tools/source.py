@@ -105,3 +105,4 @@ class Rendering(NamedTuple):
     faults: list[FileFault]
     not_checked: list[NotChecked]
     passed_over: dict[str, str]
+    folder: str | None = None  # None unless it is in this repo
