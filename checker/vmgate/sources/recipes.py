@@ -58,7 +58,6 @@ class PostBuild(NamedTuple):
     has_more: bool = False  # Flux has some that are not in the repo
     is_exact: bool = False  # a variable that is not listed is surely unset
     is_optional: bool = False  # Flux may find no variable at all, and then does not substitute
-    stops_ours: bool = True  # a failure would keep one of our kinds from being applied
 
 
 class DeployerOptions(NamedTuple):
@@ -70,6 +69,7 @@ class DeployerOptions(NamedTuple):
     metadata: Object | None = None  # the labels and annotations that Flux adds
     namespace: str | None = None  # replaces the one that an object names
     lacks_namespace: bool = False  # the Application's destination has none
-    is_unrelated: bool = False  # the Application holds nothing for a Supervisor
+    is_unrelated: bool = False  # the unit holds nothing for a Supervisor
+    lacks_decryption: bool = False  # Flux refuses a Secret that SOPS encrypted
     may_use_plugin: bool = False  # the Application names no tool, so a plugin may take the folder
     overridden: tuple[tuple[Identity, str], ...] = ()  # by a later source, with the place there

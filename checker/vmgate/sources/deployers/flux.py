@@ -1,35 +1,43 @@
 """What a Flux Kustomization or a HelmRelease applies."""
 
+import hashlib
 import posixpath
-from collections.abc import Callable
+import re
+from collections.abc import Collection
 from typing import Any
 
 from vmgate import fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds.chart import looks_up_objects
 from vmgate.sources.deployers import sync_settings
-from vmgate.sources.deployers.artifact import artifact_of
+from vmgate.sources.deployers.artifact import Artifact, artifact_of
+from vmgate.sources.deployers.flux_inputs import overlay
+from vmgate.sources.deployers.flux_inputs.generator import generated
+from vmgate.sources.deployers.flux_inputs.references import (
+    fault_at,
+    find,
+    is_as_applied,
+    post_build_of,
+    repository_of,
+)
+from vmgate.sources.deployers.flux_inputs.values import values_files, values_of
 from vmgate.sources.factory import (
     Applied,
     Declared,
     SourceFactory,
     consumed_files,
-    is_resolved,
     resolved,
 )
-from vmgate.sources.model import Unit
+from vmgate.sources.model import Source, Unit
 from vmgate.sources.recipes import (
     DeployerOptions,
-    HelmRecipe,
-    HelmValues,
     KustomizeRecipe,
-    PostBuild,
 )
+from vmgate.sources.sniffing import DEPLOYER, OURS
 from vmgate.sources.tree.files import under
-from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.values import Object, dig
 
-_KUSTOMIZE_EDITS = ("patches", "components", "namePrefix", "nameSuffix")
+_LONGEST_RELEASE_NAME = 53
 
 
 def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied:
@@ -37,9 +45,8 @@ def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied
     name = _qualified(declared, fields.text(declared.manifest.value, "metadata", "name"))
     what = f'the Flux Kustomization "{name}"'
     path = fields.text(spec, "path")
-    folder = factory.folder(declared, path)
-    repository = _repository(factory, declared, spec.get("sourceRef"), at_root=not folder)
-    if folder is None or repository is None:
+    located = _located(factory, declared, spec.get("sourceRef"), path)
+    if located is None:
         applied.not_checked.append(
             NotChecked(what, f'its source "{path or "."}" is not in this repo')
         )
@@ -55,7 +62,9 @@ def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied
         depends_on=tuple(_qualified(declared, other) for other in after),
         sync=sync_settings.of_kustomization(spec),
     )
-    _add_sources(factory, declared, folder, unit, repository, applied)
+    folder, artifact = located
+    _add_sources(factory, declared, folder, unit, artifact, applied)
+    _finish(factory, declared, what, applied)
     return applied
 
 
@@ -64,39 +73,53 @@ def _add_sources(
     declared: Declared,
     folder: str,
     unit: Unit,
-    repository: Object,
+    artifact: Artifact,
     applied: Applied,
 ) -> None:
     spec = fields.mapping(declared.manifest.value, "spec")
-    options = _post_build(factory, declared)
-    edits = {key: spec[key] for key in _KUSTOMIZE_EDITS if spec.get(key)}
-    if spec.get("ignoreMissingComponents"):
-        edits = factory.without_missing_components(folder, edits)
+    what = f'the Flux Kustomization "{unit.name}"'
+    post_build, faults = post_build_of(factory, declared)
+    applied.faults += [*faults, *overlay.component_faults(declared)]
+    options = DeployerOptions(
+        post_build=post_build,
+        metadata=_common_metadata(spec),
+        lacks_decryption=not spec.get("decryption") and is_as_applied(factory, declared),
+    )
+    edits = overlay.edits_of(factory, declared, folder)
     by_file = not any(edits.values())
     if namespace := fields.text(spec, "targetNamespace"):
         edits["namespace"] = namespace
     recipe = KustomizeRecipe(edits, declared.declaration("spec"))
-    root = folder.removesuffix(fields.joined("", fields.text(spec, "path").lstrip("/")))
-    artifact = artifact_of(repository, root.rstrip("/"), factory.source_ignores)
 
-    def add_overlay(path: str) -> None:
+    def add_overlay(path: str, recipe: KustomizeRecipe, listed: Collection[str] = ()) -> None:
         source = factory.overlay(factory.source(path, unit, options), recipe)
-        restricted = artifact.restrict(recipe, consumed_files(source), factory.tree)
+        needed = [file for file in consumed_files(source) if file not in listed]
+        assert isinstance(source.recipe, KustomizeRecipe)
+        restricted = artifact.restrict(source.recipe, needed, factory.tree)
         applied.sources.append(source._replace(recipe=restricted))
 
     if (own := factory.kustomization_in(folder)) and not artifact.ignores(own):
-        add_overlay(folder)
+        recipe, dropped = overlay.with_own(factory, own, recipe)
+        applied.faults += dropped
+        add_overlay(folder, recipe)
         return
-    what = f'the Flux Kustomization "{unit.name}"'
-    files, overlays = _contents(factory, folder, artifact.ignores, what, applied)
+    if artifact.is_mixed:
+        why = "its path also has files from another repo, or files that are merged"
+        applied.not_checked.append(NotChecked(f"a part of {what}", why))
+    if any(map(overlay.is_kustomization_name, artifact.moved)):
+        why = "its artifact puts an overlay from another folder under its path"
+        applied.not_checked.append(NotChecked(what, why))
+        return
+    files, overlays = _contents(factory, folder, artifact, what, applied)
     if by_file:  # nothing for Kustomize to do, so each file can be read, cached and fixed alone
         for_files = options._replace(namespace=resolved(namespace))
         applied.sources += [factory.source(file, unit, for_files) for file in files]
-        for overlay in overlays:
-            add_overlay(overlay)
+        for inner in overlays:
+            add_overlay(inner, recipe)
     elif files or overlays:
         edits["resources"] = [posixpath.relpath(f"/{p}", f"/{folder}") for p in files + overlays]
-        add_overlay(folder)
+        # An ignored kustomization file is not there for Flux.
+        add_overlay(folder, recipe._replace(own={} if own else None), files)
 
 
 def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
@@ -105,14 +128,12 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
         fields.mapping(manifest.value, "spec"),
         fields.text(manifest.value, "metadata", "name"),
     )
-    what, chart = f'the HelmRelease "{name}"', fields.mapping(spec, "chart", "spec")
-    folder = factory.folder(declared, fields.text(chart, "chart"))
-    if (
-        folder is None
-        or not is_from_git(manifest.value)
-        or not factory.tree.lists(fields.joined(folder, "Chart.yaml"))
-        or _repository(factory, declared, chart["sourceRef"]) is None
-    ):
+    what, chart = f'the HelmRelease "{name}"', _chart_of(factory, declared)
+    source, path = fields.mapping(chart, "sourceRef"), fields.text(chart, "chart")
+    located = None
+    if source.get("kind") in ("GitRepository", "ExternalArtifact"):
+        located = _located(factory, declared, source, path, is_chart=True)
+    if located is None or not factory.tree.lists(fields.joined(located[0], "Chart.yaml")):
         applied.not_checked.append(NotChecked(what, "its chart is not in this repo"))
         return applied
     target = fields.text(spec, "targetNamespace")
@@ -126,22 +147,40 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
     )
     unit = sync_settings.with_release_settings(unit, spec)
     release = fields.text(spec, "releaseName") or (f"{target}-{name}" if target else name)
-    recipe = _values(factory, declared, what, applied)
+    folder, artifact = located
+    files = values_files(factory, declared, chart)
+    recipe = values_of(factory, declared, files, what, applied)
+    omitted = [p for p in under(factory.tree.paths, folder) if artifact.ignores(p)]
+    if chart.get("valuesFiles"):  # they take the place of the chart's own values
+        omitted.append(defaults := fields.joined(folder, "values.yaml"))
+        if not factory.tree.lists(defaults):
+            message = f"`valuesFiles` replace {defaults}, and Flux fails if the chart has none"
+            at = ("spec", "chart", "spec", "valuesFiles")
+            applied.faults.append(fault_at(manifest, at, message, "add that file, even empty"))
     recipe = recipe._replace(
-        release=resolved(release[:53].rstrip("-")),
+        release=_release_name(release),
         namespace=namespace,
         skips_schema=any(dig(spec, s, "disableSchemaValidation") for s in ("install", "upgrade")),
         partial=recipe.partial or looks_up_objects(factory, folder),
         declaration=declared.declaration("spec"),
+        omitted=tuple(omitted),
     )
     if spec.get("postRenderers"):
         recipe = recipe._replace(obstacle=f"vmgate does not run the postRenderers of {what}")
-    applied.sources.append(factory.chart(factory.source(folder, unit), recipe))
+    elif artifact.is_mixed or artifact.moved:
+        recipe = recipe._replace(obstacle="Flux puts it together from more than one place")
+    common = _common_metadata(spec)
+    options = DeployerOptions(metadata=common) if common else None
+    applied.sources.append(factory.chart(factory.source(folder, unit, options), recipe))
+    _finish(factory, declared, what, applied)
     return applied
 
 
 def is_from_git(release: Object) -> bool:
-    return fields.text(release, "spec", "chart", "spec", "sourceRef", "kind") == "GitRepository"
+    """Whether the release's chart may be in a Git repo."""
+    kind = fields.text(release, "spec", "chart", "spec", "sourceRef", "kind")
+    referred = fields.text(release, "spec", "chartRef", "kind")
+    return kind == "GitRepository" or referred in ("HelmChart", "ExternalArtifact")
 
 
 def _qualified(declared: Declared, name: str) -> str:
@@ -154,101 +193,91 @@ def _cluster(declared: Declared) -> str:
     return name or declared.manifest.unit.cluster
 
 
-def _repository(
-    factory: SourceFactory, declared: Declared, reference: Any, *, at_root: bool = False
-) -> Object | None:
-    """The spec of the source, as far as the repo has it. None if it is another repo."""
-    kind, name = fields.text(reference, "kind"), fields.text(reference, "name")
-    if at_root and kind != "GitRepository":
-        return None  # the root of an OCI artifact or a bucket could be any folder
-    spec = fields.mapping(_find(factory, declared, kind, name), "spec")
-    return spec if factory.is_this_repo(fields.text(spec, "url"), at_root=at_root) else None
+def _located(
+    factory: SourceFactory, declared: Declared, reference: Any, path: str, *, is_chart: bool = False
+) -> tuple[str, Artifact] | None:
+    """The folder that a path in a source stands for, unless it is not in this repo."""
+    if fields.text(reference, "kind") == "ExternalArtifact":
+        return generated(factory, declared, fields.text(reference, "name"), path)
+    folder = factory.folder(declared, path)
+    repository = repository_of(factory, declared, reference, at_root=not folder and not is_chart)
+    if folder is None or repository is None:
+        return None
+    root = folder.removesuffix(fields.joined("", path.lstrip("/"))).rstrip("/")
+    artifact = artifact_of(repository, root, factory.source_ignores, folder)
+    if repository.get("recurseSubmodules") and _has_submodule(factory, folder):
+        artifact = artifact._replace(is_mixed=True)
+    return folder, artifact
 
 
-def _find(factory: SourceFactory, declared: Declared, kind: str, name: str) -> Object | None:
-    """An object that a Flux object refers to. Of several, the nearest; None if that is a tie."""
-    for value in (sibling.value for sibling in declared.siblings):
-        if value.get("kind") == kind and dig(value, "metadata", "name") == name:
-            return value
-    ranked: dict[tuple[bool, int], list[Object]] = {}
-    for manifest in factory.named(kind, name):
-        shared = posixpath.commonpath([declared.manifest.file, manifest.file])
-        rank = declared.home in manifest.file.split("/"), len(shared)
-        ranked.setdefault(rank, []).append(manifest.value)
-    nearest = ranked[max(ranked)] if ranked else []
-    return nearest[0] if nearest and all(other == nearest[0] for other in nearest) else None
+def _has_submodule(factory: SourceFactory, folder: str) -> bool:
+    listed = factory.tree.read(".gitmodules").decode(errors="replace")
+    paths = re.findall(r"(?m)^\s*path\s*=\s*(.+?)\s*$", listed)
+    return any(not folder or f"{path}/".startswith(f"{folder}/") for path in paths)
 
 
-def _post_build(factory: SourceFactory, declared: Declared) -> DeployerOptions:
+def _chart_of(factory: SourceFactory, declared: Declared) -> Object:
+    """The spec of the release's HelmChart, whether the release holds it or refers to it."""
     spec = fields.mapping(declared.manifest.value, "spec")
-    variables: dict[str, str | None] = {}
-    more = False
-    for reference in fields.items(spec, "postBuild", "substituteFrom"):
-        kind = fields.text(reference, "kind")
-        found = _find(factory, declared, kind, fields.text(reference, "name"))
-        more |= found is None
-        for key, value in (
-            fields.mapping(found, "data") | fields.mapping(found, "stringData")
-        ).items():
-            # A Secret's value would end up in messages.
-            variables[key] = None if kind == "Secret" else _variable(value)
-    for key, value in fields.mapping(spec, "postBuild", "substitute").items():
-        variables[key] = _variable(value)
-    substitutes = variables or more or dig(spec, "postBuild", "substituteStrategy") == "Always"
+    reference = fields.mapping(spec, "chartRef")
+    if reference.get("kind") == "ExternalArtifact":
+        return {"sourceRef": reference}
+    if reference.get("kind") == "HelmChart":
+        found = find(factory, declared, "HelmChart", fields.text(reference, "name"))
+        return fields.mapping(found and found.value, "spec")
+    return fields.mapping(spec, "chart", "spec")
+
+
+def _release_name(name: str) -> str | None:
+    if not resolved(name) or len(name) <= _LONGEST_RELEASE_NAME:
+        return resolved(name)
+    return f"{name[:40]}-{hashlib.sha256(name.encode()).hexdigest()[:12]}"
+
+
+def _common_metadata(spec: Object) -> Object:
     sections = ("labels", "annotations")
-    common = {k: v for k in sections if (v := fields.mapping(spec, "commonMetadata", k))}
-    post_build = PostBuild(variables if substitutes else None, has_more=more)
-    return DeployerOptions(post_build=post_build, metadata=common)
+    return {k: v for k in sections if (v := fields.mapping(spec, "commonMetadata", k))}
 
 
-def _variable(value: Any) -> str | None:
-    text = fields.as_text(value).replace("\n", "")
-    return text if is_resolved(text) and not text.startswith("ENC[") else None
+def _finish(factory: SourceFactory, declared: Declared, what: str, applied: Applied) -> None:
+    """What stops Flux is no finding in a unit that has nothing to do with a Supervisor."""
 
+    def is_related(source: Source) -> bool:
+        flags = [factory.sniffs.get(path, 0) for path in consumed_files(source)]
+        if factory.has_ours and any(each & DEPLOYER for each in flags):
+            return True
+        return source.holds == "ours" if source.recipe else bool(flags[0] & OURS)
 
-def _values(factory: SourceFactory, declared: Declared, what: str, applied: Applied) -> HelmRecipe:
-    spec = fields.mapping(declared.manifest.value, "spec")
-    files = (factory.path(declared, p) for p in fields.texts(spec, "chart", "spec", "valuesFiles"))
-    may_lack = dig(spec, "chart", "spec", "ignoreMissingValuesFiles")
-    values: list[HelmValues] = [
-        HelmValues(path) for path in files if not may_lack or factory.tree.lists(path)
-    ]
-    settings, partial = [], False
-    for reference in fields.items(spec, "valuesFrom"):
-        kind, name = fields.text(reference, "kind"), fields.text(reference, "name")
-        found = _find(factory, declared, kind, name) if kind == "ConfigMap" else None
-        text = dig(found, "data", fields.text(reference, "valuesKey") or "values.yaml")
-        target = fields.text(reference, "targetPath")
-        if not isinstance(text, str):
-            applied.not_checked.append(
-                NotChecked(f"values of {what}", f'they come from the {kind} "{name}"')
-            )
-            partial |= not target
-            text = "${unknown}" if target else ""
-        if target:
-            settings.append(("set", f"{target}={text}"))
-        elif text:
-            values.append(HelmValues(inline=text))
-    values.append(HelmValues(inline=fields.mapping(spec, "values")))
-    return HelmRecipe(values=tuple(values), settings=tuple(settings), partial=partial)
+    if not any(map(is_related, applied.sources)):
+        applied.faults = [f for f in applied.faults if f.fault.rule == "own-file-deployed"]
+        applied.sources = [
+            source._replace(options=source.options and source.options._replace(is_unrelated=True))
+            for source in applied.sources
+        ]
+    elif dig(declared.manifest.value, "spec", "suspend") is True:
+        why = "it is suspended, so vmgate checks what it will apply once it is resumed"
+        applied.not_checked.append(NotChecked(f"when {what} applies a change", why))
 
 
 def _contents(
-    factory: SourceFactory, folder: str, ignores: Callable[[str], bool], what: str, applied: Applied
+    factory: SourceFactory, folder: str, artifact: Artifact, what: str, applied: Applied
 ) -> tuple[list[str], list[str]]:
     """The files and the overlays that Flux lists for a folder that has no kustomization file."""
-    paths = under(factory.tree.paths, folder)
-    marked = (
-        fields.folder_of(p) for p in paths if p.endswith(KUSTOMIZATION_NAMES) and not ignores(p)
-    )
-    roots = {parent for parent in marked if factory.kustomization_in(parent)}
+    own = under(factory.tree.paths, folder)
+    moved = set(artifact.moved.values())
+    marks = [p for p in own if overlay.is_kustomization_name(p) and not artifact.ignores(p)]
+    roots = {parent for parent in map(fields.folder_of, marks) if factory.kustomization_in(parent)}
     inside = tuple(f"{root}/" for root in roots)
     outermost = sorted(root for root in roots if not root.startswith(inside))
+    for mark in (mark for mark in marks if not mark.startswith(inside)):
+        applied.faults += overlay.misnamed_faults(factory, mark)
+    for root in outermost:
+        applied.faults += overlay.listed_component_faults(factory, root)
     files = []
-    for path in paths:
+    for path in dict.fromkeys([*own, *sorted(moved)]):
         if not path.endswith((".yaml", ".yml")) or path.startswith(inside):
             continue
-        if ignores(path):
+        if path not in moved and artifact.ignores(path):
             applied.passed_over[path] = "ignored by Flux"
         elif factory.is_included(path):
             files.append(path)

@@ -2,13 +2,12 @@
 
 from vmgate import documents, fields
 from vmgate.documents import Problem, Stream
-from vmgate.findings import Fault, NotChecked, Skipped
+from vmgate.findings import NotChecked, Skipped
 from vmgate.kinds import GROUPS, identify, is_namespaced
 from vmgate.sources.deployers import options
 from vmgate.sources.model import FileFault, Loaded, Manifest, Source
-from vmgate.sources.reading import argocd, placeholders, templates
+from vmgate.sources.reading import argocd, flux_files, placeholders, templates
 from vmgate.sources.reading.manifests import Written
-from vmgate.sources.reading.objects import objects_in
 from vmgate.sources.recipes import DeployerOptions
 from vmgate.sources.sniffing import DEPLOYER, sniff
 from vmgate.values import drop, put
@@ -46,7 +45,12 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
             warning = first._replace(fault=first.fault._replace(severity="warning"))
             faults.append(located(stream, path, warning))
     if source.unit.deployer == "flux":
-        faults += _non_manifest_faults(stream, path)
+        if _is_for_flux(source) and (problem := flux_files.stopping_problem(stream)):
+            faults.append(located(stream, path, problem))
+        built = flux_files.as_built(loaded.manifests, stream.text, source.options)
+        if len(built) < len(loaded.manifests):
+            skipped.append(Skipped(path, f"an object is marked {flux_files.LOCAL_CONFIG}"))
+        loaded = loaded._replace(manifests=built)
     if _is_for_argocd(source) and not stream.problems:
         faults += argocd.stray_faults(stream, path)
     finished = finish(loaded, source, stream.text)
@@ -77,6 +81,8 @@ def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
     loaded = loaded._replace(
         manifests=tuple(manifests), skipped=tuple(dict.fromkeys(skipped)), incomplete=bool(skipped)
     )
+    if source.unit.deployer == "flux":
+        return flux_files.with_failures(loaded, is_related=_is_for_flux(source))
     return argocd.as_synced(loaded, source.options) if source.options else loaded
 
 
@@ -104,26 +110,15 @@ def _addressed(manifest: Manifest, added: DeployerOptions) -> Manifest:
 
 
 def _must_parse(stream: Stream, source: Source) -> bool:
-    if source.unit.deployer == "flux" or any(group in stream.text for group in GROUPS):
+    if _is_for_flux(source) or any(group in stream.text for group in GROUPS):
         return True
     return _is_for_argocd(source) and argocd.fails_at(stream.problems[0].line, stream, source.path)
+
+
+def _is_for_flux(source: Source) -> bool:
+    return source.unit.deployer == "flux" and not (source.options and source.options.is_unrelated)
 
 
 def _is_for_argocd(source: Source) -> bool:
     """Whether a fault in the source would keep Argo CD from syncing something to a Supervisor."""
     return source.unit.deployer == "argocd" and not (source.options and source.options.is_unrelated)
-
-
-def _non_manifest_faults(stream: Stream, file: str) -> list[FileFault]:
-    """The first document that is no Kubernetes object, since one is enough to stop Flux."""
-    for document in stream.documents:
-        is_stray = not isinstance(document.value, dict | list) or any(
-            not value.get("kind") and not fields.text(value, "apiVersion").startswith(GROUPS)
-            for _, value in objects_in(document.value)
-            if value
-        )
-        if is_stray:
-            message = "Flux reads this file, which is no Kubernetes object, so its build fails"
-            fault = Fault("not-a-manifest", (), message, stage="read")
-            return [located(stream, file, Problem(fault, document.line, 1))]
-    return []

@@ -5,19 +5,18 @@ from typing import Any, NamedTuple
 
 from vmgate import documents, fields
 from vmgate.findings import Fault
-from vmgate.sources.deployers.options import flux_says
+from vmgate.kinds import GROUPS
 from vmgate.sources.model import Manifest, Source
-from vmgate.sources.reading.envsubst import substitute
+from vmgate.sources.reading.envsubst import is_disabled, is_script, substitute
+from vmgate.sources.reading.flux_files import encryption_faults
 from vmgate.sources.reading.manifests import Written
-from vmgate.sources.recipes import HelmRecipe, PostBuild, Variables
-from vmgate.values import FieldPath, dig, drop
+from vmgate.sources.recipes import DeployerOptions, HelmRecipe, PostBuild, Variables
+from vmgate.values import FieldPath, dig, drop, spell
 
 # `{{ V1alpha1_FirstIP }}` and the like are VM Operator's own templates, meant as written.
 _FOREIGN_MARK = re.compile(r"\{\{(?![^}]{0,200}V1alpha)|\{%|^ENC\[|<path:")
 _BARE_VARIABLE = re.compile(r"\$[A-Z_][A-Z0-9_]*")
 _TRIGGERS = ("$", "{{", "{%", "ENC[", "<path:")
-_SCRIPT_FIELDS = {"runcmd", "write_files", "guiRunOnce", "scriptText"}
-_SHELL_NAMES = {"HOME", "HOSTNAME", "PATH", "PWD", "SHELL", "UID", "USER"}
 
 
 class Scope(NamedTuple):
@@ -25,21 +24,21 @@ class Scope(NamedTuple):
 
     variables: Variables
     has_marks: bool
-    by_flux: bool  # Flux substitutes in it
-    more_variables: bool  # Flux has some that are not in the repo
+    post_build: PostBuild | None  # None unless a Flux Kustomization applies it
+    lacks_decryption: bool
     deployed: bool
     blank_is_unknown: bool  # ytt computes it, or a chart lacks the values for it
 
 
 def scope_of(source: Source, text: str) -> Scope:
-    options = (source.options and source.options.post_build) or PostBuild()
-    recipe = source.recipe
+    options, recipe = source.options or DeployerOptions(), source.recipe
+    from_flux = options.post_build and options.post_build.variables
     is_ytt = "#@" in text and bool(re.search(r"(?m)[:-] +#@ ", text))
     return Scope(
-        {**dict(source.settings.variables), **_known_first(options.variables or {}, source)},
+        {**dict(source.settings.variables), **_known_first(from_flux or {}, source)},
         has_marks=any(trigger in text for trigger in _TRIGGERS),
-        by_flux=options.variables is not None,
-        more_variables=options.has_more,
+        post_build=options.post_build,
+        lacks_decryption=options.lacks_decryption,
         deployed=bool(source.unit.deployer),
         blank_is_unknown=is_ytt or (isinstance(recipe, HelmRecipe) and recipe.partial),
     )
@@ -48,13 +47,19 @@ def scope_of(source: Source, text: str) -> Scope:
 def filled(manifest: Manifest, scope: Scope) -> Manifest:
     if not scope.has_marks and not scope.blank_is_unknown:
         return manifest
-    value = manifest.value
-    if dig(value, "sops", "mac"):
-        value = drop(value, ("sops",))
+    if dig(manifest.value, "sops", "mac"):
+        faults = encryption_faults(manifest.value) if scope.lacks_decryption else ()
+        manifest = manifest._replace(
+            value=drop(manifest.value, ("sops",)), faults=(*manifest.faults, *faults)
+        )
+    if scope.post_build and scope.post_build.variables is not None:
+        from vmgate.sources.reading.post_build import substituted
+
+        manifest = substituted(manifest, scope.variables, scope.post_build)
     filler = _Filler(scope, manifest)
     return manifest._replace(
-        value=filler.visit(value, ()),
-        placeholders=tuple(dict.fromkeys(filler.unknown)),
+        value=filler.visit(manifest.value, ()),
+        placeholders=tuple(dict.fromkeys([*manifest.placeholders, *filler.unknown])),
         faults=(*manifest.faults, *filler.faults),
     )
 
@@ -66,12 +71,14 @@ def _known_first(from_flux: Variables, source: Source) -> Variables:
 
 
 class _Filler:
+    """Fills in the config's variables where Flux does not substitute, and finds other marks."""
+
     def __init__(self, scope: Scope, manifest: Manifest) -> None:
-        value = manifest.value
+        value, flux = manifest.value, scope.post_build
         self.scope = scope
         self.origin = manifest.origin
-        self.substitutes = flux_says(value, "substitute") != "disabled"
-        self.holds_data = value.get("kind") in ("Secret", "ConfigMap")
+        self.substitutes = not (flux and flux.variables is not None) and not is_disabled(value)
+        self.is_ours = fields.text(value, "apiVersion").startswith(GROUPS)
         self.unknown: list[FieldPath] = []
         self.faults: list[Fault] = []
 
@@ -94,59 +101,53 @@ class _Filler:
         return value
 
     def _key(self, key: str, path: FieldPath) -> str:
-        left: list[str] = []
+        is_open = False
         if "${" in key and self.substitutes:
-            key, left = substitute(key, self.scope.variables)
-        if left or _FOREIGN_MARK.search(key):
+            key, is_open = self._filled(key, (*path, key))
+        if is_open or _FOREIGN_MARK.search(key):
             self.unknown += [path, (*path, key)] if path else [(key,)]
         return key
 
     def _text(self, text: str, path: FieldPath) -> Any:
-        scope = self.scope
-        is_script = "\n" in text or not _SCRIPT_FIELDS.isdisjoint(path)
-        if text.startswith("ENC[") or (not is_script and self._is_foreign(text)):
+        for_guest = is_script(text, path)
+        if text.startswith("ENC[") or (not for_guest and self._is_foreign(text)):
             self.unknown.append(path)
             return text
-        if not self.substitutes or (is_script and not scope.by_flux):
+        if not self.substitutes or for_guest:
             return text  # the guest's shell will expand these
-        result, left = substitute(
-            text, scope.variables, defaults=is_script or not scope.more_variables
-        )
-        if left and is_script:
-            self._warn_of_blanks(text, path, [name for name in left if name not in scope.variables])
-        elif left:
+        result, is_open = self._filled(text, path)
+        if is_open:
             self.unknown.append(path)
         if result == text:
             return text
         if isinstance(text, documents.Unquoted):
             return documents.Unquoted(result)
-        return result if left or is_script or self._is_quoted(text, path) else _retyped(result)
+        return result if "${" in result or self._is_quoted(text, path) else _retyped(result)
+
+    def _filled(self, text: str, path: FieldPath) -> tuple[str, bool]:
+        """Also says whether something may still fill in a part of it."""
+        variables, flux = self.scope.variables, self.scope.post_build
+        result, left = substitute(text, variables, defaults=flux is None)
+        if flux is None:
+            return result, bool(left)
+        is_sent = flux.is_exact and not any(name in variables for name in left)
+        if left and is_sent and self.is_ours:
+            message = f"Flux has no variables here, so it sends {spell(path)} as it is written"
+            self.faults.append(
+                Fault("flux-variable-not-substituted", path, message, stage="advice")
+            )
+        return result if variables else text, bool(left) and not is_sent
 
     def _is_quoted(self, text: str, path: FieldPath) -> bool:
         origin = self.origin
-        if isinstance(origin, Written) and not self.scope.by_flux:
+        if isinstance(origin, Written):
             return documents.scalar_text(origin.stream, origin.document, origin.at + path) is None
-        # A build writes quotes only where YAML needs them, and Flux substitutes after its build.
+        # A build writes quotes only where YAML needs them.
         return path[0] == "metadata" or bool(re.search(r": | #|^[^\w$]", text))
 
     def _is_foreign(self, text: str) -> bool:
         is_bare = not self.scope.deployed and _BARE_VARIABLE.fullmatch(text)
         return bool(is_bare or _FOREIGN_MARK.search(text))
-
-    def _warn_of_blanks(self, script: str, path: FieldPath, names: list[str]) -> None:
-        is_user_data = "user-data" in path or script.startswith(("#cloud-config", "## template"))
-        if "bootstrap" not in path and not (self.holds_data and is_user_data):
-            return
-        if self.scope.more_variables:  # any other name may be one that Flux does know
-            own = _SHELL_NAMES.union(*re.findall(r"\b(\w++)=|\bfor (\w++) in ", script))
-            names = [name for name in names if name in own]
-        if names:
-            listed = ", ".join(f"${{{name}}}" for name in list(dict.fromkeys(names))[:5])
-            message = (
-                f"Flux has no value for {listed} in this script: "
-                "it leaves a blank there, or from kustomize-controller 1.9 on it fails"
-            )
-            self.faults.append(Fault("script-variable-blanked", path, message, stage="advice"))
 
 
 def _retyped(text: str) -> Any:

@@ -1,0 +1,1 @@
+"""What a Flux object takes its files, variables and values from."""
