@@ -11,7 +11,7 @@ from vmgate.documents.parsers.scalars import resolve
 from vmgate.findings import Fault
 from vmgate.kinds import GROUPS
 from vmgate.sources.model import Manifest
-from vmgate.sources.reading.envsubst import Unlisted, BadExpression, expand, is_disabled, is_script
+from vmgate.sources.reading.envsubst import BadExpression, Unlisted, expand, is_disabled, is_script
 from vmgate.sources.recipes import PostBuild, Variables
 from vmgate.values import FieldPath, Object, put, spell
 
