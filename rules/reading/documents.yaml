@@ -115,5 +115,5 @@ rules:
           apiVersion: vmoperator.vmware.com/v1alpha5
           kind: VirtualMachine
           metadata: {name: web, namespace: team-a}
-          spec: {className: “small”, imageName: ubuntu-24.04, storageClass: gold}
+          spec: {className: small, imageName: “ubuntu-24.04”, storageClass: gold}
     pass: *clean

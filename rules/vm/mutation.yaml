@@ -79,7 +79,8 @@ rules:
   let:
     meant: >-
       nearest(self, (cluster.known('VirtualMachineImage') + cluster.known('ClusterVirtualMachineImage'))
-        .map(image, self.startsWith('vmi-') ? image.metadata.?name.orValue('') : image.?status.?name.orValue('')))
+        .map(image, self.startsWith('vmi-') ? image.metadata.?name.orValue('') : image.?status.?name.orValue(''))
+        .filter(name, type(name) == string))
   when: self != '' && (behaviours.ImageIDLookedUp || !self.startsWith('vmi-')) && size(vm.images) == 0
   denial: {type: Invalid, path: ""}
   explainedByHistory: unless-mended
@@ -102,6 +103,8 @@ rules:
     fail:
     - spec: {imageName: Ubuntu-24.04}
     - spec: {imageName: vmi-0a1b2c3d4e5f60719}
+    - cluster: [{<<: *ubuntu, status: {name: null}}]
+    - cluster: [{<<: *ubuntu, status: {name: 24.04}}]
     pass: {config: {cluster: {complete: false}}}
 
 - id: image-ambiguous

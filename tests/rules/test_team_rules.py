@@ -52,7 +52,10 @@ def test_the_old_object(tmp_path):
     commit(repo(tmp_path, *rule, "message: was {oldSpec.className}"))
     assert messages(tmp_path) == []
     write(tmp_path, {"db.yaml": machine(1).replace("small", "large")})
-    assert messages(tmp_path) == ["was small"]
+    assert messages(tmp_path) == [
+        "was small",
+        'the VM is running, so it keeps the size of class "small" for now',
+    ]
 
 
 def test_an_update_is_passed_over_unless_it_changes_the_named_field(tmp_path):
@@ -65,7 +68,16 @@ def test_an_update_is_passed_over_unless_it_changes_the_named_field(tmp_path):
     )
     assert found(tmp_path) == []
     write(tmp_path, {"db.yaml": machine(1).replace("small", "large")})
-    assert found(tmp_path) == ["house-rule"]
+    assert found(tmp_path) == ["house-rule", "resize-waits-for-power-off"]
+
+
+def test_a_name_that_only_some_paths_bind_cannot_be_used(tmp_path):
+    at = "at: [spec.className, 'spec.volumes[volume].name']"
+    assert found(repo(tmp_path, at, "when: self == 'small'")) == ["house-rule"]
+    for use in ("when: volume.name == 'a'", "message: number {volumeIndex}"):
+        done = run(repo(tmp_path, at, use), "check")
+        assert done.code == 2
+        assert "`volume` is used, so every path of `at` must bind it" in done.err
 
 
 def test_the_inventory(tmp_path):

@@ -100,13 +100,17 @@ def test_under_update_mode_the_first_update_is_refused_instead(repo):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "count"), [("small", "large", 1), ("large", "small", 0)]
+    ("before", "after", "expected"),
+    [
+        ("small", "large", ("power-on-size-outside-policy", "error")),
+        ("large", "small", ("resize-waits-for-power-off", "info")),
+    ],
 )
-def test_a_new_class_overwrites_the_size(repo, before, after, count):
+def test_a_new_class_overwrites_the_size(repo, before, after, expected):
     context = [vm_class(), LARGE, policy(powerOnMode="Deny", numCPUCores={"min": 1, "max": 8})]
     base = {"vm": vm(zone="zone-a", className=before), "context": context}
     findings = repo.check(base, vm=vm(zone="zone-a", className=after), context=context)
-    assert grades(findings) == [("power-on-size-outside-policy", "error")] * count
+    assert grades(findings) == [expected]
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,12 @@ import pytest
 
 import vmgate
 from tests.support.programs import require
+from vmgate.apiserver import builtin
 from vmgate.apiserver.crds import catalog
 from vmgate.kinds import resolve
 from vmgate.rule_tests import try_example
 from vmgate.rules import bundled
-from vmgate.rules.evaluation.notation import Embedded, parse_path
+from vmgate.rules.evaluation.notation import Embedded, item_paths, parse_path
 from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import examples_of
 from vmgate.rules.files.loading import bundled_entries, bundled_files, read_rule_file
@@ -68,8 +69,12 @@ def test_example(example, monkeypatch):
     assert try_example(example) == ""
 
 
+def starred(steps):
+    return tuple("*" if isinstance(step, Embedded) else step for step in steps)
+
+
 def steps_of(path):
-    return tuple("*" if isinstance(step, Embedded) else step for step in parse_path(path))
+    return starred(parse_path(path))
 
 
 def named_paths(rule):
@@ -78,8 +83,7 @@ def named_paths(rule):
     roots = {"object": [()], "old": [()], "written": [()], "previous": [()], "self": places}
     roots |= {"spec": [("spec",)], "oldSpec": [("spec",)]}
     for name in item_names(rule):
-        ends = [parse_path(path).index(Embedded(name)) + 1 for path in rule.at]
-        roots[name] = [place[:end] for place, end in zip(places, ends, strict=True)]
+        roots[name] = list(map(starred, item_paths(rule.at, name)))
     yield from ([place] for place in (*places, *map(steps_of, rule.changed)))
     starts = places if rule.field[:1] in ("", ".") else [()]
     yield [start + steps_of(rule.field) for start in starts]
@@ -104,6 +108,8 @@ def has_field(schema, path):
 def schemas_of_kind(group, name):
     if group in PACKS:
         return [import_module(f"vmgate.checkers.{group}.schema").KINDS[name]]
+    if builtin.is_builtin(group, name):
+        return [builtin.SCHEMAS[name]]
     kind = catalog.bundled("latest").kind(group, name)
     return [version.raw for version in kind.versions.values()] if kind else []
 
@@ -117,7 +123,7 @@ def unknown_fields(rule):
         meanings
         for meanings in named_paths(rule)
         if not any(
-            path[:1] == ("metadata",) or has_field(schema, path)
+            path[:1] in (("kind",), ("metadata",)) or has_field(schema, path)
             for path in meanings
             for schema in schemas_of(rule)
         )

@@ -1,5 +1,6 @@
 """The two small notations of a rule: field paths, and text with CEL in braces."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -25,6 +26,12 @@ def parse_path(path: str) -> Pieces:
         else:
             steps.append(piece)
     return tuple(steps)
+
+
+def item_paths(paths: Iterable[str], name: str) -> list[Pieces]:
+    """Gives each of the paths that binds the name, up to the step that does."""
+    step = Embedded(name)
+    return [path[: path.index(step) + 1] for path in map(parse_path, paths) if step in path]
 
 
 @cache

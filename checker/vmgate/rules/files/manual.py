@@ -11,7 +11,7 @@ from vmgate.releases import (
     RELEASES,
     after,
 )
-from vmgate.rules.evaluation.notation import Embedded, parse_path
+from vmgate.rules.evaluation.notation import item_paths, parse_path
 from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import Example, as_yaml, examples_of
 from vmgate.rules.files.loading import RuleFile, read_bytes
@@ -100,8 +100,7 @@ def _named_fields(rule: Rule) -> Iterator[Steps]:
     yield from (start + _keys(parse_path(rule.field)) for start in starts)
     roots = {name: [steps] for name, steps in _ROOTS.items()} | {"self": places}
     for name in item_names(rule):
-        paths = map(parse_path, rule.at)
-        roots[name] = [_keys(path[: path.index(Embedded(name))]) for path in paths]
+        roots[name] = list(map(_keys, item_paths(rule.at, name)))
     for _, source, variables in () if rule.raised_by else expressions(rule):
         for variable, *rest in compiled(source, variables).reads:
             yield from (root + _keys(rest) for root in roots.get(variable, ()))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from vmgate import cel
 from vmgate.config.mistakes import mistakes
 from vmgate.errors import UsageError
-from vmgate.rules.evaluation.notation import Embedded, Pieces, parse_path, parse_text
+from vmgate.rules.evaluation.notation import Embedded, Pieces, item_paths, parse_path, parse_text
 from vmgate.rules.evaluation.variables import (
     REBINDABLE,
     VARIABLES,
@@ -34,7 +34,7 @@ def verify(file: RuleFile) -> None:
         try:
             _verify_names(rule)
             for key, source, variables in expressions(rule):  # noqa: B007 (names the place)
-                compiled(source, variables)
+                _verify_bound(rule, compiled(source, variables))
         except (cel.CompileError, ValueError) as error:
             raise mistake_in(file, index, key, str(error)) from None
 
@@ -62,8 +62,14 @@ def _verify_names(rule: Rule) -> None:
         uses = inner_variables(rule).count(name) - (name in REBINDABLE)
         if not name.isidentifier() or uses > 1:
             raise ValueError(f"`{name}` cannot be the name of a new variable")
-    if any(Embedded(name) not in parse_path(path) for name in item_names(rule) for path in rule.at):
-        raise ValueError("every path of `at` must bind the same names")
+
+
+def _verify_bound(rule: Rule, program: cel.Program) -> None:
+    """Paths of `at` may pass through different lists, as long as no expression reads those."""
+    for name in item_names(rule):
+        is_read = name in program.variables or f"{name}Index" in program.variables
+        if is_read and len(item_paths(rule.at, name)) < len(rule.at):
+            raise ValueError(f"`{name}` is used, so every path of `at` must bind it")
 
 
 def expressions(rule: Rule) -> Iterator[tuple[FieldPath, str, tuple[str, ...]]]:
