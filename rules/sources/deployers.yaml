@@ -6,7 +6,8 @@ rules:
   summary: A folder that Flux applies holds YAML that is no Kubernetes object.
   reason: >-
     Without a kustomization file, Flux builds every YAML file under its path. One file without a
-    `kind` fails that build, and nothing is applied. Flux leaves out `.github/`, `.sops.yaml` and the
+    `kind` or a name fails that build,
+    and nothing is applied. Flux leaves out `.github/`, `.sops.yaml` and the
     like only as long as the repo has no ignore pattern of its own.
   remedy: move the file, list it in `.sourceignore`, or add a kustomization file to the folder
   dependsOn: [inventory]
@@ -21,10 +22,16 @@ rules:
             sourceRef: {kind: GitRepository, name: flux-system}
             path: ./vms
             postBuild: {substitute: {tier: gold}}
+        vms/vm.yaml: &web |
+          apiVersion: vmoperator.vmware.com/v1alpha5
+          kind: VirtualMachine
+          metadata: {name: web, namespace: team-a}
+          spec: {className: small, imageName: ubuntu, storageClass: gold}
         vms/owners.yaml: "team: shop"
     pass:
       files:
         flux.yaml: *flux
+        vms/vm.yaml: *web
         vms/owners.yaml: "team: shop"
         .sourceignore: owners.yaml
 

@@ -167,5 +167,6 @@ rules:
             sourceRef: {kind: GitRepository, name: flux-system}
             path: ./vms
             decryption: {provider: sops}
+            postBuild: {substitute: {size: small}}
         vms/vm.yaml: *vm
         vms/secret.yaml: *secret

@@ -98,7 +98,7 @@ def test_a_release_is_taken_as_its_overlay_patches_it(tmp_path):
         "flux.yaml": flux("./prod", "postBuild: {substitute: {size: big}}"),
     }
     assert with_chart(tmp_path, files).classes() == [("vms/pool", "big")]
-    broken = with_chart(tmp_path, {"prod/kustomization.yaml": "bases: [../base]\nnonsense: 1"})
+    broken = with_chart(tmp_path, {"prod/kustomization.yaml": "bases: [../base]\npatches: 1"})
     assert broken.classes() == [("chart", "small")]
     assert "cannot be built" in broken.not_checked[0]
 

@@ -53,7 +53,7 @@ def test_options(tmp_path, spec, label, expected):
 
 
 def test_substitution_loses_the_quotes(tmp_path):
-    text = vm(more='powerState: ${size}\nminHardwareVersion: "${num}"\npowerOffMode: ${unset}')
+    text = vm(more='powerState: ${size}\nminHardwareVersion: "${num}"\npowerOffMode: ${unset:=}')
     spec = (
         "postBuild:\n  substitute: {num: '17'}\n  substituteFrom: [{kind: ConfigMap, name: site}]"
     )
