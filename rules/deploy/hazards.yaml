@@ -33,15 +33,16 @@ rules:
           metadata: {name: small, namespace: team-b}
 
 - id: force-deletes-object
-  summary: An update is refused while the deployer is set to force, so it deletes the object.
-  raisedBy: checkers.kubernetes.hazards
+  summary: The deployer is set to force, so it deletes the object instead of updating it.
+  raisedBy: checkers.kubernetes.sync.deletions
   consequence: &loss >-
     DATA LOSS: the object is deleted, and a VM's boot disk or a claim's data with it.
   reason: >-
     Flux with `force`, and Argo CD with `Force=true`, answer a refused update by deleting the object
     and creating it anew. The schema and VM Operator's validating webhook refuse in just the way that
     triggers this, whatever the fault. A VM loses its boot disk, and Flux restores nothing if the
-    create fails too.
+    create fails too. Both also read the option from the live object, so it still holds in the sync
+    that takes it off. A HelmRelease that remediates by uninstalling deletes all of its objects.
   remedy: mend the refusal before merging, and turn force off for anything that holds a VM
   dependsOn: [base, inventory]
   examples:
@@ -77,14 +78,15 @@ rules:
         vms/web.yaml: *web
 
 - id: deleted-at-every-sync
-  summary: Argo CD deletes a VM or a claim, and creates it anew, whenever it syncs it.
-  raisedBy: checkers.kubernetes.hazards
+  summary: Argo CD or Helm deletes a VM or a claim whenever it syncs it.
+  raisedBy: checkers.kubernetes.sync.deletions
   consequence: *loss
   reason: >-
     That is what `Force=true` means together with `Replace=true`, and what happens to a hook unless
-    its `hook-delete-policy` says otherwise. A VM loses its boot disk each time, and a claim its
-    data. For a hook this is a warning, since it may be meant to be thrown away.
-  remedy: drop the two sync options, or the hook annotation; `sync-wave` orders without deleting
+    it is deleted only on failure. A VM loses its boot disk each time, and a claim its data. For a
+    hook this is a warning, since it may be meant to be thrown away, unless the change turns an
+    existing object into one.
+  remedy: drop the hook annotation or the sync options; `sync-wave` orders without deleting
   dependsOn: [inventory]
   examples:
     given:

@@ -1,4 +1,4 @@
-"""The two ways of applying a manifest to a live object, both in the manifest's own API version."""
+"""The ways of applying a manifest to a live object, all in the manifest's own API version."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from vmgate.apiserver.fieldset import (
     union,
 )
 from vmgate.kinds import version_of
-from vmgate.values import FieldPath, Object, dig
+from vmgate.values import FieldPath, Object, dig, merge_patch
 
 if TYPE_CHECKING:
     from vmgate.apiserver.crds.catalog import Version
@@ -29,6 +29,7 @@ __all__ = [
     "changed_fields",
     "client_side",
     "server_side",
+    "two_way",
     "union",
     "untypeable",
 ]
@@ -73,6 +74,15 @@ def client_side(live: Object, previous: Object | None, applied: Object) -> Objec
     return _patch(live, previous, applied)
 
 
+def two_way(live: Object, previous: Object, applied: Object) -> Object:
+    """Gives `live` after Helm's client-side upgrade of a custom resource.
+
+    Helm sends a JSON merge patch of what differs between the two releases, and ignores `live`.
+    """
+    patch = _difference(previous, applied)
+    return _share(merge_patch(live, patch), live) if patch else live
+
+
 def server_side(
     live: Object,
     previous: Object | None,
@@ -115,6 +125,15 @@ def untypeable(applied: Object, version: Version) -> list[FieldPath]:
     if places := _keyed_places(version):
         _find_unkeyed(applied, places, (), found)
     return found
+
+
+def _difference(previous: Object, applied: Object) -> Object:
+    patch: Object = {name: None for name in previous if name not in applied}
+    for name, value in applied.items():
+        if (old := previous.get(name, _ABSENT)) != value:
+            is_nested = type(old) is dict and type(value) is dict
+            patch[name] = _difference(old, value) if is_nested else value
+    return patch
 
 
 def _patch(live: Object, previous: Object, applied: Object) -> Object:

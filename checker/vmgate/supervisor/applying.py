@@ -11,6 +11,7 @@ from vmgate.findings import Denial, Fault
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor.admission import Body, followed_by
 from vmgate.supervisor.operator import marks
+from vmgate.supervisor.sync import ignored
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
 from vmgate.values import FieldPath, Object, dig, drop
 
@@ -129,21 +130,25 @@ def request_body(context: Context, manifest: Prepared, old: Stored | None) -> Bo
         return Body(schema.default(applied, version) if keeps_nulls else manifest.defaulted)
     body = _update_body(context, manifest, old)
     if marks.is_in_unknown_zone(context, old) and marks.removes_zone(context, old.applied, applied):
-        return body._replace(removes_zone=True)
+        return body._replace(removes_zone=not ignored.is_kept(context, marks.ZONE))
     return body
 
 
 def _update_body(context: Context, manifest: Prepared, old: Stored) -> Body:
-    version, applied = context.version, manifest.applied
+    version = context.version
     server_side = context.assumptions.mode == "server"
     live = from_hub(old.object, version.name, context.target)
     if context.unit.replace:
-        return Body(manifest.defaulted, live)
+        return Body(ignored.as_sent(context, manifest.defaulted, live), live)
+    applied = ignored.as_sent(context, manifest.applied, live)
     # What the server has taken once has no items that it cannot tell apart.
     if server_side and (old.applied is applied or not apply.untypeable(applied, version)):
         merged = _server_side(context, live, applied, old)
         return Body(merged if merged is live else schema.default(merged, version), live)
-    merged = apply.client_side(live, old.applied, applied)
+    if context.unit.deployer == "helm" and not server_side and old.applied is not None:
+        merged = apply.two_way(live, old.applied, applied)
+    else:
+        merged = apply.client_side(live, old.applied, applied)
     return Body(merged if merged is live else schema.decode(merged, version).obj, live)
 
 

@@ -2,21 +2,16 @@
 
 from collections.abc import Iterator
 
-from vmgate.checkers.kubernetes.sync_options import at_sync_options
+from vmgate.checkers.kubernetes.sync import comparing, live_options, remedies
+from vmgate.checkers.kubernetes.sync.deletions import deletions
 from vmgate.context import Context, Verdict
 from vmgate.findings import Fault, Identity, Pointer
 from vmgate.inventory.sources import LoadedSource
 from vmgate.kinds import resolve
-from vmgate.sources.deployers.options import flux_says
 from vmgate.sources.model import Unit
 from vmgate.supervisor import keys
 from vmgate.supervisor.zones import policy
 from vmgate.values import FieldPath, dig
-
-_DEPLOYERS = {"argocd": "Argo CD", "flux": "Flux", "helm": "Helm"}
-_ARGO = "argocd.argoproj.io/"
-_CLAIM = "PersistentVolumeClaim"
-_HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", _CLAIM)
 
 
 def defined_twice(context: Context) -> Iterator[Fault]:
@@ -41,78 +36,28 @@ def defined_twice(context: Context) -> Iterator[Fault]:
 
 def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:
     """The verdict's faults as they turn out under the manifest's deployer, and its hazards."""
-    unit, faults = context.unit, verdict.faults
-    if unit.deployer == "argocd" and unit.apply == "client":
+    if context.unit.deployer == "argocd":
+        verdict = comparing.with_unfollowed_rules(context, verdict)
+        faults = _under_argocd(context, verdict)
+    else:
+        faults = remedies.for_release(context, verdict.faults)
+    return [*faults, *deletions(context, verdict), *_applied_too_early(context)]
+
+
+def _under_argocd(context: Context, verdict: Verdict) -> list[Fault]:
+    faults = comparing.with_status(context, verdict)
+    if context.unit.apply == "client" or context.unit.replace:
         faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
-    if faults and unit.deployer == "argocd":
-        faults = at_sync_options(context, faults)
-    deletions = (*_deleted_by_force(context, verdict), *_deleted_at_sync(context))
-    return [*faults, *deletions, *_applied_too_early(context)]
+    return [*remedies.at_sync_options(context, faults), *live_options.blocked(context, verdict)]
 
 
 def _dropped(unknown_field: Fault) -> Fault:
     """Unlike kubectl, Argo CD does not ask the server for strict validation."""
-    message = f"{unknown_field.message}; under Argo CD's client-side apply it is silently dropped"
-    return unknown_field._replace(message=message, stage="advice", denial=None)
-
-
-def _deleted_by_force(context: Context, verdict: Verdict) -> Iterator[Fault]:
-    unit = context.unit
-    stages = ("apply", "next-apply") if verdict.old else ("next-apply",)
-    refusals = [f for f in verdict.faults if f.stage in stages and _is_called_invalid(f, context)]
-    if (
-        refusals
-        and not unit.recreates
-        and (unit.force or unit.sync.uninstalls or _was_forced(context))
-    ):
-        refusal = min(refusals, key=lambda fault: len(fault.assumes))
-        which = "this update" if refusal.stage == "apply" else "the next apply"
-        yield Fault(
-            "force-deletes-object",
-            refusal.path,
-            f"{_DEPLOYERS.get(unit.deployer, 'the deployer')} will DELETE {context.identity.kind}"
-            f' "{context.identity.name}": {which} is refused ({refusal.rule}) and force is on'
-            + (", so its disk is deleted" if context.identity.kind == _CLAIM else ""),
-            stage="advice",
-            assumes=refusal.assumes,
-        )
-
-
-def _is_called_invalid(fault: Fault, context: Context) -> bool:
-    """Only an answer of 422 makes a deployer delete. A mutating webhook refuses with 403."""
-    if fault.denial is None or context.rules.layer_of(fault.rule) == "mutation":
-        return False
-    if context.facts is not None and not fault.denial.path:
-        # A patch that does not decode gets 422. Expansion, quota and the CSI driver give 403.
-        return fault.denial.type == "Invalid" and context.unit.apply == "client"
-    if fault.rule in ("duplicate-entry", "list-key-missing"):
-        return context.unit.apply == "client"  # server-side apply cannot merge, and says 500
-    is_undecodable = fault.rule == "wrong-type" and fault.path[:1] == ("metadata",)
-    return not is_undecodable and fault.denial.type != "Unknown"
-
-
-def _was_forced(context: Context) -> bool:
-    """Flux also obeys the mark on the live object, which a refused update cannot take off."""
-    if context.unit.deployer != "flux" or context.old is None:
-        return False
-    return flux_says(context.old.written, "force") == "enabled"
-
-
-def _deleted_at_sync(context: Context) -> Iterator[Fault]:
-    unit, (_, kind, _, name) = context.unit, context.identity
-    if not unit.recreates or kind not in _HOLD_DATA:
-        return
-    is_forced = unit.force and unit.replace
-    cause = "Force=true and Replace=true are both set" if is_forced else "it is a hook"
-    is_argo_hook = dig(context.written, "metadata", "annotations", _ARGO + "hook")
-    hook = _ARGO + "hook" if is_argo_hook else "helm.sh/hook"
-    yield Fault(
-        "deleted-at-every-sync",
-        ("metadata", "annotations", _ARGO + "sync-options" if is_forced else hook),
-        f'{_DEPLOYERS[unit.deployer]} will DELETE {kind} "{name}"'
-        f" and create it anew whenever it is synced: {cause}",
+    return unknown_field._replace(
+        message=f"{unknown_field.message}; under Argo CD it is silently dropped",
         stage="advice",
-        severity=None if is_forced else "warning",  # a hook may well be a throwaway VM
+        denial=None,
+        consequence="The cluster gets the object without this field, and may refuse it for that.",
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from vmgate import conversion
 from vmgate.rules.evaluation.vm_facts import VMFacts
-from vmgate.rules.functions import neighbours, zone_policy
+from vmgate.rules.functions import neighbours, sync, zone_policy
 from vmgate.supervisor.operator.hardware import slot_of
 from vmgate.supervisor.operator.machine import UNKNOWN_DISKS, image_disks
 from vmgate.values import Object, dig, spell
@@ -94,6 +94,7 @@ def _lost_fields(written: Object) -> list[list[str | int]]:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     **neighbours.FUNCTIONS,
+    **sync.FUNCTIONS,
     **zone_policy.FUNCTIONS,
     "assumesBootDisk": _assumes_boot_disk,
     "bootstrapSourceKind": _bootstrap_source_kind,

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from vmgate import fields
 from vmgate.findings import NotChecked
+from vmgate.sources.deployers import sync_settings
 from vmgate.sources.deployers.argocd_tools import choice
 from vmgate.sources.deployers.argocd_tools.overriding import with_overrides
 from vmgate.sources.deployers.argocd_tools.source import Application, Rendering
@@ -61,6 +62,7 @@ def _unit(application: Object) -> Unit:
     return Unit(
         name=fields.text(application, "metadata", "name") or "application",
         deployer="argocd",
+        sync=sync_settings.of_application(application),
         cluster="" if cluster in _IN_CLUSTER else cluster,
         namespace=resolved(fields.text(destination, "namespace")),
         prunes=automated.get("prune") is True and automated.get("enabled") is not False,

@@ -16,14 +16,6 @@ _HELM_DELETE_POLICIES = {
     "hook-succeeded": "HookSucceeded",
     "hook-failed": "HookFailed",
 }
-_HELM_ACTIONS = {
-    **{
-        f"{when}-{action}": action
-        for when in ("pre", "post")
-        for action in ("install", "upgrade", "rollback", "delete")
-    },
-    **dict.fromkeys(("test", "test-success"), "test"),
-}
 
 
 def listed(annotations: Object, key: str) -> list[str]:
@@ -61,12 +53,12 @@ def under_helm(annotations: Object, unit: Unit) -> Unit:
     """A hook is no part of the release, so neither an upgrade nor an uninstall removes it."""
     if HELM_HOOK not in annotations:
         return unit
-    events = fields.text(annotations, HELM_HOOK).lower().split(",")
-    actions = {_HELM_ACTIONS.get(event.strip()) for event in events}
+    # Helm's output has no hook with an unknown event, so each one ends in an action.
+    actions = {event.lower().rpartition("-")[2] for event in listed(annotations, HELM_HOOK)}
     actions -= set(unit.sync.without_hooks)
-    unit = unit._replace(prunes=False, create_only=None in actions or "upgrade" not in actions)
-    if None in actions or actions.isdisjoint(("install", "upgrade")):
-        return unit._replace(hook=Hook(HELM_HOOK, runs=bool(actions) and None not in actions))
+    unit = unit._replace(prunes=False, create_only="upgrade" not in actions)
+    if actions.isdisjoint(("install", "upgrade")):
+        return unit._replace(hook=Hook(HELM_HOOK, runs=bool(actions)))
     key = f"{HELM_HOOK}-delete-policy"
     policies = _helm_policies([name.lower() for name in listed(annotations, key)])
     if key not in annotations:

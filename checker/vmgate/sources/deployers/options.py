@@ -53,11 +53,6 @@ def is_server_side(shared: Sequence[str], own: Sequence[str]) -> bool:
     return SERVER_SIDE in options and REPLACE not in options and "ServerSideApply=false" not in own
 
 
-def chosen_options(options: Sequence[str]) -> dict[str, str]:
-    pairs = (option.strip().partition("=") for option in options)
-    return {name: setting for name, _, setting in pairs}
-
-
 def own_sync_options(value: Object) -> list[str]:
     return hooks.listed(fields.mapping(value, "metadata", "annotations"), SYNC_OPTIONS)
 

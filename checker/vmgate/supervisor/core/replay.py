@@ -17,6 +17,7 @@ from vmgate.supervisor.core.decoding import (
     prepare,
     without_nulls,
 )
+from vmgate.supervisor.sync import ignored
 from vmgate.values import Object, dig
 
 
@@ -100,6 +101,8 @@ def _apply(
 def _body(context: Context, manifest: Prepared, old: _Held | None) -> Object:
     """Gives the object that the request leads to, before defaults."""
     applied, is_server_side = manifest.applied, context.assumptions.mode == "server"
+    if old:
+        applied = ignored.as_sent(context, applied, old.real)
     if old and not context.unit.replace:
         previous = old.shown.applied
         if is_server_side:

@@ -1,18 +1,24 @@
-"""Points a fault that comes from the way Argo CD applies at the sync option to change."""
+"""Points a fault that comes from the way a deployer applies at the option to change."""
 
 import re
 
 from vmgate import fields
+from vmgate.checkers.kubernetes.sync.live_options import steps_to_remove, taken_off
 from vmgate.context import Context
 from vmgate.findings import Edit, Fault, Fix, SyncOption
 from vmgate.kinds import version_of
-from vmgate.sources.deployers.options import SYNC_OPTIONS, chosen_options, own_sync_options
+from vmgate.sources.deployers.options import (
+    FORCE,
+    REPLACE,
+    SERVER_SIDE,
+    SYNC_OPTIONS,
+    own_sync_options,
+)
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, dig
 
 _RULES = ("boot-disk-dropped", "unclaimed-boot-disk-dropped")
 _ANNOTATION: FieldPath = ("metadata", "annotations", SYNC_OPTIONS)
-_SERVER_SIDE = "ServerSideApply=true"
 _SERVER_SIDE_WORD = re.compile(r"\bServerSideApply(=[^,\s]*)?")
 
 
@@ -23,6 +29,10 @@ def at_sync_options(context: Context, faults: list[Fault]) -> list[Fault]:
     if found is None:
         return faults
     option, advice, fix = found
+    if FORCE in (*own_sync_options(context.written), *taken_off(context)):
+        advice, fix = f"{advice}, but not beside {FORCE}; {steps_to_remove(context, 'that')}", None
+    elif REPLACE in own_sync_options(context.written):
+        advice = f"{advice}; if the VM exists, {steps_to_remove(context, REPLACE)}"
     if version_of(context.written) == "v1alpha1":  # its list of volumes is always sent whole
         advice, fix = f"move the manifest from v1alpha1 with `vmgate migrate`, and {advice}", None
     elif context.settings.apply == "client":
@@ -36,28 +46,42 @@ def at_sync_options(context: Context, faults: list[Fault]) -> list[Fault]:
     return list(map(moved, faults))
 
 
+def for_release(context: Context, faults: list[Fault]) -> list[Fault]:
+    """A HelmRelease has its own name for server-side apply."""
+    unit = context.unit
+    if (unit.deployer, unit.apply) != ("helm", "client") or version_of(
+        context.written
+    ) == "v1alpha1":
+        return faults
+    advice = "set upgrade.serverSideApply to enabled in the HelmRelease"
+    return [fault._replace(help=advice) if fault.rule in _RULES else fault for fault in faults]
+
+
 def _remedy(context: Context) -> tuple[SyncOption, str, Fix | None] | None:
     """Returns None unless a sync option is the cause."""
     options = context.source.description.options
     if options is None or options.declaration is None:
         return None
-    own = chosen_options(own_sync_options(context.written))
-    chosen = chosen_options(options.sync_options) | own
-    is_client_side = chosen.get("ServerSideApply") != "true" and context.unit.apply == "client"
+    own = own_sync_options(context.written)
+    opts_out = "ServerSideApply=false" in own
+    is_off = opts_out or SERVER_SIDE not in (*options.sync_options, *own)
+    is_client_side = is_off and context.unit.apply == "client"
     if not (context.unit.replace or is_client_side):
         return None
-    change = f"set {_SERVER_SIDE}"
+    change = f"set {SERVER_SIDE}"
     if context.unit.replace:
         change = (
-            f"replace Replace=true with {_SERVER_SIDE}" if is_client_side else "drop Replace=true"
+            f"replace Replace=true with {SERVER_SIDE}" if is_client_side else "drop Replace=true"
         )
 
     fix: Fix | None = None
-    if ("Replace" if context.unit.replace else "ServerSideApply") in own:
+    if REPLACE in own if context.unit.replace else opts_out:
         if not context.unit.replace:
-            text = _SERVER_SIDE_WORD.sub(_SERVER_SIDE, fields.text(context.written, *_ANNOTATION))
+            text = _SERVER_SIDE_WORD.sub(SERVER_SIDE, fields.text(context.written, *_ANNOTATION))
             fix = Fix((Edit("set", _ANNOTATION, text),), safe=False)
         advice = f"{change} in the VM's sync-options annotation"
+        if REPLACE in options.sync_options:
+            advice += " and in the Application's syncOptions"
         return SyncOption(context.manifest.origin, _ANNOTATION), advice, fix
 
     files = context.cluster.inventory.memo.setdefault(ParsedFiles, ParsedFiles(context.source.tree))
@@ -76,5 +100,5 @@ def _remedy(context: Context) -> tuple[SyncOption, str, Fix | None] | None:
 def _with_server_side(path: FieldPath, options: list[str]) -> Edit:
     present = [at for at, option in enumerate(options) if _SERVER_SIDE_WORD.match(option.strip())]
     if present:
-        return Edit("set", (*path, present[-1]), _SERVER_SIDE)  # the last one wins
-    return Edit("set", path, [*options, _SERVER_SIDE])
+        return Edit("set", (*path, present[-1]), SERVER_SIDE)
+    return Edit("set", path, [*options, SERVER_SIDE])

@@ -1,0 +1,1 @@
+"""What the way of syncing makes of a verdict."""
