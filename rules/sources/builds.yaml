@@ -74,3 +74,30 @@ rules:
             fieldSpecs:
             - {kind: VirtualMachine, path: spec/volumes/persistentVolumeClaim/claimName}
         db.yaml: *db
+
+- id: vm-not-deployed
+  summary: A change adds a VM in a file that the kustomization or deployer around it leaves out.
+  severity: warning
+  reason: >-
+    Kustomize builds only the files that a kustomization lists, and a deployer reads only those that
+    its settings select. The change merges and syncs without an error, and no VM appears.
+  remedy: >-
+    list the file in the kustomization, or move it to where the deployer reads it; if it is not
+    meant to be deployed, add it to `exclude` in the config
+  dependsOn: [base]
+  examples:
+    given:
+      needs: [kustomize]
+      oldFiles:
+        kustomization.yaml: "resources: [db.yaml]"
+        db.yaml: *db
+    fail:
+      files:
+        kustomization.yaml: "resources: [db.yaml]"
+        db.yaml: *db
+        web.yaml: *vm
+    pass:
+      files:
+        kustomization.yaml: "resources: [db.yaml, web.yaml]"
+        db.yaml: *db
+        web.yaml: *vm

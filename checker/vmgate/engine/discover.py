@@ -34,6 +34,10 @@ def discover(options: Options) -> Workspace:
     earlier = sources.discover(base_tree, config, base_sniffs) if base_tree else Discovered()
     in_base = _relevant(earlier, base_tree, config, base_sniffs, selected) if base_tree else []
     discovered = sources.with_former_builds(sources.discover(tree, config, sniffs), in_base)
+    if base_tree and discovered.left_out:
+        from vmgate.sources.left_out import with_left_out_vms
+
+        discovered = with_left_out_vms(discovered, tree, base_tree)
     current = [
         LoadedSource(source, tree, contents.get(source.path, b""))
         for source in _relevant(discovered, tree, config, sniffs, selected)
@@ -151,6 +155,9 @@ def _base_revision(
         return LoadedSource(source, tree, tree.read(source.path))
 
     loaded = list(map(shared_or_own, in_base))
+    gaps = {(source.unit.name, gap) for source in in_base for gap in source.gaps}
+    for source in current:
+        source.has_new_gap = any((source.unit, gap) not in gaps for gap in source.description.gaps)
     return Revision(
         tree, loaded, is_incomplete=found.incomplete, states=states, owners=found.owners
     )

@@ -32,6 +32,7 @@ class LoadedSource:
 
     # `load` sets these, unless another process or an earlier run supplies them first.
     entries: Sequence[IndexEntry]
+    has_new_gap = False  # what the base has may have moved into a part that is not built
 
     def __init__(self, description: Source, tree: Tree, content: bytes) -> None:
         self.description = description
@@ -47,6 +48,8 @@ class LoadedSource:
         """Reads or builds the source, unless this process has done so already."""
         if self.loaded is None:
             self.loaded = load(self.description, self.tree, self.content)
+            if self.has_new_gap:
+                self.loaded = self.loaded._replace(incomplete=True)
             manifests = self.loaded.manifests
             self.entries = [(tuple(self.identity(m)), unique_keys(m.value)) for m in manifests]
         return self.loaded

@@ -1,6 +1,6 @@
 """Sorts the files of a tree into sources."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 
 from vmgate.config import settings_for
 from vmgate.config.model import Config
@@ -25,8 +25,15 @@ def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovere
     )
 
 
-def with_former_builds(discovered: Discovered, base: Iterable[Source]) -> Discovered:
+def with_former_builds(discovered: Discovered, base: Sequence[Source]) -> Discovered:
     """Adds the builds that had our kinds only in the base, since they may now just be broken."""
+    ours = {(s.path, s.unit.name) for s in base if s.inputs and s.holds == "ours"}
+    if ours:
+        kept = (
+            s._replace(holds="ours") if s.holds != "ours" and (s.path, s.unit.name) in ours else s
+            for s in discovered.sources
+        )
+        discovered = discovered._replace(sources=tuple(kept))
     if not discovered.unneeded:
         return discovered
     from vmgate.sources.factory import top_file

@@ -78,15 +78,20 @@ class SourceFactory(ParsedFiles):
 
     def overlay(self, folder: Source, recipe: KustomizeRecipe) -> Source:
         """Returns the source that builds a folder. `folder` supplies the unit and the options."""
-        closure = self.closure(folder.path, recipe)
+        closure = self.closure(folder.path, recipe, by_hand=not folder.unit.deployer)
         flags = self._sniff_files(closure.files, recipe.declaration)
         flags |= sniff_content(ascii(recipe.edits).encode())
         is_broken = closure.missing or closure.is_damaged
+        nearby = under(self.tree.files, folder.path)
         # There is no telling what it would hold, but a repo without our kinds is left alone.
-        if closure.obstacles or (is_broken and (self.has_ours or folder.unit.deployer)):
+        if closure.obstacles or closure.gaps or (is_broken and folder.unit.deployer):
             flags |= OURS
+        elif is_broken and self.has_ours:
+            # One that shows only other software is listed as not checked, and does not fail.
+            flags |= self._sniff_files(nearby, None) & OURS | CONTEXT if closure.resources else OURS
         elif not closure.resources:
-            flags |= self._sniff_files(under(self.tree.files, folder.path), None) & OURS
+            flags |= self._sniff_files(nearby, None) & OURS
+        folder = folder._replace(gaps=tuple(closure.gaps.values()))
         return self._build(folder, recipe, closure.files, flags)
 
     def chart(self, folder: Source, recipe: HelmRecipe) -> Source:
@@ -96,8 +101,8 @@ class SourceFactory(ParsedFiles):
         flags |= sniff_content(ascii(recipe.values).encode())
         return self._build(folder, recipe, files, flags)
 
-    def closure(self, folder: str, recipe: KustomizeRecipe) -> Closure:
-        return Closure(self, top_layers(self, folder, recipe))
+    def closure(self, folder: str, recipe: KustomizeRecipe, *, by_hand: bool = False) -> Closure:
+        return Closure(self, top_layers(self, folder, recipe), by_hand=by_hand)
 
     def without_missing_components(self, folder: str, edits: Object) -> Object:
         """What `ignoreMissingComponents` means, to both deployers."""

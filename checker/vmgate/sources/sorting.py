@@ -1,5 +1,7 @@
 """Sorts a tree that has overlays, charts or deployers. Each file ends up read, built or skipped."""
 
+from collections.abc import Callable
+
 from vmgate import fields
 from vmgate.findings import Skipped
 from vmgate.sources.factory import Applied, SourceFactory, consumed_files, top_file
@@ -9,7 +11,7 @@ from vmgate.sources.recipes import (
     HelmRecipe,
     KustomizeRecipe,
 )
-from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, PACK
+from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, OURS, PACK
 
 
 def sort_tree(factory: SourceFactory) -> Discovered:
@@ -34,7 +36,8 @@ def sort_tree(factory: SourceFactory) -> Discovered:
     sources += [b for b in builds if top_file(b) not in consumed and top_file(b) not in left_out]
     consumed.update(path for source in sources for path in consumed_files(source))
 
-    skipped = []
+    skipped, unlisted = [], []
+    around = _surroundings(factory, sources)
     overlays = {fields.folder_of(p) for p in parts if factory.sniffs.get(p, 0) & KUSTOMIZATION}
     for source in loose:
         path = source.path
@@ -43,6 +46,8 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         why = left_out.get(path)
         if not why and overlays and _is_leftover(path, overlays):
             why = "no kustomization lists it"
+        if factory.sniffs[path] & OURS and (reason := why or around(path)):
+            unlisted.append(Skipped(path, reason))
         if why and path not in factory.tree.selected.files:
             skipped.append(Skipped(path, why))
         else:
@@ -81,6 +86,7 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         factory.incomplete,
         tuple(unneeded),
         tuple(factory.owners.values()),
+        left_out=tuple(entry for entry in unlisted if "plugin" not in entry.why),
     )
 
 
@@ -133,6 +139,32 @@ def _pack_files(factory: SourceFactory) -> set[str]:
 def _is_wanted(factory: SourceFactory, source: Source) -> bool:
     """False for a build whose folder is excluded."""
     return not source.inputs or factory.is_included(top_file(source))
+
+
+def _surroundings(factory: SourceFactory, sources: list[Source]) -> Callable[[str], str]:
+    """Tells why a loose file is not deployed, if its neighbours are."""
+    listed = {
+        fields.folder_of(path)
+        for source in sources
+        if isinstance(source.recipe, KustomizeRecipe)
+        for path in source.inputs
+        if factory.sniffs.get(path, 0) & OURS and path.startswith(f"{source.path}/".lstrip("/"))
+    }
+    applications = {
+        fields.folder_of(source.path): source.unit.name
+        for source in sources
+        if source.unit.deployer == "argocd" and not source.recipe
+    }
+
+    def why(path: str) -> str:
+        if (folder := fields.folder_of(path)) in listed:
+            return "no kustomization lists it"
+        while folder := fields.folder_of(folder):
+            if name := applications.get(folder):
+                return f'the Application "{name}" reads {folder} without `recurse`'
+        return ""
+
+    return why
 
 
 def _is_leftover(path: str, overlays: set[str]) -> bool:

@@ -1,14 +1,17 @@
 """What a Kustomize build will read, worked out without running it."""
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from vmgate import fields
 from vmgate.documents import Document
+from vmgate.sources.model import Gap
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.recipes import KustomizeRecipe
+from vmgate.sources.tree.walk import is_ignored
 from vmgate.values import FieldPath, Object
 
 GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
@@ -23,7 +26,11 @@ _FIELDS = {
     *("images", "imageTags", "replicas", "configurations", "openapi", "buildMetadata"),
     *("helmCharts", "helmGlobals", "helmChartInflationGenerator", "sortOptions"),
 }
+_CHART_FIELDS = {"helmCharts": "name", "helmChartInflationGenerator": "chartName"}
 _MAX_DEPTH = 100
+
+# A layer's file and its path there, and then a field of the layer and an index.
+Place = tuple[tuple[str, FieldPath], tuple[str, int]]
 
 
 class Layer(NamedTuple):
@@ -35,31 +42,41 @@ class Layer(NamedTuple):
 
 
 class Closure:
-    """Everything that one build depends on."""
+    """Everything that one build depends on.
 
-    def __init__(self, parsed: ParsedFiles, top: list[Layer]) -> None:
+    A part that only adds objects, and that an offline check cannot have, is a gap: the rest is
+    built without it. One that may change the other objects is an obstacle.
+    """
+
+    def __init__(self, parsed: ParsedFiles, top: list[Layer], *, by_hand: bool = False) -> None:
+        """Whoever applies it `by_hand` may have more files than Git has. A deployer does not."""
+        self.layers: list[Layer] = []
+        self.gaps: dict[Place, Gap] = {}
         self.files: dict[str, None] = {}  # in order, with missing files, which may appear later
         self.resources: list[str] = []
         self.embedded: set[str] = set()  # by generators
-        self.secrets: list[str] = []  # the embedded files that go into a Secret
         self.missing: list[tuple[Written, str]] = []  # resources, each with where it is listed
         self.obstacles: list[str] = []  # why it cannot be built offline
         self.is_damaged = False  # a kustomization is broken, empty, or misspells `resources`
         self.transforms = False  # the objects come out changed
         self._parsed = parsed
+        self._by_hand = by_hand
         for layer in top:
             self._add_layer(layer, False, 0)
 
     def _add_layer(self, layer: Layer, of_plugins: bool, depth: int) -> None:
         self.files[layer.origin.file] = None
+        self.layers.append(layer)
         value = layer.value
         self.transforms |= not _INERT_FIELDS.issuperset(value)
         if not layer.origin.at:  # else it is a part of a deployer's object
             is_broken = bool(self._parsed.stream(layer.origin.file).problems)
             is_misspelt = "resources" not in value and not _FIELDS.issuperset(value)
             self.is_damaged |= is_broken or is_misspelt or not value
-        if value.get("helmCharts") or value.get("helmChartInflationGenerator"):
-            self.obstacles.append(f"{layer.origin.file} needs Kustomize's Helm plugin")
+        for key, name in _CHART_FIELDS.items():
+            for index, chart in enumerate(fields.items(value, key)):
+                what = f'the chart "{fields.text(chart, name)}"'
+                self._add_gap(layer, (key, index), what, "it needs Kustomize's Helm plugin")
         for key in ("resources", "bases", "components", *_PLUGIN_FIELDS):
             for index, entry in enumerate(fields.items(value, key)):
                 if not isinstance(entry, str):
@@ -67,14 +84,61 @@ class Closure:
                 is_plugin = of_plugins or key in _PLUGIN_FIELDS
                 if is_plugin and is_inline(entry):
                     self._add_plugins(self._parsed.inline(entry).documents, layer.folder)
+                elif not is_plugin and key != "components" and self._is_gap(layer, (key, index)):
+                    continue
                 elif (path := self._resolve(layer.folder, entry)) is not None:
                     self._add_entry(layer, (key, index), path, is_plugin, depth)
-        self._add_data(layer.folder, _data_files(value))
+        for path in filter(self._is_generated, self._add_data(layer.folder, _data_files(value))):
+            self.obstacles.append(f"it needs {path}, which Git ignores")
         for key, kind in GENERATORS.items():
-            for generator in fields.items(value, key):
+            for index, generator in enumerate(fields.items(value, key)):
                 paths = self._add_data(layer.folder, _generator_files(generator))
                 self.embedded.update(paths)
-                self.secrets += paths if kind == "Secret" else ()
+                self._add_generator(layer, (key, index), kind, paths)
+
+    def _add_generator(
+        self, layer: Layer, at: tuple[str, int], kind: str, paths: list[str]
+    ) -> None:
+        generator = layer.value[at[0]][at[1]]
+        for path in paths:
+            is_private = kind == "Secret" and self._by_hand and not self._parsed.tree.is_file(path)
+            if not (is_private or self._is_generated(path)):
+                continue
+            why = f"it makes a {kind} of {path}, which is not in the repo"
+            if fields.text(generator, "behavior") in ("merge", "replace"):
+                self.obstacles.append(why)
+            else:
+                what = f'the {kind} "{fields.text(generator, "name")}"'
+                self._add_gap(layer, at, what, why, kind)
+
+    def _is_gap(self, layer: Layer, at: tuple[str, int]) -> bool:
+        """Records an entry of `resources` as a gap, if it is one."""
+        entry, parsed = layer.value[at[0]][at[1]], self._parsed
+        path = fields.joined(layer.folder, entry)
+        if _REMOTE.search(entry):
+            what, why = f"the remote {fields.without_credentials(entry)}", "it needs the network"
+        elif parsed.is_outside(path) or parsed.tree.is_file(path) or layer_in(parsed, path):
+            return False
+        elif self._is_in_link_or_submodule(path):
+            what, why = path, "it is in a submodule or behind a link"
+        elif self._is_generated(path):
+            what, why = path, "Git ignores it, and it is not here; generate it before the check"
+        else:
+            return False
+        self._add_gap(layer, at, what, why)
+        return True
+
+    def _add_gap(
+        self, layer: Layer, at: tuple[str, int], what: str, why: str, kind: str = ""
+    ) -> None:
+        checksum = zlib.crc32(ascii(layer.value[at[0]][at[1]]).encode())
+        gap = Gap(f"{what} in {layer.origin.file}", why, kind, checksum)
+        self.gaps[(layer.origin.file, layer.origin.at), at] = gap
+
+    def _is_generated(self, path: str) -> bool:
+        tree = self._parsed.tree
+        is_absent = self._by_hand and not (tree.is_file(path) or tree.is_folder(path))
+        return is_absent and is_ignored(path, tree.read)
 
     def _add_entry(self, by: Layer, at: FieldPath, path: str, is_plugin: bool, depth: int) -> None:
         parsed = self._parsed
@@ -86,6 +150,8 @@ class Closure:
         if not parsed.tree.is_file(path):
             if self._is_in_link_or_submodule(path):
                 self.obstacles.append(f"{path} is in a submodule or behind a link")
+            elif self._is_generated(path):
+                self.obstacles.append(f"it needs {path}, which Git ignores")
             self.missing.append((by.origin._replace(at=by.origin.at + at), path))
         elif is_plugin:
             self._add_plugins(parsed.stream(path).documents, by.folder)

@@ -4,9 +4,11 @@ import json
 import re
 
 from vmgate import documents, fields
+from vmgate.findings import NotChecked
 from vmgate.sources.builds import programs
-from vmgate.sources.builds.kustomization import Closure, Layer, layer_in, top_layers
+from vmgate.sources.builds.kustomization import GENERATORS, Closure, Layer, layer_in, top_layers
 from vmgate.sources.builds.origins import with_origins
+from vmgate.sources.builds.partial import without_gaps
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.builds.references import with_dangling_references
 from vmgate.sources.model import FileFault, Loaded, Source
@@ -14,6 +16,7 @@ from vmgate.sources.reading import templates
 from vmgate.sources.reading.manifests import manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.recipes import KustomizeRecipe
+from vmgate.sources.sniffing import sniff_content
 from vmgate.sources.tree.files import Tree
 from vmgate.values import Object, merge
 
@@ -24,29 +27,37 @@ _YAML = (".yaml", ".yml", ".json", "Kustomization")
 def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tuple[Loaded, str]:
     """The built objects, and the text that they were read from."""
     top = top_layers(parsed, source.path, recipe)
-    closure = Closure(parsed, top)
+    closure = Closure(parsed, top, by_hand=not source.unit.deployer)
     if obstacle := recipe.obstacle or next(iter(closure.obstacles), ""):
         raise NotBuilt(obstacle)
     if recipe.failure:
         raise BuildFailed(recipe.failure)
-    for path in closure.secrets:
-        # Whoever applies it by hand has the file. A deployer has only what is in Git.
-        if not source.unit.deployer and not parsed.tree.is_file(path):
-            raise NotBuilt(f"it makes a Secret of {path}, which is not in the repo")
+    unchecked = tuple(NotChecked(gap.what, gap.why) for gap in closure.gaps.values())
+    if unchecked and not (closure.missing or _has_more_than_gaps(closure, parsed)):
+        return Loaded(not_checked=unchecked), ""
     for path in closure.resources:
         if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
     try:
         output = _run(source.path, recipe, closure, parsed)
     except BuildFailed as failure:
-        raise _explained(failure, closure, parsed) from failure
+        explained = _explained(failure, closure, parsed)
+        if unchecked and isinstance(explained, BuildFailed) and not explained.location:
+            raise NotBuilt(f"it does not build without {unchecked[0].what}") from failure
+        raise explained from failure
     stream = documents.read(output, "")
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
     faults = _duplicate_keys(closure, parsed)
     traced = with_origins(manifests_of(stream, source.path, source.unit), top, parsed)
-    loaded = Loaded(tuple(with_dangling_references(traced)), faults)
+    loaded = Loaded(tuple(with_dangling_references(traced)), faults, unchecked)
     return loaded, stream.text
+
+
+def _has_more_than_gaps(closure: Closure, parsed: ParsedFiles) -> bool:
+    """Whether the rest is worth a build: most such overlays hold other people's software."""
+    tops = (layer.origin.file for layer in closure.layers if layer.value.keys() & GENERATORS)
+    return any(sniff_content(parsed.tree.read(path)) for path in (*closure.resources, *tops))
 
 
 def version(tree: Tree) -> bytes:
@@ -66,6 +77,16 @@ def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedF
         own, edits = layer_in(parsed, folder), recipe.edits or {}
         if own and recipe.own is not None:
             own = own._replace(value=recipe.own)
+        for layer in closure.layers if closure.gaps else ():
+            file = layer.origin.file
+            if layer.origin.at:
+                edits = without_gaps(layer._replace(value=edits), closure, parsed)
+            elif not parsed.stream(file).problems:
+                is_own = own is not None and file == own.origin.file
+                whole = own if own and is_own else layer
+                if (value := without_gaps(whole, closure, parsed)) is not whole.value:
+                    scratch.write(file, json.dumps(value, ensure_ascii=False).encode())
+                    own = whole._replace(value=value) if is_own else own
         if (edits or recipe.own is not None) and not (
             own and parsed.stream(own.origin.file).problems
         ):
@@ -98,9 +119,10 @@ def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> E
         is_folder = parsed.tree.is_folder(path)
         problem = "has no kustomization file" if is_folder else "does not exist"
         return BuildFailed(f"{path} {problem}", entry.locate(()))
+    top = closure.layers[0].origin.locate(()) if closure.gaps else None
     for path in closure.files:
-        if not parsed.tree.is_file(path):
-            return BuildFailed(f"{path} does not exist")
+        if not parsed.tree.is_file(path) and not (closure.gaps and path in closure.embedded):
+            return BuildFailed(f"{path} does not exist", top)
     if "PatchTransformer with config" in str(failure):
         return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch")
     cause = re.split(r"accumulation of path '[^']*': |accumulating \w+: ", str(failure))[-1]

@@ -1,7 +1,7 @@
 """Lists a folder without Git's help, honouring .gitignore files as Git would."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from vmgate.config.patterns import compile_patterns
 
@@ -28,6 +28,17 @@ def walk(root: str, folder: str, *, deep: bool = True) -> Iterator[str]:
                     yield path
             elif deep and not (ignores and ignores(f"{path}/")):
                 pending.append((f"{path}/", patterns))
+
+
+def is_ignored(path: str, read: Callable[[str], bytes]) -> bool:
+    """Whether a .gitignore above the path names it, as a file or as a folder."""
+    prefixes = ["", *(path[: at + 1] for at, char in enumerate(path) if char == "/")]
+    ignores = compile_patterns(
+        pattern
+        for prefix in prefixes
+        for pattern in rooted(read(f"{prefix}.gitignore").decode("utf-8-sig", "replace"), prefix)
+    )
+    return ignores(path) or ignores(f"{path}/")
 
 
 def rooted(text: str, prefix: str) -> tuple[str, ...]:
