@@ -21,6 +21,7 @@ from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.rulebook import Rulebook
 from vmgate.sources.model import FileFault, Loaded
 from vmgate.sources.reading.lookalikes import explained
+from vmgate.sources.sniffing import DEPLOYER, OURS, PACK
 
 
 def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
@@ -36,7 +37,9 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
         else:
             objects += _checked_objects(context, verdict)
         if faults := _all_faults(context, verdict):
-            findings += _findings(workspace, context, faults)
+            found = _findings(workspace, context, faults)
+            is_foreign = verdict is None and _is_foreign(workspace, context)
+            findings += map(_at_most_a_warning, found) if is_foreign else found
         not_checked += context.not_checked
         lookups |= context.inventory.lookups
         files |= context.files_read
@@ -85,6 +88,16 @@ def file_findings(faults: Iterable[FileFault], rulebook: Rulebook) -> list[Findi
         for fault, location in faults
         if rulebook.is_on(rulebook.rules[fault.rule])
     ]
+
+
+def _is_foreign(workspace: Workspace, context: Context) -> bool:
+    """Whether a fault in this object, which is of no known kind, is no matter for a Supervisor."""
+    flags = workspace.sniffs.get(context.source.file, OURS)
+    return not (context.unit.deployer or flags & (OURS | DEPLOYER | PACK))
+
+
+def _at_most_a_warning(finding: Finding) -> Finding:
+    return finding._replace(severity="warning") if finding.severity == "error" else finding
 
 
 def _checked_objects(context: Context, verdict: Verdict) -> list[CheckedObject]:

@@ -58,6 +58,15 @@ class Unit(NamedTuple):
     hook: Hook | None = None
 
 
+class Gap(NamedTuple):
+    """A part of an overlay that an offline check cannot have, such as a remote resource."""
+
+    what: str
+    why: str
+    kind: str  # of its objects, if that is known
+    checksum: int  # of the entry that names it, so that another version is another gap
+
+
 class Source(NamedTuple):
     """What is read in one go: a file, or the output of one build."""
 
@@ -70,6 +79,8 @@ class Source(NamedTuple):
     # What the files of a build seem to hold: our kinds, what those refer to, or neither.
     holds: Literal["ours", "context", "neither"] = "ours"
     owner: OwnerId | None = None  # the deployer object that applies it
+    gaps: tuple[Gap, ...] = ()  # what an overlay is built without
+    is_unpromoted: bool = False  # its deployer follows another revision, so it deploys nothing yet
 
 
 class Manifest(NamedTuple):
@@ -113,3 +124,4 @@ class Discovered(NamedTuple):
     incomplete: bool = False  # a deployer's objects could not be read, so sources may be missing
     unneeded: tuple[Source, ...] = ()  # builds that show no sign of our kinds, and are left out
     owners: tuple[Owner, ...] = ()
+    left_out: tuple[Skipped, ...] = ()  # files of our kinds that what is around them omits

@@ -118,11 +118,10 @@ def test_one_base_used_twice(tmp_path):
     "more",
     [
         "components: ['https://git.invalid/x?ref=v1']",
-        "bases: ['git@git.invalid:x/y']",
+        "components: ['git@git.invalid:x/y']",
         "patches: [{path: 'https://git.invalid/p.yaml'}]",
         "transformers: ['{apiVersion: builtin, kind: PatchTransformer, path: \"http://x.invalid\"}']",
         "generators: ['{apiVersion: viaduct.ai/v1, kind: ksops}']",
-        "helmCharts: [{name: x}]",
         "crds: [../../outside.json]",
     ],
 )

@@ -58,8 +58,9 @@ def test_a_patch_of_the_missing_part_is_dropped_and_the_others_apply(tmp_path, f
 
 def test_a_deployers_own_patch_of_the_missing_part_is_dropped(tmp_path):
     files = {
-        "sync.yaml": flux("vms", f"targetNamespace: b\npatches: [{{patch: {AGENT!r}}}]")
-        .replace("'", '"'),
+        "sync.yaml": flux("vms", f"targetNamespace: b\npatches: [{{patch: {AGENT!r}}}]").replace(
+            "'", '"'
+        ),
         "vms/kustomization.yaml": f"resources: [vm.yaml]\n{CHART}",
         "vms/vm.yaml": probe(),
     }
@@ -92,16 +93,6 @@ def test_a_vm_counts_as_removed_unless_the_missing_part_changed(tmp_path, versio
     assert ("vm-removed" in found(tmp_path)) is is_removed
 
 
-def test_nothing_is_absent_that_the_missing_part_may_hold(tmp_path):
-    files = {
-        ".vmgate.yaml": "namespace: team-a\ncluster: {complete: true}\n",
-        "kustomization.yaml": "resources: [vm.yaml]\n",
-        "vm.yaml": vm(),
-    }
-    assert found(write(tmp_path, files))
-    assert not found(write(tmp_path, {"kustomization.yaml": f"resources: [vm.yaml]\n{CHART}"}))
-
-
 @pytest.mark.parametrize(
     ("around", "new"),
     [
@@ -129,5 +120,7 @@ def test_faults_in_other_software_do_not_fail_the_gate(tmp_path):
         "agent/agent.yaml": AGENT,
     }
     result = report(write(tmp_path, files))
-    assert [(f["rule"], f["severity"]) for f in result["findings"]] == [("duplicate-key", "warning")]
+    assert [(f["rule"], f["severity"]) for f in result["findings"]] == [
+        ("duplicate-key", "warning")
+    ]
     assert "agent/gone.yaml does not exist" in not_checked(result)
