@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 from vmgate.apiserver.crds.catalog import Catalog, Kind, Version
 from vmgate.config.model import ApplyMode, Config, Settings
 from vmgate.findings import Fault, Identity, NotChecked, Subject
+from vmgate.inventory.ownership.model import Fate
 from vmgate.inventory.revisions import Cluster, Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.view import View
@@ -102,6 +103,8 @@ class Context(NamedTuple):
     assumptions: Assumptions = Assumptions()
     blanks: tuple[FieldPath, ...] = ()  # mappings and lists for which a placeholder stood
     policies: AdmissionPolicies | None = None  # None unless one is bound
+
+    fate: Fate | None = None  # only of a manifest of the base that the change does not keep
     facts: Object | None = None  # None unless it is of a built-in kind that is checked in full
 
     @property

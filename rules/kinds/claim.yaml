@@ -34,7 +34,7 @@ rules:
   summary: A change removes a claim that is labelled as instance storage.
   layer: removal
   when: label in labels
-  warnWhen: "!unit.prunes"
+  warnWhen: "!(fate.deletes && fate.certain)"
   message: only a privileged user can delete a claim that has the label {label}
   reason: The operator deletes these claims along with their VM, and refuses a tenant's prune.
   remedy: have the deployer forget the claim without deleting it

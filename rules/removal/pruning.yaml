@@ -1,8 +1,10 @@
 version: 1
 defaults:
   layer: removal
+  at: metadata.name
   params: {acknowledged: []}
-  warnWhen: "!unit.prunes"
+  warnWhen: "!(fate.deletes && fate.certain)"
+  assumes: "{fate.assumes}"
 sample:
   apiVersion: vmoperator.vmware.com/v1alpha5
   kind: VirtualMachine
@@ -14,27 +16,26 @@ sample:
     volumes: [{name: data, persistentVolumeClaim: {claimName: db-data}}]
 rules:
 - id: vm-removed
-  summary: A change removes or renames a VM, so pruning deletes it.
+  summary: A change deletes a VM, or leaves it without an owner.
   kinds: [VirtualMachine]
-  at: metadata.name
   let:
     id: &id "(has(metadata.namespace) ? metadata.namespace + '/' : '') + self"
-    successor: vm.successor()
+    successor: &successor "fate.outcome == 'replaced' ? '' : vm.successor()"
     claims: >-
       spec.?volumes.orValue([]).map(volume, volume.?persistentVolumeClaim.claimName.orValue(''))
-      .filter(claim, cluster.wasRemoved('PersistentVolumeClaim', claim))
+      .filter(claim, vm.fateOf('PersistentVolumeClaim', claim).verb == fate.verb)
   when: "!(id in params.acknowledged)"
   message: >-
-    this change removes VM "{self}"{size(claims) == 0 ? '' : ' and its claims ' + claims.join(', ')},
-    so pruning {unit.prunes ? 'will' : 'would'} delete the VM with its boot
-    disk{successor == '' ? '' : '; "' + successor + '" has the same spec, which looks like a rename'}
+    this change {fate.verb} VM "{self}"{size(claims) == 0 ? '' : ' and its claims ' + claims.join(', ')}:
+    {fate.reason}{successor == '' ? '' : '; "' + successor + '" has the same spec, which looks like a rename'}
   help: >-
-    {successor == '' ? '' : 'a VM cannot be renamed, so keep the name; '}if it is meant to go, add
-    "{id}" to rules.params.vm-removed.acknowledged in the config
-  consequence: Pruning cannot be undone. The line shown is that of the base revision.
+    {successor != '' ? 'a VM cannot be renamed, so keep the name; ' : fate.steps == '' ? '' : fate.steps + '; '}if
+    it is meant to go, add "{id}" to rules.params.vm-removed.acknowledged in the config
+  consequence: A deleted VM takes its boot disk with it. The line shown is that of the base revision.
   reason: >-
-    A deployer that prunes deletes what has left Git, and a new name or namespace is a new, empty VM.
-    This is an error where Argo CD or Flux is known to prune the object, and otherwise a warning.
+    A deployer deletes what it no longer applies if it prunes, and may delete all its objects when it
+    is itself removed or renamed. A new name or namespace is a new, empty VM. This is an error where
+    Argo CD or Flux is known to delete the VM, and otherwise a warning.
   remedy: keep the VM, or list it as namespace/name in this rule's `acknowledged` parameter
   examples:
     given: {old: {}}
@@ -47,25 +48,27 @@ rules:
       config: {rules: {params: {vm-removed: {acknowledged: [team-a/db]}}}}
 
 - id: claim-removed
-  summary: A change removes or renames a claim that a VM uses, so pruning deletes it.
+  summary: A change deletes a claim that a VM uses, or leaves it without an owner.
   kinds: [PersistentVolumeClaim]
-  at: metadata.name
   let:
     id: *id
-    holder: cluster.otherUser('claim/' + self, '')
-    owner: "holder != null ? holder : cluster.formerUser('claim/' + self)"
-    successor: vm.successor()
+    holder: "cluster.marked('claim/' + self).filter(machine, vm.isOutlastedBy(machine))[?0].orValue(null)"
+    owner: >-
+      holder != null ? holder :
+      vm.formerUsers('claim/' + self).filter(machine, vm.isOutlastedBy(machine))[?0].orValue(null)
+    successor: *successor
   when: owner != null && !(id in params.acknowledged)
   message: >-
-    this change removes the claim "{self}", which VM "{owner.metadata.name}"
-    {holder == null ? 'used' : 'uses'}, so pruning {unit.prunes ? 'will' : 'would'} delete its
-    data{successor == '' ? '' : '; "' + successor + '" has the same spec, which looks like a rename'}
+    this change {fate.verb} the claim "{self}", which VM "{owner.metadata.name}"
+    {holder == null ? 'used' : 'uses'}:
+    {fate.reason}{successor == '' ? '' : '; "' + successor + '" has the same spec, which looks like a rename'}
   help: >-
-    keep the claim{successor == '' ? '' : ', since one of another name is a new, empty disk'};
+    {successor != '' ? 'keep the claim, since one of another name is a new, empty disk' :
+    fate.steps == '' ? 'keep the claim' : fate.steps};
     if its data is meant to go, add "{id}" to rules.params.claim-removed.acknowledged in the config
   related:
   - {label: used here, object: holder, field: spec.volumes, when: holder != null}
-  consequence: Pruning cannot be undone. The line shown is that of the base revision.
+  consequence: A deleted claim takes its data with it. The line shown is that of the base revision.
   reason: The claim is deleted, and its disk with it, as soon as no VM has it attached.
   remedy: keep the claim, or list it as namespace/name in this rule's `acknowledged` parameter
   dependsOn: [base, inventory]

@@ -57,7 +57,7 @@ def check_context(context: Context) -> Verdict | None:
 
 
 def check_removals(workspace: Workspace) -> Verdicts:
-    """Runs the `removal` rules on the base's objects that the change removes."""
+    """Runs the `removal` rules on the base's objects that the change does not keep."""
     for context in removed_contexts(workspace):
         if context.is_known and (manifest := prepare(context)).is_decodable:
             request = Request(context, manifest.defaulted, None, context.user)

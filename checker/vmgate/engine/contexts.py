@@ -9,8 +9,10 @@ from vmgate.conversion import HUB
 from vmgate.engine.results import Part
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Identity
+from vmgate.inventory.index import Key
+from vmgate.inventory.ownership.model import Fate
 from vmgate.inventory.revisions import Revision
-from vmgate.inventory.sources import LoadedSource, placeholders_of
+from vmgate.inventory.sources import Destination, LoadedSource, placeholders_of
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, version_of
 from vmgate.releases import (
@@ -47,15 +49,28 @@ def pack_context(workspace: Workspace, source: LoadedSource, revision: Revision)
 
 
 def removed_contexts(workspace: Workspace) -> list[Context]:
-    """The base's manifests that are gone. Each sees the inventory that is left."""
-    revision = workspace.revision
-    contexts = {}
-    for source in filter(workspace.is_selected, revision.outdated):
-        removed = revision.cluster(source.destination).inventory.removed
-        for position, (identity, _) in enumerate(source.entries):
-            if identity in removed:
-                contexts[source.destination, identity] = context_at(workspace, source, position)
-    return list(contexts.values())
+    """The base's manifests that the change orphans, deletes or replaces, each with its fate.
+
+    They see the inventory that is left.
+    """
+    worst: dict[tuple[Destination, Key], tuple[LoadedSource, int, Fate]] = {}
+    for (source, position), fate in workspace.revision.fates.items():
+        is_named = any(workspace.selected(file) for file in fate.files)
+        if fate.is_safe or not (is_named or workspace.is_selected(source)):
+            continue
+        key = source.destination, source.entries[position][0]
+        if key not in worst or fate.harm >= worst[key][2].harm:
+            worst[key] = source, position, fate
+    return [_removed_context(workspace, *found) for found in worst.values()]
+
+
+def _removed_context(
+    workspace: Workspace, source: LoadedSource, position: int, fate: Fate
+) -> Context:
+    context = context_at(workspace, source, position)
+    named = workspace.rulebook(source.settings.rules).removal_kinds
+    is_named = context.kind is None and context.identity[:2] in named
+    return context._replace(fate=fate, is_known=context.is_known or is_named)
 
 
 def context_at(

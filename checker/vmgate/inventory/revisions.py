@@ -7,23 +7,21 @@ from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
-from vmgate import fields, releases
+from vmgate import releases
 from vmgate.apiserver.crds.catalog import Catalog, bundled
-from vmgate.apiserver.crds.recognise import unrecognised
 from vmgate.config.model import Settings
 from vmgate.findings import NotChecked
 from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
 from vmgate.inventory.default_target import States
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
+from vmgate.inventory.ownership.model import KEPT, Fate
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
 from vmgate.inventory.unread import Unread, unread_file
 from vmgate.releases import (
-    LATEST,
     Target,
 )
 from vmgate.sources import Tree
-from vmgate.sources.model import Manifest
 from vmgate.sources.owners import Owner
 
 CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
@@ -193,56 +191,41 @@ class Revision:
         return Revision(self.base.tree, self.base.sources, self.base, skipped=self.skipped)
 
     @cached_property
+    def fates(self) -> dict[tuple[LoadedSource, int], Fate]:
+        """What becomes of the base's objects that are not kept, by source and position."""
+        base = self.base
+        if not base or not (self.outdated or self.owners != base.owners):
+            return {}
+        if self.is_incomplete and not base.is_incomplete:
+            return {}  # the change broke a deployer's object, which is reported as that
+        from vmgate.inventory.ownership.objects import ObjectFates
+
+        fates = dict(ObjectFates((base.sources, self.sources), (base.owners, self.owners)))
+        if self.is_incomplete:
+            doubt = "no deployer object that vmgate cannot read applies it"
+            return {at: fate._replace(assumes=fate.assumes or doubt) for at, fate in fates.items()}
+        return fates
+
+    def fate_of(self, destination: Destination, identity: Key) -> Fate:
+        """Of several definitions of the object, the one that fares worst counts."""
+        return self._worst_fates.get((destination, identity), KEPT)
+
+    @cached_property
+    def _worst_fates(self) -> dict[tuple[Destination, Key], Fate]:
+        fates = sorted(self.fates.items(), key=lambda item: item[1].harm)
+        return {(source.destination, source.entries[at][0]): fate for (source, at), fate in fates}
+
+    @cached_property
     def removed(self) -> dict[Destination, frozenset[Key]]:
         """What the base defines and this revision is known not to."""
-        if self.is_incomplete:
-            return {}
-        removed = {}
-        for destination, sources in _grouped(self.outdated).items():
-            current = self._by_destination.get(destination, ())
-            if gone := _identities(sources) - _identities(current):
-                added = _identities(s for s in current if s in self.changed) - _identities(sources)
-                gone -= _perhaps_kept(gone, added)
-                removed[destination] = gone - self._perhaps_unread(sources, current)
-        return removed
-
-    def _perhaps_unread(
-        self, outdated: Sequence[LoadedSource], current: Sequence[LoadedSource]
-    ) -> frozenset[Key]:
-        """A source that cannot be read in full may still hold what it held, or what moved there."""
-        unread = {(s.file, s.unit) for s in current if s in self.changed and _is_unread(s)}
-        is_any_new = not unread <= {(source.file, source.unit) for source in outdated}
-        return _identities(s for s in outdated if is_any_new or (s.file, s.unit) in unread)
-
-
-def _is_unread(source: LoadedSource) -> bool:
-    loaded = source.load()
-    return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
-
-
-def _is_misspelt(manifest: Manifest) -> bool:
-    fault = unrecognised(manifest.value, bundled(LATEST))
-    return fault is not None and fault.fix is not None
-
-
-def _is_nameless(manifest: Manifest) -> bool:
-    """Says whether there is no telling which object this is."""
-    paths = ("apiVersion",), ("kind",), ("metadata", "name")
-    is_named = all(fields.text(manifest.value, *path) for path in paths)
-    is_open = not {paths[-1], ("metadata", "namespace")}.isdisjoint(manifest.placeholders)
-    return not manifest.identity and (is_open or not is_named)
-
-
-def _perhaps_kept(gone: frozenset[Key], added: frozenset[Key]) -> set[Key]:
-    """A namespace that is now written out, or now left out, may be the one that it always was."""
-    namespaces = defaultdict(set)
-    for group, kind, namespace, name in added:
-        namespaces[group, kind, name].add(namespace)
-    return {
-        key
-        for key in gone
-        if (now := namespaces.get((key[0], key[1], key[3]))) and (not key[2] or "" in now)
-    }
+        gone = defaultdict(set)
+        for (source, position), fate in self.fates.items():
+            if fate.outcome in ("deleted", "orphaned") and not fate.assumes:
+                gone[source.destination].add(source.entries[position][0])
+        return {
+            destination: frozenset(keys) - _identities(self._by_destination.get(destination, ()))
+            for destination, keys in gone.items()
+        }
 
 
 def _grouped(sources: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSource]]:

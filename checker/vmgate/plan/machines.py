@@ -21,11 +21,18 @@ _MODES = ("createMode", "updateMode", "powerOnMode")
 
 
 def deleted_machine(context: Context) -> Machine:
-    if context.unit.prunes:
-        note = "the deployer prunes, so it will delete the VM"
+    """Describes a VM of the base that the change orphans, deletes or replaces."""
+    fate = context.fate
+    assert fate
+    if fate.owner is None:
+        notes = ["no deployer is known to prune it, so the VM may stay until someone deletes it"]
     else:
-        note = "no deployer is known to prune it, so the VM may stay until someone deletes it"
-    return _named(context, "delete")._replace(notes=[note])
+        notes = [f"this change {fate.verb} the VM: {fate.reason}"]
+    if fate.outcome == "orphaned":
+        notes.append("the VM stays until someone deletes it")
+    if fate.assumes:
+        notes.append(f"this assumes that {fate.assumes}")
+    return _named(context, "delete")._replace(notes=notes)
 
 
 def planned_machine(workspace: Workspace, context: Context, everything: bool) -> Machine | None:
@@ -82,13 +89,22 @@ def _named(context: Context, action: Action) -> Machine:
 
 def _action(context: Context, verdict: Verdict) -> Action:
     earlier, manifest = context.old, context.manifest
+    if _is_replaced(context):
+        return "create"
     if earlier and earlier.manifest.value == manifest.value:
         return "create" if manifest.recreate and not earlier.manifest.recreate else "unchanged"
     # A manifest that cannot be decoded is never replayed, so its old form was not looked up.
     return "change" if verdict.old or (earlier and not verdict.replay) else "create"
 
 
+def _is_replaced(context: Context) -> bool:
+    fate = context.revision.fate_of(context.source.destination, context.identity)
+    return fate.outcome == "replaced" and fate.is_certain
+
+
 def _why_created_again(context: Context) -> str:
+    if _is_replaced(context):
+        return "it is created anew once the VM of the base is deleted"
     if context.manifest.recreate:
         return "it is marked `# vmgate: recreate`"
     if context.unit.recreates:

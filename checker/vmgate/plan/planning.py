@@ -64,10 +64,16 @@ PROVIDERS: tuple[Callable[[Workspace], Iterable[Section]], ...] = (
 def draw_up(options: Options, *, everything: bool) -> Plan:
     """`everything` also describes the VMs that stay as they are."""
     workspace = loaded_workspace(options)
-    machines = [deleted_machine(c) for c in removed_contexts(workspace) if c.identity[:2] == _VM]
+    removed = [context for context in removed_contexts(workspace) if context.identity[:2] == _VM]
+    machines = list(map(deleted_machine, removed))
+    # A file may stay in Git when its deployer goes.
+    abandoned = {(c.manifest.file, c.identity.name) for c in removed if c.unit.deployer}
     unlisted = 0
     not_checked: Counter[NotChecked] = Counter()
     for context in _vm_contexts(workspace):
+        place = context.manifest.file, context.identity.name
+        if place in abandoned and not context.unit.deployer:
+            continue
         if machine := planned_machine(workspace, context, everything):
             machines.append(machine)
             not_checked.update(context.not_checked)

@@ -59,7 +59,9 @@ class Rulebook:
             for name in rule.kinds:
                 self._by_kind.setdefault((*resolve(name)[:2], rule.layer), []).append(rule)
         self._of_team = {resolve(name)[:2] for r in running if _is_teams(r) for name in r.kinds}
-        self.kinds = {(group, kind) for group, kind, _ in self._by_kind}
+        # A rule about its removal does not make an object of a kind count as checked.
+        self.kinds = {key[:2] for key in self._by_kind if key[2] != "removal"}
+        self.removal_kinds = {key[:2] for key in self._by_kind if key[2] == "removal"}
 
     def is_on(self, rule: Rule) -> bool:
         select, enable, ignore, *_ = self._selection

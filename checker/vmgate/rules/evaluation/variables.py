@@ -24,10 +24,10 @@ VARIABLES = (
     *("object", "spec", "metadata", "labels", "annotations", "written"),
     *("creating", "old", "oldSpec", "oldLabels", "oldAnnotations", "previous"),
     *("user", "applyMode", "target", "release", "targetIsSet", "features", "behaviours", "unit"),
-    *("cluster", "vm", "facts", "params", "self", "key"),
+    *("cluster", "vm", "facts", "fate", "params", "self", "key"),
 )
 # These are newer than rule files that may bind the same name. Such a rule keeps its own meaning.
-REBINDABLE = ("behaviours", "release")
+REBINDABLE = ("behaviours", "fate", "release")
 
 
 def request_scope(request: Request) -> Scope:
@@ -61,6 +61,7 @@ def request_scope(request: Request) -> Scope:
         "cluster": context.inventory,
         "vm": VMFacts(request),
         "facts": context.facts,
+        "fate": context.fate and context.fate.as_object(),
     }
 
 

@@ -11,6 +11,7 @@ from vmgate.rules.functions import (
     machines,
     omni,
     reconcile,
+    removal,
     storage,
     user_data,
 )
@@ -24,5 +25,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     **customization.FUNCTIONS,
     **reconcile.FUNCTIONS,
     **omni.FUNCTIONS,
+    **removal.FUNCTIONS,
     **user_data.FUNCTIONS,
 }

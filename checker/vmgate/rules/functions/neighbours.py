@@ -141,12 +141,6 @@ def _other_user(cluster: View, unique_key: str, name: str) -> Object | None:
     return next((vm for vm in users if _name(vm) != name), None)
 
 
-def _former_user(cluster: View, unique_key: str) -> Object | None:
-    """Gives a VM that had the unique key in the base and that the change keeps, or null."""
-    users = cluster.before().marked(unique_key)
-    return next((vm for vm in users if not cluster.was_removed("VirtualMachine", _name(vm))), None)
-
-
 def _interface_keys(interface: Object) -> Iterator[tuple[str, str]]:
     """Gives each mark with where it must be unique: an address on its network, a MAC anywhere."""
     if "macAddr" in interface:
@@ -276,7 +270,6 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "asSize": _as_size,
     "classReferences": _class_references,
     "createsSecret": _creates_secret,
-    "formerUser": _former_user,
     "generatedSecret": _generated_secret,
     "generatesSecret": _generates_secret,
     "hasStorageQuota": _has_storage_quota,

@@ -1,0 +1,193 @@
+"""Finds each object of the base in the change, and gives it its fate."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+from vmgate import fields
+from vmgate.apiserver.crds.catalog import bundled
+from vmgate.apiserver.crds.recognise import unrecognised
+from vmgate.inventory.index import Key
+from vmgate.inventory.ownership.model import KEPT, Fate
+from vmgate.inventory.ownership.succession import Owned, Succession
+from vmgate.inventory.sources import Destination, LoadedSource
+from vmgate.releases import LATEST
+from vmgate.sources.model import Manifest
+from vmgate.sources.owners import Owner, OwnerId
+
+_NO_OWNER = Fate("deleted", "it leaves Git, and no deployer is known that would prune it")
+
+
+class ObjectFates:
+    def __init__(
+        self,
+        sources: tuple[Sequence[LoadedSource], Sequence[LoadedSource]],
+        owners: tuple[Sequence[Owner], Sequence[Owner]],
+    ) -> None:
+        """Each argument has the base first, and then the change."""
+        self._before, self._after = sources
+        self._outdated = set(self._before).difference(self._after)
+        self._changed = set(self._after).difference(self._before)
+        self._succession = Succession(*owners, self._is_empty)
+        self._unread: dict[OwnerId | Destination, Collection[str] | None] = {}
+
+    def __iter__(self) -> Iterator[tuple[tuple[LoadedSource, int], Fate]]:
+        """Gives each object that is not simply kept, as its source in the base and its position."""
+        succession = self._succession
+        disturbed = {owner for owner in succession.before if not succession.carries_on(owner)}
+        in_place = {
+            (source.description.owner, source.destination, identity)
+            for source in self._changed
+            for identity, _ in source.entries
+        }
+        for source in self._before:
+            owner = source.description.owner
+            if source not in self._outdated and owner not in disturbed:
+                continue
+            for position, (identity, _) in enumerate(source.entries):
+                if owner in disturbed or (owner, source.destination, identity) not in in_place:
+                    fate = (
+                        self._owned(source, position, owner)
+                        if owner
+                        else self._loose(source, identity)
+                    )
+                    if fate.outcome != "kept":
+                        yield (source, position), fate
+
+    def _loose(self, source: LoadedSource, identity: Key) -> Fate:
+        """A deployer that now applies the file may well add a cluster and a namespace."""
+        for other, found in self._namesakes(identity):
+            is_same = self._is_same(identity, other, found)
+            if is_same and other.destination == source.destination:
+                return KEPT
+            if (
+                other.deployer
+                and self._is_new(other, found)
+                and (is_same or other.file == source.file)
+            ):
+                return Fate("adopted")
+        return KEPT if self._is_perhaps_unread(source) else _NO_OWNER
+
+    def _owned(self, source: LoadedSource, position: int, owner: OwnerId) -> Fate:
+        from vmgate.sources.deployers.deletion import guards_of
+
+        succession, identity = self._succession, source.entries[position][0]
+        later = succession.later(owner)
+        same = [s for s, found in self._namesakes(identity) if self._is_same(identity, s, found)]
+        holders = {
+            holder: other
+            for other in same
+            if (holder := other.description.owner)
+            and ((later and holder == later.id) or _share_a_cluster(source, other))
+        }
+        is_held = later and (later.id in holders or self._is_perhaps_unread(source))
+        if is_held and succession.carries_on(owner):
+            return KEPT
+        guards = guards_of(source.load().manifests[position].value)
+        is_dropped = later is None and self._is_dropped(source, identity)
+        fate = succession.of_object(owner, Owned(guards, list(holders), is_dropped=is_dropped))
+        heir = fate.heir
+        if fate.outcome != "replaced" or not heir:
+            return fate
+        if heir == later:
+            return fate._replace(heir=None)
+        fate = fate._replace(reason=f"{fate.reason}, and {heir.id.title} may adopt it too late")
+        earlier = succession.earlier(heir.id)
+        if earlier and (earlier, identity) in self._held_before and not fate.assumes:
+            return fate._replace(assumes=f"{owner.title} was the last of the two to apply it")
+        return fate
+
+    def _namesakes(self, identity: Key) -> list[tuple[LoadedSource, Key]]:
+        group, kind, _, name = identity
+        return self._by_name.get((group, kind, name), [])
+
+    def _is_same(self, identity: Key, source: LoadedSource, found: Key) -> bool:
+        """A namespace that is now written out, or left out, may be the one that it always was."""
+        return found == identity or (not (identity[2] and found[2]) and self._is_new(source, found))
+
+    def _is_new(self, source: LoadedSource, identity: Key) -> bool:
+        return source in self._changed and (source.destination, identity) not in self._placed_before
+
+    def _is_dropped(self, source: LoadedSource, identity: Key) -> bool:
+        folder = _folder(source)
+        if any(_folder(other) == folder for other, _ in self._namesakes(identity)):
+            return False
+        return folder in self._readable_folders
+
+    def _is_empty(self, owner: Owner) -> bool:
+        """A source that has none of our kinds may not be loaded, and then counts as not empty."""
+        sources = self._by_owner.get(owner.id, [])
+        is_known = not owner.gaps and len(sources) == owner.sources
+        return is_known and not any(source.entries for source in sources)
+
+    def _is_perhaps_unread(self, source: LoadedSource) -> bool:
+        """A source that cannot be read in full may still hold what it held, or what moved there."""
+        owner = source.description.owner
+        scope = owner or source.destination
+        if scope not in self._unread:
+            if later := owner and self._succession.later(owner):
+                now = self._by_owner.get(later.id, [])
+            else:
+                now = [other for other in self._changed if other.destination == scope]
+            files = {other.file for other in now if other in self._changed and _is_unread(other)}
+            self._unread[scope] = files if files <= self._outdated_files else None
+        unread = self._unread[scope]
+        return unread is None or source.file in unread
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str, str], list[tuple[LoadedSource, Key]]]:
+        found = defaultdict(list)
+        for source in self._after:
+            for identity, _ in source.entries:
+                found[identity[0], identity[1], identity[3]].append((source, identity))
+        return found
+
+    @cached_property
+    def _by_owner(self) -> dict[OwnerId | None, list[LoadedSource]]:
+        found = defaultdict(list)
+        for source in self._after:
+            found[source.description.owner].append(source)
+        return found
+
+    @cached_property
+    def _held_before(self) -> set[tuple[OwnerId | None, Key]]:
+        return {(s.description.owner, identity) for s in self._before for identity, _ in s.entries}
+
+    @cached_property
+    def _placed_before(self) -> set[tuple[Destination, Key]]:
+        return {(s.destination, identity) for s in self._outdated for identity, _ in s.entries}
+
+    @cached_property
+    def _outdated_files(self) -> set[str]:
+        return {source.file for source in self._outdated}
+
+    @cached_property
+    def _readable_folders(self) -> set[str]:
+        unread = {_folder(source) for source in self._changed if _is_unread(source)}
+        return {_folder(source) for source in self._after if source.entries} - unread
+
+
+def _folder(source: LoadedSource) -> str:
+    return source.file if source.is_built else fields.folder_of(source.file)
+
+
+def _share_a_cluster(one: LoadedSource, other: LoadedSource) -> bool:
+    return one.destination.name == other.destination.name
+
+
+def _is_unread(source: LoadedSource) -> bool:
+    loaded = source.load()
+    return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
+
+
+def _is_misspelt(manifest: Manifest) -> bool:
+    fault = unrecognised(manifest.value, bundled(LATEST))
+    return fault is not None and fault.fix is not None
+
+
+def _is_nameless(manifest: Manifest) -> bool:
+    """Says whether there is no telling which object this is."""
+    paths = ("apiVersion",), ("kind",), ("metadata", "name")
+    is_named = all(fields.text(manifest.value, *path) for path in paths)
+    is_open = not {paths[-1], ("metadata", "namespace")}.isdisjoint(manifest.placeholders)
+    return not manifest.identity and (is_open or not is_named)
