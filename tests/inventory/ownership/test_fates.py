@@ -8,7 +8,7 @@ from tests.support import in_process
 from tests.support.gitops import CHART
 from tests.support.objects import claim, manifest, vm, volume
 from tests.support.programs import require
-from tests.support.repos import write
+from tests.support.repos import commit, write
 from vmgate.rules.files.examples import as_yaml
 from vmgate.values import merge
 
@@ -82,20 +82,23 @@ def chart(*deployers, marks=None, name="pool", template=None):
     }
 
 
-@pytest.fixture
-def change(tmp_path, monkeypatch):
-    """Writes both revisions, and gives a function that runs a command on them."""
-    monkeypatch.setenv("VMGATE_DEBUG", "1")
-
+def texts(files):
     def text(content):
         if isinstance(content, str):
             return content
         return as_yaml(*content) if isinstance(content, list) else as_yaml(content)
 
+    return {".vmgate.yaml": "target: latest\n"} | {path: text(files[path]) for path in files}
+
+
+@pytest.fixture
+def change(tmp_path, monkeypatch):
+    """Writes both revisions, and gives a function that runs a command on them."""
+    monkeypatch.setenv("VMGATE_DEBUG", "1")
+
     def run(before, after, *arguments, command="check"):
         for folder, files in (("old", before), ("new", after)):
-            texts = {path: text(content) for path, content in files.items()}
-            write(tmp_path / folder, {".vmgate.yaml": "target: latest\n", **texts})
+            write(tmp_path / folder, texts(files))
         base = "--base", tmp_path / "old"
         done = in_process.run(tmp_path / "new", command, "--format", "json", *base, *arguments)
         assert done.code in (0, 1), done.err
@@ -244,7 +247,7 @@ def test_what_an_unknown_generator_makes_is_a_guess(change):
     report = change(tree(app_set("a")), tree(app_set(generator={"pullRequest": {}})))
     (finding,) = removals(report)
     assert finding["severity"] == "warning"
-    assert "pullRequest" in str(finding["assumes"])
+    assert finding["assumes"].startswith('the ApplicationSet "set" syncs')
 
 
 @cases(
@@ -339,7 +342,7 @@ ROOT_APP = cascading("root", "apps")
     child_guarded=(nested(ROOT, flux(metadata={"labels": NO_PRUNE})), nested(ROOT), ORPHANED),
     child_leaves_the_path=(nested(ROOT, flux()), nested(ROOT, archive__a=flux()), DELETED),
     child_gets_a_parent=(tree(apps__a=flux()), tree(ROOT, apps__a=flux()), SAFE),
-    parent_removed=(nested(ROOT, flux()), nested(None, flux()), REPLACED),
+    parent_removed=(nested(ROOT, flux()), nested(None, flux()), DELETED),
     parent_renamed=(nested(ROOT, flux()), nested(flux("top", "apps"), flux()), REPLACED),
     idle_parent_renamed=(nested(IDLE, flux()), nested(flux("top", "apps"), flux()), SAFE),
     app_of_apps=(nested(ROOT_APP, cascading()), nested(ROOT_APP), DELETED),
@@ -374,10 +377,11 @@ def test_one_that_was_always_broken_hides_no_removal(change):
     assert fate(change(tree(flux()) | broken, tree(flux(), db=None) | broken)) == PERHAPS
 
 
-def test_the_path_of_the_deployer_object_selects_its_objects(change):
-    before, after = tree(flux()), tree(flux("b"))
-    assert fate(change(before, after, "deployers.yaml")) == REPLACED
-    assert fate(change(before, after, "other")) == SAFE
+def test_the_path_of_the_deployer_object_selects_its_objects(tmp_path):
+    commit(tmp_path, texts(tree(flux())))
+    write(tmp_path, texts(tree(flux("b"))))
+    assert fate(in_process.report(tmp_path, "deployers.yaml")) == REPLACED
+    assert fate(in_process.report(tmp_path, "other")) == SAFE
 
 
 def test_a_claim_is_reported_if_it_fares_worse_than_its_vm(change):
@@ -408,7 +412,10 @@ def test_what_goes_with_its_vms_is_no_finding_of_its_own(change):
 def test_the_cache_follows_the_owners(change):
     """Only the parent's settings differ between the runs, and no source has those."""
     files = {"other/web.yaml": vm("web", volumes=[volume("data")]), "vms/data.yaml": claim("data")}
-    east = app("b", "other", cluster="east"), cascading(cluster="east")
+    east = (
+        app("b", "other", with_options("ServerSideApply=true"), "east"),
+        cascading(cluster="east"),
+    )
     before = nested(ROOT_APP, *east) | files
     unknown = merge(ROOT_APP, {"spec": {"source": {"path": "gone"}}})
     for parent, is_missing in ((ROOT_APP, True), (unknown, False), (ROOT_APP, True)):

@@ -55,6 +55,7 @@ class Succession:
     def of_object(self, owner: OwnerId, owned: Owned) -> Fate:
         old, new = self.before[owner], self.later(owner)
         ending = self._of_owner(old)
+        owned = owned._replace(holders=[h for h in owned.holders if not self._is_only_a_file(h)])
         if ending.deletes:
             fate = self._cascaded(old, owned, ending)
         elif new is None:
@@ -86,6 +87,11 @@ class Succession:
                 fate = fate._replace(assumes=self._perhaps_unseen(owner.id))
             self._fates[owner.id] = fate
         return self._fates[owner.id]
+
+    def _is_only_a_file(self, owner: OwnerId) -> bool:
+        """A deployer object may stay in Git while the one that applied it deletes it."""
+        earlier = self.earlier(owner)
+        return earlier is not None and self._of_owner(self.before[earlier]).outcome == "deleted"
 
     def _cascaded(self, owner: Owner, owned: Owned, ending: Fate) -> Fate:
         if owner.keeps_all:
@@ -161,7 +167,7 @@ class Succession:
             gaps = new.gaps if new.generators != old.generators else frozenset()
         else:
             gaps = new.gaps - old.gaps
-        return f"{new.id.title} syncs, and without it, though {min(gaps)}" if gaps else ""
+        return f"{new.id.title} syncs and leaves it out ({min(gaps)})" if gaps else ""
 
     def _perhaps_unseen(self, gone: OwnerId) -> str:
         """Gives the assumption behind taking a deployer object for removed, if there is one."""
