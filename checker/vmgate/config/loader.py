@@ -47,6 +47,8 @@ def load(
         fail_on=dig(value, "failOn", default="error"),
         fail_on_not_checked=dig(value, "failOnNotChecked", default=False),
         packs={name: value[name] for name in _PACKS if value.get(name) is not None},
+        argocd=dig(value, "argocd", default={}),
+        disposable=tuple(dig(value, "disposable", default=())),
     )
 
 

@@ -82,3 +82,6 @@ class Config(NamedTuple):
     fail_on: Severity = "error"
     fail_on_not_checked: bool = False
     packs: Mapping[str, Any] = MappingProxyType({})  # the `omni` and `openshift` sections
+    argocd: Mapping[str, Any] = MappingProxyType({})  # that section, as it is written
+    disposable: tuple[str, ...] = ()  # globs of namespace/name
+    approved: tuple[str, ...] = ()  # from --approve

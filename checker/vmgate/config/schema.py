@@ -136,6 +136,28 @@ _OPENSHIFT = _section(
     },
 )
 
+_ARGOCD_CLUSTER = _section(
+    "A cluster, as its Secret in Argo CD describes it.",
+    {
+        "name": _text("Its name in Argo CD."),
+        "server": _text("The URL of its API server."),
+        "project": _text("The project that it is limited to."),
+        "labels": _labels("its Secret"),
+        "annotations": _map("The annotations of its Secret.", {"type": "string"}),
+    },
+)
+_ARGOCD = _section(
+    "How Argo CD is set up.",
+    {
+        "clusters": {
+            "description": "All registered clusters, for the cluster generator.",
+            "type": "array",
+            "items": {**_ARGOCD_CLUSTER, "required": ["name", "server"]},
+        },
+        "newGitFileGlobbing": _switch("The ApplicationSet controller has this option on."),
+    },
+)
+
 SCHEMA: Object = {
     "$schema": "http://json-schema.org/draft-07/schema#",
     "title": "vmgate configuration",
@@ -152,6 +174,8 @@ SCHEMA: Object = {
                     "foreign": _texts("These URLs are never this repo."),
                 },
             ),
+            "argocd": _ARGOCD,
+            "disposable": _texts("Globs of namespace/name. These may be deleted without approval."),
             "baseline": _text("A file of known findings to suppress."),
             "failOn": _choice("The lowest severity that fails a run.", "error", "warning"),
             "failOnNotChecked": _switch("Fail if anything was not checked."),

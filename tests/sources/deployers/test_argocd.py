@@ -124,7 +124,7 @@ def test_kustomize_settings(tmp_path):
 @pytest.mark.parametrize(
     ("generator", "path", "team"),
     [
-        ("list: {elements: [{t: a}]}", "teams/{{t}}", "{{ .t | lower }}"),
+        ("list: {elements: [{t: a}]}", "teams/{{.t}}", "{{ .t | lower }}"),
         (
             "git: {directories: [{path: teams/*}, {path: teams/b, exclude: true}]}",
             "{{path}}",
@@ -145,6 +145,7 @@ def test_application_sets(tmp_path, generator, path, team):
         kind: ApplicationSet
         metadata: {{name: teams}}
         spec:
+          goTemplate: {"{{ ." in team or "index" in team}
           generators:
           - {generator}
           template:

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from vmgate import spelling
 from vmgate.context import Request
 from vmgate.errors import Unknown
+from vmgate.golang.template_syntax import TemplateError
 from vmgate.guest import places
 from vmgate.guest.customization import templates, texts, unattend, vapp
-from vmgate.guest.customization.template_syntax import TemplateError
 from vmgate.guest.customization.texts import Templated
 from vmgate.inventory.cluster_files import vapp as saved
 from vmgate.supervisor.webhooks.lookups import image_of

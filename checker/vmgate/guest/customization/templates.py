@@ -8,16 +8,16 @@ from typing import NamedTuple
 from vmgate import spelling
 from vmgate.errors import Unknown
 from vmgate.golang import net
-from vmgate.guest.customization import template_data as data
-from vmgate.guest.customization import template_syntax as syntax
-from vmgate.guest.customization.template_data import TemplateVM, Value
-from vmgate.guest.customization.template_syntax import (
+from vmgate.golang import template_syntax as syntax
+from vmgate.golang.template_syntax import (
     Action,
     Node,
     Operand,
     Pipeline,
     TemplateError,
 )
+from vmgate.guest.customization import template_data as data
+from vmgate.guest.customization.template_data import TemplateVM, Value
 
 _ITEMS = {"Devices": "device", "addresses": "cidr", "strings": "string"}
 _UNKNOWN = Value()

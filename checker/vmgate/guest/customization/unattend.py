@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 from xml.parsers import expat
 
 from vmgate.errors import Unknown
-from vmgate.guest.customization.template_syntax import Node, Verbatim
+from vmgate.golang.template_syntax import Node, Verbatim
 
 # An action may print nothing, a name or a text, or the value of an attribute with its quotes.
 _OUTPUTS = ("", "x", '"x"')
