@@ -3,12 +3,13 @@ defaults:
   raisedBy: sources
 rules:
 - id: not-a-manifest
-  summary: A folder that Flux applies holds YAML that is no Kubernetes object.
+  summary: A folder that a deployer applies holds a file that is no Kubernetes object.
   reason: >-
     Without a kustomization file, Flux builds every YAML file under its path. One file without a
     `kind` or a name fails that build,
     and nothing is applied. Flux leaves out `.github/`, `.sops.yaml` and the
-    like only as long as the repo has no ignore pattern of its own.
+    like only as long as the repo has no ignore pattern of its own. Argo CD passes over a YAML file
+    without a `kind`, but not over such a JSON file, nor over such a document beside a manifest.
   remedy: move the file, list it in `.sourceignore`, or add a kustomization file to the folder
   dependsOn: [inventory]
   examples:
