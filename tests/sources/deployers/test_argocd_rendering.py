@@ -7,7 +7,7 @@ import pytest
 from tests.support.gitops import CHART, application, found, not_checked, probe, probed, skipped, vm
 from tests.support.in_process import report
 from tests.support.programs import require
-from tests.support.repos import git, spots, write
+from tests.support.repos import commit, git, spots, write
 
 URL = "https://git.example.com/vms.git"
 OVERLAY = {"vms/kustomization.yaml": "resources: [vm.yaml]"}
@@ -252,6 +252,12 @@ def test_the_root_is_this_repos_only_if_a_remote_fits(tmp_path, origin, unit):
     git(tmp_path, "remote", "add", "origin", origin)
     result = checked(tmp_path, "path: .", {"db.yaml": probe(name="db")}, "--base", "none")
     assert probed(result, "unit") == [(unit,)]
+
+
+def test_an_application_for_loose_files_removes_nothing(tmp_path):
+    commit(tmp_path, {".vmgate.yaml": "target: latest", "vms/vm.yaml": vm()})
+    app = application("path: vms").replace("in-cluster", "supervisor")
+    assert spots(checked(tmp_path, app, {}, "--base", "HEAD")) == []
 
 
 def test_files_with_other_endings_are_listed(tmp_path):
