@@ -8,9 +8,11 @@ import pytest
 import yaml
 
 from tests.support.apiserver import bundled_crds, running, wait_until
+from tests.support.objects import claim
 from tests.support.programs import require
 from tests.support.repos import check, spots, vmgate, write
 from vmgate.inventory.cluster_files.state import read_cluster
+from vmgate.values import put
 
 pytestmark = pytest.mark.slow
 
@@ -199,3 +201,23 @@ def test_mistakes_cost_no_earlier_snapshot(server, tmp_path):
             assert (done.returncode, done.stdout) == (2, "")
             assert complaint in done.stderr
     assert (tmp_path / FILE).read_text() == "earlier"
+
+
+def test_a_claim_must_fit_in_what_the_saved_quota_has_left(server, tmp_path):
+    quota = named("ResourceQuota")
+    used = dict.fromkeys(quota["spec"]["hard"], "1000Gi")
+    patch(server, quota, {"status": {"used": used}}, "/status")
+    try:
+        assert snapshot(server, tmp_path, "-n", "team-a").returncode == 0
+    finally:
+        patch(server, quota, {"status": {"used": None}}, "/status")
+    claims = {
+        f"{size}.yaml": json.dumps(
+            put(claim(f"of-{size}"), ("spec", "resources", "requests", "storage"), f"{size}Gi")
+        )
+        for size in (24, 25)
+    }
+    report = check(write(tmp_path, claims), "--cluster", FILE)
+    assert [(f["file"], f["rule"], f["severity"]) for f in report["findings"]] == [
+        ("25.yaml", "claim-beyond-remaining-quota", "error")
+    ]

@@ -9,6 +9,8 @@ import subprocess
 import pytest
 
 from tests.conformance.test_recorded import report_on
+from tests.support.apiserver import wait_until
+from tests.support.objects import Repo, vm
 from tests.support.programs import require
 from vmgate.values import dig, drop, put
 
@@ -138,9 +140,9 @@ def kubectl_apply(server, obj, mode):
     }
 
 
-def bind(server, name):
+def bind(server, name, namespace="team-a"):
     """Does what the volume binder would."""
-    url, patch = f"/api/v1/namespaces/team-a/persistentvolumeclaims/{name}", "merge-patch+json"
+    url, patch = f"/api/v1/namespaces/{namespace}/persistentvolumeclaims/{name}", "merge-patch+json"
     spec = server.request("GET", url)[1]["spec"]
     volume = {"spec": {"volumeName": spec.get("volumeName") or "bound"}}
     status = {
@@ -183,3 +185,71 @@ def test_answers_are_the_servers(api_server, kind, mode, tmp_path):
             differences.append(f"{shown}: the server says {theirs}, and vmgate {ours}")
     assert not differences, "\n".join(differences)
     assert outcomes == {(False, False), (True, False), (True, True)}
+
+
+FLUX = {
+    "apiVersion": "kustomize.toolkit.fluxcd.io/v1",
+    "kind": "Kustomization",
+    "metadata": {"name": "db", "namespace": "flux-system"},
+    "spec": {"path": "./vms", "force": True, "sourceRef": {"kind": "GitRepository", "name": "a"}},
+}
+ARGO = {
+    "apiVersion": "argoproj.io/v1alpha1",
+    "kind": "Application",
+    "metadata": {"name": "db", "namespace": "argocd"},
+    "spec": {"source": {"path": "vms"}, "destination": {"name": "in-cluster"}},
+}
+# The claim's class, the edit, and the status of a server-side and of a client-side apply.
+REFUSALS = {
+    "shrunk": ("growing", SIZE, "5Gi", 422, 422),
+    "other-class": ("growing", ("spec", "storageClassName"), "fixed", 422, 422),
+    "not-expandable": ("fixed", SIZE, "11Gi", 403, 403),
+    "beyond-quota": ("growing", SIZE, "500Gi", 403, 403),
+    "no-quantity": ("growing", SIZE, "20GB", 500, 422),
+    "wrong-type": ("growing", ("spec", "accessModes"), "ReadWriteOnce", 500, 422),
+}
+
+
+@pytest.mark.parametrize("mode", ["server", "client"])
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_force_deletes_a_claim_only_if_the_server_answers_422(api_server, refusal, mode, tmp_path):
+    storage_class, path, value, *statuses = REFUSALS[refusal]
+    namespace = f"{refusal}-{mode}"
+    api_server.namespace(namespace)
+    for each in CLASSES:
+        api_server.create("/apis/storage.k8s.io/v1/storageclasses", each)
+    annotations = {"argocd.argoproj.io/sync-options": "Force=true"}
+    metadata = {"name": "data", "namespace": namespace, "annotations": annotations}
+    old = {"apiVersion": "v1", "kind": "PersistentVolumeClaim", "metadata": metadata}
+    old = put(old | KINDS[old["kind"]][0], ("spec", "storageClassName"), storage_class)
+    new = put(old, path, value)
+    assert kubectl_apply(api_server, old, mode) is None
+    bind(api_server, "data", namespace)
+    hard, home = {"requests.storage": "100Gi"}, f"/api/v1/namespaces/{namespace}"
+    quota = {"apiVersion": "v1", "kind": "ResourceQuota", "metadata": metadata}
+    quota["spec"] = {"hard": hard}
+    quota["status"] = {"hard": hard, "used": {"requests.storage": "10Gi"}}
+    api_server.create(f"{home}/resourcequotas", quota)
+    url, merge = f"{home}/resourcequotas/data/status", "application/merge-patch+json"
+    assert api_server.request("PATCH", url, {"status": quota["status"]}, merge)[0] == 200
+
+    url = f"{home}/persistentvolumeclaims/data?dryRun=All&fieldManager=deployer"
+    if mode == "server":
+        request = f"{url}&force=true", new, "application/apply-patch+yaml"
+    else:
+        request = url, put({}, path, value), "application/strategic-merge-patch+json"
+    # The server's admission plugins learn of the quota a moment later.
+    wait_until(lambda: api_server.request("PATCH", *request)[0] != 200, "the refusal", 30)
+    status = api_server.request("PATCH", *request)[0]
+    assert status == statuses[mode == "client"]
+
+    context = {"apiVersion": "v1", "kind": "List", "items": [*CLASSES, quota]}
+    machine = put(vm(), ("metadata", "namespace"), namespace)
+    files = {"deployer": FLUX if mode == "server" else ARGO, "vms/db.yaml": machine}
+    findings = Repo(tmp_path).check(
+        files | {"vms/claim.yaml": old},
+        {"apply": None, "cluster": {"files": ["cluster.yaml"]}},
+        **files | {"vms/claim.yaml": new, "cluster": context},
+    )
+    assert any("denial" in finding for finding in findings)
+    assert ("force-deletes-object" in [f["rule"] for f in findings]) == (status == 422)
