@@ -43,7 +43,8 @@ class Cluster:
         self._release = destination.release
         self.state = state
         namespace = next((s.settings.namespace for s in sources), None) or ""
-        everything: list[ObjectSource] = [ClusterObjects(state.objects, namespace), *sources]
+        live = ClusterObjects(state.objects, namespace, destination.release)
+        everything: list[ObjectSource] = [live, *sources]
         coverage = Coverage(
             destination.complete, state.listings, state.upcoming, destination.kinds_in_git
         )

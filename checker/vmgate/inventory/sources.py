@@ -9,6 +9,7 @@ from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.index import IndexEntry, Unredacted
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
+from vmgate.releases import LATEST
 from vmgate.sources import Tree, load
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.recipes import (
@@ -112,8 +113,9 @@ class ClusterObjects:
     file = ""
     unit: str | None = None
 
-    def __init__(self, listed: Sequence[Listed], namespace: str) -> None:
+    def __init__(self, listed: Sequence[Listed], namespace: str, release: str) -> None:
         self._listed = listed
+        self._release = release
         self._identities = [identify(entry.value, namespace) for entry in listed]
         self._objects: dict[int, Object] = {}
         self.entries: Sequence[IndexEntry] = [
@@ -123,8 +125,10 @@ class ClusterObjects:
 
     def object(self, position: int) -> Object:
         if position not in self._objects:
-            value = self._listed[position].value
-            self._objects[position] = stored_form(value, self._identities[position])
+            value, identity = self._listed[position].value, self._identities[position]
+            # A live VM is the old object of an update, so it keeps fields that later releases drop.
+            release = self._release if identity.kind == "VirtualMachine" else LATEST
+            self._objects[position] = stored_form(value, identity, release)
         return self._objects[position]
 
     def unredacted(self, position: int) -> Unredacted:

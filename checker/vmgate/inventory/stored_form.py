@@ -9,16 +9,17 @@ from vmgate.errors import Unknown
 from vmgate.findings import Identity
 from vmgate.golang.net import parse_ip
 from vmgate.kinds import OPERATOR_GROUPS, version_of
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 from vmgate.values import Object, dig
 
 _MAC_SEPARATORS = str.maketrans("", "", ":-.")
 
 
-def stored_form(obj: Object, identity: Identity) -> Object:
-    """Converted and defaulted. A Secret keeps its keys only, so that no rule can print a value."""
+def stored_form(obj: Object, identity: Identity, release: str = LATEST) -> Object:
+    """Converted and defaulted. A Secret keeps its keys only, so that no rule can print a value.
+
+    The schema is that of the release, or the newest if the release lacks the object's version.
+    """
     metadata = {**dig(obj, "metadata", default={}), "name": identity.name}
     obj = {**obj, "metadata": metadata | {"namespace": identity.namespace}}
     if identity[:2] == ("", "Secret"):
@@ -26,8 +27,7 @@ def stored_form(obj: Object, identity: Identity) -> Object:
         kept: Object = {key: obj[key] for key in ("apiVersion", "kind", "type") if key in obj}
         public = {key: value for key, value in obj["metadata"].items() if key != "annotations"}
         return {**kept, "metadata": public, "data": dict.fromkeys(names, "")}
-    kind = catalog.bundled(LATEST).kind(identity.group, identity.kind)
-    version = kind and kind.versions.get(version_of(obj))
+    version = _version(obj, identity, release) or _version(obj, identity, LATEST)
     if version is None:
         return obj
     obj, _, mistyped = schema.decode(obj, version)
@@ -35,6 +35,11 @@ def stored_form(obj: Object, identity: Identity) -> Object:
         why = f'"{identity.name}" has a placeholder or a value of the wrong type'
         raise Unknown(f"{identity.kind} objects", why)
     return to_hub(reencode(obj, version)) if identity.group in OPERATOR_GROUPS else obj
+
+
+def _version(obj: Object, identity: Identity, release: str) -> catalog.Version | None:
+    kind = catalog.bundled(release).kind(identity.group, identity.kind)
+    return kind.versions.get(version_of(obj)) if kind else None
 
 
 def unique_keys(obj: Object) -> tuple[str, ...]:
