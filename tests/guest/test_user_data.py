@@ -233,3 +233,36 @@ def test_a_chart_supplies_the_text(tmp_path):
         "chart/templates/secret.yaml": included,
     }
     assert places(write(tmp_path, files)) == [(WRONG_TYPE, "chart/boot.txt", 4)]
+
+
+@pytest.mark.parametrize("paths", [["secret.yaml"], ["secret.yaml", "web.yaml"]])
+def test_checking_the_secret_alone_reads_its_user_data(tmp_path, paths):
+    unsound = machine() + "  noSuchField: 1\n"
+    files = {"secret.yaml": holder(BROKEN), "web.yaml": machine("web")}
+    git(repo(tmp_path, files | {"other.yaml": unsound.replace("db", "other")}), "init")
+    assert places(tmp_path, *paths) == [(WRONG_TYPE, "secret.yaml", 9)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "users:\n- {name: a, lock_passwd: false, plain_text_passwd: x,Tiger: y}\n",
+        "write_files:\n- path: /a\n  content: |\n  Tiger: y\n",
+        "write_files:\n- path: /a\n  content: |\nTiger: y\n",
+    ],
+)
+def test_a_piece_of_a_value_is_not_named_as_a_key(tmp_path, text):
+    repo(tmp_path, {"secret.yaml": holder(f"#cloud-config\n{text}")})
+    assert found(tmp_path) == ["cloud-config-unknown-key"]
+    assert "Tiger" not in run(tmp_path, "check").out
+
+
+def test_a_misspelt_part_of_a_secret_is_not_also_a_missing_key(tmp_path):
+    repo(tmp_path, {"secret.yaml": holder(SOUND, part="stringdata")})
+    assert found(tmp_path) == ["unknown-field"]
+
+
+def test_an_edit_that_breaks_the_text_is_one_finding(tmp_path):
+    commit(repo(tmp_path, {"secret.yaml": holder(SOUND)}))
+    write(tmp_path, {"secret.yaml": holder(SOUND.replace("#", "# "))})
+    assert found(tmp_path) == ["user-data-first-line"]

@@ -57,7 +57,13 @@ def test_a_claim_without_a_namespace_is_checked_if_a_vm_names_it(tmp_path):
 def test_a_value_that_does_not_decode_hides_no_other_fault(tmp_path):
     typos = CLAIM.replace("500Gi", "20GB").replace("Once", "Only").replace("ClassName", "Class")
     expected = {"invalid-quantity", "claim-access-mode-unknown", "unknown-field"}
-    assert set(found(write(tmp_path, claim=typos))) == expected | {"claim-without-storage-class"}
+    assert set(found(write(tmp_path, claim=typos))) == expected
+
+
+def test_a_misspelt_field_is_not_also_reported_at_the_vm(tmp_path):
+    classless = CLAIM.replace("  storageClassName: gold\n", "")
+    assert found(write(tmp_path, claim=classless)) == ["claim-without-storage-class"]
+    assert found(write(tmp_path, claim=classless + "storageClassName: gold\n")) == ["unknown-field"]
 
 
 def test_an_empty_volume_name_fails_the_next_apply(tmp_path):
@@ -107,3 +113,22 @@ def test_a_teams_rule_sees_a_secret_as_written_and_only_by_name(tmp_path, kind, 
     team = json.dumps({"version": 1, "rules": [rule]})
     repos.write(tmp_path, {".vmgate.yaml": config, "team.yaml": team})
     assert found(tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "entries", ["data: {pin: 40404, value: hunter2}", "binaryData:\n  value: hunter2!"]
+)
+def test_no_value_of_a_config_map_is_shown(tmp_path, entries):
+    write(tmp_path, settings=f"{SECRET.replace('Secret', 'ConfigMap')}{entries}\n")
+    done = run(tmp_path, "check")
+    assert done.code == 1
+    assert "hunter2" not in done.out and "40404" not in done.out
+
+
+def test_checking_the_quota_alone_reports_the_total_once(tmp_path):
+    quota = SECRET.replace("Secret", "ResourceQuota") + "spec: {hard: {requests.storage: 600Gi}}\n"
+    write(tmp_path, quota=quota, one=CLAIM, two=CLAIM.replace("db-1", "db-2"))
+    repos.git(tmp_path, "init")
+    for paths in (["vms/quota.yaml"], ["vms/quota.yaml", "vms/two.yaml"]):
+        findings = report(tmp_path, *paths)["findings"]
+        assert [finding["rule"] for finding in findings] == ["storage-total-above-quota"]

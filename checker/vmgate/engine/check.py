@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from vmgate.checkers import checker_for
 from vmgate.context import Context, Request, Verdict
 from vmgate.engine.contexts import contexts_in, removed_contexts
+from vmgate.engine.dependents import dependents
 from vmgate.engine.packs import related_sources
 from vmgate.engine.results import Part
 from vmgate.engine.workspace import Workspace
@@ -18,8 +19,9 @@ Verdicts = Iterator[tuple[Context, Verdict | None]]
 
 
 def sources_to_check(workspace: Workspace) -> list[LoadedSource]:
-    selected = filter(workspace.is_selected, workspace.revision.sources)
-    return [*selected, *related_sources(workspace)]
+    selected = list(filter(workspace.is_selected, workspace.revision.sources))
+    others = [*related_sources(workspace), *dependents(workspace, selected)]
+    return [*selected, *dict.fromkeys(others)]
 
 
 def check(workspace: Workspace, part: Part) -> Verdicts:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from vmgate.context import Context, Verdict
 from vmgate.engine.check import Verdicts
+from vmgate.engine.dependents import findings_for_selected
 from vmgate.engine.packs import unseen_declarations
 from vmgate.engine.results import Part, Result, Results, checksums
 from vmgate.engine.workspace import Workspace
@@ -68,12 +69,11 @@ def for_whole_tree(
             findings += file_findings([fault], workspace.rulebook_for(fault.location.file))
     for context, verdict in removals:
         findings += _findings(workspace, context, verdict.faults if verdict else ())
-    results: dict[LoadedSource | None, Result] = {}
-    for source in sources:
-        if workspace.is_selected(source):
-            results[source] = by_source[source]
-        else:
-            findings += [f for f in by_source[source].findings if selected(f.location.file)]
+    results: dict[LoadedSource | None, Result] = {
+        source: by_source[source] for source in sources if workspace.is_selected(source)
+    }
+    if len(results) < len(sources):
+        findings += findings_for_selected(workspace, sources, by_source)
     results[None] = Result(
         findings=findings,
         not_checked=[*discovered.not_checked, *unseen_declarations(workspace)],

@@ -11,7 +11,8 @@ from vmgate.context import Request
 from vmgate.conversion.first_machine import FROM_CONFIG_MAP, source_field
 from vmgate.errors import Unknown
 from vmgate.findings import Identity
-from vmgate.guest.decoding import decoded, from_base64
+from vmgate.golang.base64 import from_base64
+from vmgate.guest.decoding import decoded
 from vmgate.inventory.generated_secrets import generated_secrets
 from vmgate.inventory.index import Definition, Unredacted
 from vmgate.inventory.view import View

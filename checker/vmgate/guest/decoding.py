@@ -1,15 +1,13 @@
 """Undoes the encodings of raw user data and raw sysprep, as the operator does."""
 
-import binascii
 import gzip
 import io
-import re
 import zlib
 
 from vmgate.documents.limits import MAX_DOCUMENT_BYTES
 from vmgate.errors import Unknown
+from vmgate.golang.base64 import from_base64
 
-_BASE64 = re.compile(rb"[A-Za-z0-9+/]*={0,2}")
 _GZIP_START = b"\x1f\x8b\x08"
 _GZIP_HEADER_BYTES = 10
 _TOO_LARGE = f"it unpacks to more than {MAX_DOCUMENT_BYTES >> 20} MiB"
@@ -17,14 +15,6 @@ _TOO_LARGE = f"it unpacks to more than {MAX_DOCUMENT_BYTES >> 20} MiB"
 
 class DamagedGzip(Exception):
     """The data starts as gzip and cannot be unpacked, so the operator never powers the VM on."""
-
-
-def from_base64(data: bytes) -> bytes | None:
-    """Decodes as Go does, which allows line breaks and needs the padding. None if that fails."""
-    packed = data.translate(None, b"\r\n")
-    if len(packed) % 4 or not _BASE64.fullmatch(packed):
-        return None
-    return binascii.a2b_base64(packed)
 
 
 def decoded(data: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""Masks a secret in a finding when a syntax mistake has moved it from its usual place."""
+"""Masks a secret in a finding that stands where an excerpt does not expect one."""
 
 import re
 
@@ -9,7 +9,19 @@ _HELP = 'write a field as "name: value", and quote a value that has a comma or a
 
 
 def masked(finding: Finding) -> Finding:
-    return _without_stray_value(_without_stray_key(finding))
+    return _without_entries(_without_stray_value(_without_stray_key(finding)))
+
+
+def _without_entries(finding: Finding) -> Finding:
+    """A VM may read its bootstrap data from any key of a ConfigMap."""
+    is_config_map = finding.subject and finding.subject.kind == "ConfigMap"
+    if not is_config_map or finding.path[:1] not in (("data",), ("binaryData",)):
+        return finding
+    excerpt = finding.location.excerpt
+    key = re.match(r"\s*(?:[\w.-]+:(?:\s+|$))?", excerpt)
+    start = key.end() if key else 0
+    hidden = excerpt[:start] + re.sub(r"[^|]", "*", excerpt[start:])
+    return finding._replace(location=finding.location._replace(excerpt=hidden))
 
 
 def _without_stray_value(finding: Finding) -> Finding:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import yaml
-from yaml import MappingNode, Node
+from yaml import MappingNode, Node, ScalarNode
 
 from vmgate.guest.cloud_init.keys import CLOUD_CONFIG, DEPRECATED, PERMISSIONS, Allowed
 from vmgate.guest.cloud_init.observations import (
@@ -132,9 +133,26 @@ class _CloudConfig:
                 shown = _name(key, value)
                 meant = nearest(shown, shape.keys) or ""
                 may_be_there.add(meant)
+                if not meant and self._may_be_spilt(key, node):
+                    shown = ""
                 yield self._at(key, "unknown-key", shown and spell((*path, shown)), meant)
         if shape.needs_one_of and may_be_there.isdisjoint(shape.needs_one_of):
             yield self._at(node, "missing-key", spell(path), shape.needs_one_of[0])
+
+    def _may_be_spilt(self, key: Node, mapping: Node) -> bool:
+        """Says whether a comma or too small an indent may have made a key of a piece of a value."""
+        is_in_braces = isinstance(mapping, MappingNode) and mapping.flow_style
+        return bool(is_in_braces) or key.start_mark.index >= self._first_empty_block
+
+    @cached_property
+    def _first_empty_block(self) -> int:
+        starts = (
+            value.start_mark.index
+            for mapping in self._graph.mappings
+            for _, value in mapping.value
+            if isinstance(value, ScalarNode) and value.style in ("|", ">") and not value.value
+        )
+        return min(starts, default=len(self._text))
 
     def _passwords(self) -> Iterator[Observation]:
         graph = self._graph

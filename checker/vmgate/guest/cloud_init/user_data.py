@@ -20,6 +20,8 @@ _INLINE = (*_CLOUD_INIT, "cloudConfig")
 _RAW = (*_CLOUD_INIT, "rawCloudConfig")
 _PUBLIC_KEYS = "ssh-public-keys"
 _PASSWORDS = ("passwd", "hashed_passwd")
+# cloud-init reads none of such a text, so a new instanceID would not help.
+_NOT_READ = ("damaged-gzip", "empty", "first-line", "jinja-syntax", "still-encoded", "yaml")
 
 Placed = tuple[Observation, TextPlace]
 
@@ -41,7 +43,8 @@ def observe_user_data(request: Request) -> list[Placed]:
             found.extend(_inline(request, settings))
         elif "rawCloudConfig" in settings:
             found.extend(_raw(request, settings))
-        found.extend(_edits(request, settings))
+        if not any(observation.topic in _NOT_READ for observation, _ in found):
+            found.extend(_edits(request, settings))
     except Unknown as unknown:
         request.context.not_checked.add(NotChecked(*unknown.args))
     for observation, _ in found:

@@ -2,15 +2,14 @@
 
 import base64
 import json
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from vmgate import fields
-from vmgate.apiserver import schema
-from vmgate.apiserver.builtin import BASE64_FIELDS
+from vmgate.apiserver import builtin, schema
 from vmgate.context import Context
-from vmgate.findings import Denial, Fault
+from vmgate.findings import Denial, Fault, NotChecked
+from vmgate.golang.base64 import from_base64
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder, without_server_fields
 from vmgate.values import FieldPath, Object, dig, drop, put, spell
@@ -67,12 +66,18 @@ def faults_in(context: Context, manifest: Prepared) -> list[Fault]:
     return followed_by(lists, manifest.faults)
 
 
-def from_base64(text: str) -> bytes | None:
-    """Go wants padding, and passes over line breaks but not spaces."""
-    text = text.replace("\n", "").replace("\r", "")
-    if len(text) % 4 or not re.fullmatch("[A-Za-z0-9+/]*={0,2}", text):
-        return None
-    return base64.b64decode(text)
+def hides_fields(obj: Object, not_checked: set[NotChecked]) -> bool:
+    """Says whether a misspelt key or a part of the wrong type may hold what the object lacks.
+
+    The object has a fault of its own for that, so whatever refers to it is only not checked.
+    """
+    _, unknown, mistyped = schema.decode(obj, builtin.version(obj["kind"]))
+    paths = [fault.path for fault in unknown] + [f.path for f in mistyped if len(f.path) == 1]
+    is_hiding = any(path[0] not in ("metadata", "sops", "status") for path in paths)
+    if is_hiding:
+        why = "one has an unknown field or a part of the wrong type"
+        not_checked.add(NotChecked(f"{obj['kind']} objects", why))
+    return is_hiding
 
 
 def without_nulls(value: Any, keeps_keys: bool = False, name: str = "") -> Any:
@@ -103,7 +108,7 @@ def annotation_bytes(context: Context, applied: Object) -> int:
 
 
 def _encoded_entries(context: Context, obj: Object) -> Iterator[tuple[FieldPath, Any]]:
-    if field := BASE64_FIELDS.get(context.identity.kind):
+    if field := builtin.BASE64_FIELDS.get(context.identity.kind):
         for key in fields.mapping(obj, field):
             yield (field, key), dig(obj, field, key)
 

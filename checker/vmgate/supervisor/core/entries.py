@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from vmgate.apiserver.builtin import BASE64_FIELDS
 from vmgate.context import Context
-from vmgate.supervisor.core.decoding import from_base64
+from vmgate.golang.base64 import from_base64
 from vmgate.values import Object
 
 _FIELDS = ("data", "binaryData")

@@ -83,9 +83,16 @@ def _holder_of(vm: VMFacts, source: Object) -> Object | None:
     found = next(filter(None, (cluster.find(k, source["name"]) for k in source["kinds"])), None)
     if not found or any("$" in key for key in fields.mapping(found, "data")):
         return None
-    definitions = cluster.definitions(tuple(identify(found)))
-    unsettled = (path for origin, at in definitions for path in origin.unredacted(at).placeholders)
-    return None if any(path in (("data",), ("stringData",)) for path in unsettled) else found
+    from vmgate.supervisor.core.decoding import hides_fields
+
+    for origin, at in cluster.definitions(tuple(identify(found))):
+        written = origin.unredacted(at)
+        if any(path in (("data",), ("stringData",)) for path in written.placeholders):
+            return None
+        lacks_key = source["key"] not in fields.mapping(found, "data")
+        if lacks_key and hides_fields(written.value, vm.request.context.not_checked):
+            return None
+    return found
 
 
 def _had_key(vm: VMFacts, source: Object) -> bool:

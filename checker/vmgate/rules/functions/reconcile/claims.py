@@ -34,14 +34,21 @@ def _own_claims(vm: VMFacts) -> list[Object]:
         {
             "index": index,
             "claim": claim,
-            "className": name,
+            "className": dig(claim, "spec", "storageClassName"),
             "isBound": dig(claim, "status", "phase") == "Bound"
             or bool(dig(claim, "spec", "volumeName")),
         }
         for index, claim in _claims(vm)
-        if (name := dig(claim, "spec", "storageClassName")) is None
-        or (isinstance(name, str) and is_dns_subdomain(name))  # which no placeholder is
+        if _is_class_known(vm, claim)
     ]
+
+
+def _is_class_known(vm: VMFacts, claim: Object) -> bool:
+    from vmgate.supervisor.core.decoding import hides_fields
+
+    if (name := dig(claim, "spec", "storageClassName")) is None:
+        return not hides_fields(claim, vm.request.context.not_checked)
+    return isinstance(name, str) and is_dns_subdomain(name)  # which no placeholder is
 
 
 def _has_unusual_claim(vm: VMFacts) -> bool:
