@@ -80,6 +80,10 @@ class Subject(NamedTuple):
     namespace: str
     name: str
 
+    @property
+    def qualified_name(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
 
 class Origin(Protocol):
     """Finds the text that supplied a value. It is asked only when there is something to report."""
@@ -229,6 +233,16 @@ class UsedTarget(NamedTuple):
         return {key: value for key, value in self._asdict().items() if value}
 
 
+class Approval(NamedTuple):
+    """An object whose deletion or re-creation would have been a finding."""
+
+    subject: Subject
+    by: str  # trailer, flag, disposable, acknowledged or comment
+
+    def to_dict(self) -> Object:
+        return {**_subject(self.subject), "by": self.by}
+
+
 class Report(NamedTuple):
     findings: tuple[Finding, ...] = ()  # by file, line, column and rule
     not_checked: tuple[tuple[NotChecked, int], ...] = ()  # each with the number of objects
@@ -240,6 +254,7 @@ class Report(NamedTuple):
     preexisting: int = 0  # left out by --new-only
     rules: Mapping[str, RuleNote] = MappingProxyType({})  # by id, for the rules of `findings`
     targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
+    approved: tuple[Approval, ...] = ()
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -254,6 +269,7 @@ class Report(NamedTuple):
             ],
             "objects": [checked.to_dict() for checked in self.objects],
             "skipped_files": [skipped._asdict() for skipped in self.skipped_files],
+            "approved": [approval.to_dict() for approval in self.approved],
             "summary": {
                 "files": self.files,
                 "objects": len(self.objects),
@@ -263,6 +279,7 @@ class Report(NamedTuple):
                 "infos": self.total("info"),
                 "suppressed": self.suppressed,
                 "preexisting": self.preexisting,
+                "approved": len(self.approved),
                 "target": self.targets[0].name if self.targets else None,
                 "targets": [target.to_dict() for target in self.targets],
             },

@@ -34,6 +34,7 @@ rules:
 
 - id: force-deletes-object
   summary: The deployer is set to force, so it deletes the object instead of updating it.
+  approvable: true
   raisedBy: checkers.kubernetes.sync.deletions
   consequence: &loss >-
     DATA LOSS: the object is deleted, and a VM's boot disk or a claim's data with it.
@@ -79,6 +80,7 @@ rules:
 
 - id: deleted-at-every-sync
   summary: Argo CD or Helm deletes a VM or a claim whenever it syncs it.
+  approvable: true
   raisedBy: checkers.kubernetes.sync.deletions
   consequence: *loss
   reason: >-

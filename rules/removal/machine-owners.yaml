@@ -2,7 +2,8 @@ version: 1
 defaults:
   layer: removal
   at: metadata.name
-  params: {acknowledged: []}
+  approvable: true
+  params: {acknowledged: []}  # the suppress stage reads it
   warnWhen: "!(fate.deletes && fate.certain)"
   assumes: "{fate.assumes}"
 rules:
@@ -16,14 +17,14 @@ rules:
     isVKS: >-
       object.kind == 'TanzuKubernetesCluster' || size(classReferences(object)) > 0 ||
       class == 'tanzukubernetescluster' || string(class).startsWith('builtin-generic-')
-  when: isVKS && !(id in params.acknowledged)
+  when: isVKS
   message: 'this change {fate.verb} the VKS cluster "{self}" with its nodes: {fate.reason}'
   help: >-
-    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, add "{id}" to
-    rules.params.vks-cluster-removed.acknowledged in the config
+    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, end a commit message with
+    `Vmgate-Approve: {id}`
   consequence: A deleted cluster takes its workloads with it. The line shown is that of the base revision.
   reason: The nodes of a VKS cluster are VMs that belong to it, and are deleted with it.
-  remedy: keep the cluster, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: keep the cluster, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given: {files: {}}
     fail:
@@ -50,14 +51,14 @@ rules:
   summary: A change deletes a VirtualMachineReplicaSet, or leaves it without an owner.
   kinds: [VirtualMachineReplicaSet]
   let: {id: *id}
-  when: spec.?replicas.orValue(1) != 0 && !(id in params.acknowledged)
+  when: spec.?replicas.orValue(1) != 0
   message: 'this change {fate.verb} the replica set "{self}" with its VMs: {fate.reason}'
   help: >-
-    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, add "{id}" to
-    rules.params.replica-set-removed.acknowledged in the config
+    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, end a commit message with
+    `Vmgate-Approve: {id}`
   consequence: A deleted VM takes its boot disk with it. The line shown is that of the base revision.
   reason: The VMs of a replica set belong to it, and are deleted with it.
-  remedy: scale it to 0 first, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: scale it to 0 first, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given: {files: {}}
     fail:
@@ -80,16 +81,16 @@ rules:
   kinds: [Namespace]
   let:
     machines: "cluster.known('VirtualMachine', self).filter(machine, vm.isOutlastedBy(machine))"
-  when: fate.deletes && size(machines) > 0 && !(self in params.acknowledged)
+  when: fate.deletes && size(machines) > 0
   message: >-
     this change {fate.verb} the namespace "{self}", which has VM "{machines[0].metadata.name}"{size(machines)
     == 1 ? '' : ' and ' + string(size(machines) - 1) + ' more'}: {fate.reason}
   help: >-
-    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, add "{self}" to
-    rules.params.namespace-removed.acknowledged in the config
+    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, end a commit message with
+    `Vmgate-Approve: {self}`
   consequence: A deleted namespace takes all its objects with it. The line shown is that of the base revision.
   reason: Kubernetes deletes every object of a deleted namespace, whatever protects it from a deployer.
-  remedy: keep the namespace, or list it in this rule's `acknowledged` parameter
+  remedy: keep the namespace, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given:
       oldFiles:

@@ -2,7 +2,8 @@ version: 1
 defaults:
   layer: removal
   at: metadata.name
-  params: {acknowledged: []}
+  approvable: true
+  params: {acknowledged: []}  # the suppress stage reads it
   warnWhen: "!(fate.deletes && fate.certain)"
   assumes: "{fate.assumes}"
 sample:
@@ -21,13 +22,12 @@ rules:
   summary: A change deletes a Subnet or a SubnetSet that a VM still uses.
   kinds: [Subnet.crd.nsx.vmware.com, SubnetSet.crd.nsx.vmware.com]
   let:
-    id: &id "(has(metadata.namespace) ? metadata.namespace + '/' : '') + self"
     machines: >-
       cluster.known('VirtualMachine').filter(machine,
       machine.?spec.network.interfaces.orValue([]).exists(each, each.?network.name.orValue('') == self &&
       each.network.?kind.orValue('') in (object.kind == 'Subnet' ? ['Subnet'] : ['SubnetSet', '']))
       && vm.isOutlastedBy(machine))
-  when: fate.deletes && size(machines) > 0 && !(id in params.acknowledged)
+  when: fate.deletes && size(machines) > 0
   message: >-
     this change {fate.verb} the {object.kind} "{self}", which VM "{machines[0].metadata.name}" uses:
     {fate.reason}
@@ -41,7 +41,7 @@ rules:
   reason: >-
     The NSX operator refuses to delete a Subnet or a SubnetSet that has ports. The deployer keeps
     failing, and a VM that is created later has no network once the deletion is through.
-  remedy: keep the network, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: keep the network, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given:
       old: {}
@@ -58,24 +58,24 @@ rules:
   kinds: [VirtualMachineService]
   severity: warning
   let:
-    id: *id
+    id: "(has(metadata.namespace) ? metadata.namespace + '/' : '') + self"
     selector: spec.?selector.orValue({})
     machines: >-
       cluster.known('VirtualMachine').filter(machine,
       selector.all(label, machine.metadata.?labels[label].orValue(null) == selector[label])
       && vm.isOutlastedBy(machine))
-  when: fate.deletes && size(selector) > 0 && size(machines) > 0 && !(id in params.acknowledged)
+  when: fate.deletes && size(selector) > 0 && size(machines) > 0
   message: >-
     this change {fate.verb} the service "{self}", which selects VM "{machines[0].metadata.name}":
     {fate.reason}
   help: >-
-    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, add "{id}" to
-    rules.params.service-removed.acknowledged in the config
+    {fate.steps == '' ? '' : fate.steps + '; '}if it is meant to go, end a commit message with
+    `Vmgate-Approve: {id}`
   related:
   - {label: selected here, object: "machines[0]", field: metadata.labels}
   consequence: Clients lose the service's address. The line shown is that of the base revision.
   reason: A service gives up its addresses when it is deleted, and one that is created anew may get others.
-  remedy: keep the service, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: keep the service, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given:
       old: {}

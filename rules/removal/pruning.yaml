@@ -2,7 +2,8 @@ version: 1
 defaults:
   layer: removal
   at: metadata.name
-  params: {acknowledged: []}
+  approvable: true
+  params: {acknowledged: []}  # the suppress stage reads it
   warnWhen: "!(fate.deletes && fate.certain)"
   assumes: "{fate.assumes}"
 sample:
@@ -24,19 +25,19 @@ rules:
     claims: >-
       spec.?volumes.orValue([]).map(volume, volume.?persistentVolumeClaim.claimName.orValue(''))
       .filter(claim, vm.fateOf('PersistentVolumeClaim', claim).verb == fate.verb)
-  when: "!(id in params.acknowledged)"
+  when: "true"
   message: >-
     this change {fate.verb} VM "{self}"{size(claims) == 0 ? '' : ' and its claims ' + claims.join(', ')}:
     {fate.reason}{successor == '' ? '' : '; "' + successor + '" has the same spec, which looks like a rename'}
   help: >-
     {successor != '' ? 'a VM cannot be renamed, so keep the name; ' : fate.steps == '' ? '' : fate.steps + '; '}if
-    it is meant to go, add "{id}" to rules.params.vm-removed.acknowledged in the config
+    it is meant to go, end a commit message with `Vmgate-Approve: {id}`
   consequence: A deleted VM takes its boot disk with it. The line shown is that of the base revision.
   reason: >-
     A deployer deletes what it no longer applies if it prunes, and may delete all its objects when it
     is itself removed or renamed. A new name or namespace is a new, empty VM. This is an error where
     Argo CD or Flux is known to delete the VM, and otherwise a warning.
-  remedy: keep the VM, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: keep the VM, or approve its deletion with the commit trailer `Vmgate-Approve`
   examples:
     given: {old: {}}
     fail:
@@ -57,7 +58,7 @@ rules:
       holder != null ? holder :
       vm.formerUsers('claim/' + self).filter(machine, vm.isOutlastedBy(machine))[?0].orValue(null)
     successor: *successor
-  when: owner != null && !(id in params.acknowledged)
+  when: owner != null
   message: >-
     this change {fate.verb} the claim "{self}", which VM "{owner.metadata.name}"
     {holder == null ? 'used' : 'uses'}:
@@ -65,12 +66,12 @@ rules:
   help: >-
     {successor != '' ? 'keep the claim, since one of another name is a new, empty disk' :
     fate.steps == '' ? 'keep the claim' : fate.steps};
-    if its data is meant to go, add "{id}" to rules.params.claim-removed.acknowledged in the config
+    if its data is meant to go, end a commit message with `Vmgate-Approve: {id}`
   related:
   - {label: used here, object: holder, field: spec.volumes, when: holder != null}
   consequence: A deleted claim takes its data with it. The line shown is that of the base revision.
   reason: The claim is deleted, and its disk with it, as soon as no VM has it attached.
-  remedy: keep the claim, or list it as namespace/name in this rule's `acknowledged` parameter
+  remedy: keep the claim, or approve its deletion with the commit trailer `Vmgate-Approve`
   dependsOn: [base, inventory]
   examples:
     given:

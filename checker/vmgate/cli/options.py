@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import sys
 from typing import Any
 
@@ -40,6 +41,12 @@ ENGINE_OPTIONS = (
     Option("--enable", "Also run these opt-in rules or areas.", "RULE,...", repeatable=True),
     Option("--ignore", "Do not run these rules or areas.", "RULE,...", repeatable=True),
     Option("--baseline", "Suppress the findings that this file lists.", "FILE"),
+    Option(
+        "--approve",
+        "Approve the deletion or re-creation of this object. Repeatable.",
+        "NAMESPACE/NAME",
+        repeatable=True,
+    ),
     Option("--no-cache", "Neither read nor write the results of earlier runs."),
     Option("--jobs", "The most processes to use.", "N"),
 )
@@ -103,8 +110,16 @@ def _take_config(values: dict[str, Any]) -> Config:
     }
     given = {name: value for name, value in flags.items() if value}
     loaded = config.load(values.pop("config"), flags={"target": values.pop("target"), **given})
+    loaded = loaded._replace(approved=_approved(values.pop("approve")))
     baseline = values.pop("baseline")
     return loaded._replace(baseline=os.path.abspath(baseline)) if baseline else loaded
+
+
+def _approved(lists: tuple[str, ...]) -> tuple[str, ...]:
+    for name in _names(lists):
+        if not re.fullmatch(r"([^/*?]+/)?[^/*?]+", name):
+            raise UsageError(f'--approve takes NAMESPACE/NAME, with no wildcard, not "{name}"')
+    return _names(lists)
 
 
 def _names(lists: tuple[str, ...]) -> tuple[str, ...]:

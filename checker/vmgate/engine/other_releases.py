@@ -86,6 +86,7 @@ def _elsewhere(
             continue
         revision = context.revision.on_release(release)
         other = context_at(workspace, context.source, context.position, revision)
+        other = other._replace(manifest=context.manifest)  # an approval may have marked it
         if not _can_serve(other, context):
             continue
         faults = (check(other) or Verdict([])).faults

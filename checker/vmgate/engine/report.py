@@ -39,6 +39,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         preexisting=sum(not each.is_new for each in suppressed.kept),
         rules={finding.rule: workspace.rules[finding.rule].note for finding in findings},
         targets=_targets(workspace, results),
+        approved=suppressed.approved,
     )
 
 

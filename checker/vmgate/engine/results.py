@@ -7,7 +7,7 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from vmgate.findings import CheckedObject, Finding, NotChecked, Skipped, Subject
+from vmgate.findings import Approval, CheckedObject, Finding, NotChecked, Skipped, Subject
 from vmgate.inventory.index import Key
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
@@ -50,6 +50,7 @@ class Suppressed(NamedTuple):
 
     kept: list[SourceFinding]
     hidden: int = 0  # how many findings a comment or the baseline hides
+    approved: tuple[Approval, ...] = ()
 
 
 def checksums(lookups: Iterable[Key]) -> bytes:

@@ -78,6 +78,12 @@ _JUDGED = _record(
         "sync": _record({"ready": _text("The policy's Ready reason."), "spec": {"type": "object"}}),
     },
 )
+_APPROVAL = _record(
+    {
+        **{key: {"type": "string"} for key in ("apiVersion", "kind", "namespace", "name")},
+        "by": {"enum": ["trailer", "flag", "disposable", "acknowledged", "comment"]},
+    }
+)
 _SUMMARY = _record(
     {
         "files": _count("Files read."),
@@ -90,6 +96,7 @@ _SUMMARY = _record(
         "preexisting": _count("Findings left out by --new-only."),
     },
     {
+        "approved": _count("Objects whose deletion or re-creation was approved."),
         "target": {"description": "The first name in `targets`.", "type": ["string", "null"]},
         "targets": {
             "description": "The releases that were checked against, the most common one first.",
@@ -116,6 +123,7 @@ SCHEMA: Object = {
             "objects": _list(_JUDGED),
             "skipped_files": _list(_record({"file": _FILE, "why": {"type": "string"}})),
             "summary": _SUMMARY,
-        }
+        },
+        {"approved": _list(_APPROVAL)},
     ),
 }

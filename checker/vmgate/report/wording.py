@@ -85,6 +85,7 @@ def coverage(report: Report) -> str:
         (len(report.not_checked), f"{count(len(report.not_checked), 'thing')} not checked"),
         (report.suppressed, f"{report.suppressed:,} suppressed"),
         (report.preexisting, f"{report.preexisting:,} pre-existing"),
+        (len(report.approved), f"{len(report.approved):,} approved"),
     )
     checked = f"{count(len(report.objects), 'object')} checked in {count(report.files, 'file')}"
     counts = ", ".join([checked, *(words for number, words in left_out if number)])

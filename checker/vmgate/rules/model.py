@@ -33,6 +33,7 @@ class Rule(NamedTuple):
     opt_in: bool = False
     once: bool | Literal["namespace"] = False
     raised_by: str = ""
+    approvable: bool = False  # it reports a deletion or a re-creation
 
     # Which requests it sees.
     kinds: Sequence[str] = ()

@@ -1,4 +1,4 @@
-"""The suppress stage: masks secrets, and drops what an ignore comment or the baseline covers."""
+"""Masks secrets, and drops what a comment, the baseline or an approval covers."""
 
 from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.workspace import Workspace
@@ -7,7 +7,31 @@ from vmgate.sources.sniffing import DIRECTIVE
 
 
 def suppress(workspace: Workspace, results: Results) -> Suppressed:
-    uncommented = _without_ignored(workspace, results)
+    found = _distinct(results)
+    config = workspace.options.config
+    if not (workspace.base_tree or config.approved or config.disposable):
+        return _without_known(workspace, results, _without_ignored(workspace, results, found))
+    from vmgate.engine.suppress.approvals import Approvals
+
+    approvals = Approvals(workspace, results)
+    added = approvals.added_findings(found)
+    found += [each._replace(finding=_printable(each.finding)) for each in added]
+    rest = _without_known(workspace, results, _without_ignored(workspace, results, found))
+    return approvals.apply(rest)
+
+
+def _distinct(results: Results) -> list[SourceFinding]:
+    distinct = {
+        finding._replace(fix=None): SourceFinding(_printable(finding), source, is_new)
+        for source, result in results.items()
+        if result.findings or result.preexisting
+        for is_new, findings in ((False, result.preexisting), (True, result.findings))
+        for finding in findings
+    }
+    return list(distinct.values())
+
+
+def _without_known(workspace: Workspace, results: Results, uncommented: Suppressed) -> Suppressed:
     if workspace.options.config.baseline is None:
         return uncommented
     from vmgate.engine.suppress.baseline import without_known
@@ -16,16 +40,10 @@ def suppress(workspace: Workspace, results: Results) -> Suppressed:
     return Suppressed(rest.kept, uncommented.hidden + rest.hidden)
 
 
-def _without_ignored(workspace: Workspace, results: Results) -> Suppressed:
+def _without_ignored(
+    workspace: Workspace, results: Results, found: list[SourceFinding]
+) -> Suppressed:
     """The findings that no comment ignores, and those about the comments themselves."""
-    distinct = {
-        finding._replace(fix=None): SourceFinding(_printable(finding), source, is_new)
-        for source, result in results.items()
-        if result.findings or result.preexisting
-        for is_new, findings in ((False, result.preexisting), (True, result.findings))
-        for finding in findings
-    }
-    found = list(distinct.values())
     # A removal is reported in the base's text, and a build can read files that were not sniffed.
     if not (
         any(flags & DIRECTIVE for flags in set(workspace.sniffs.values()))

@@ -107,6 +107,7 @@ _KEYS: Object = {
         "enum": [True, False, "namespace"],
         "description": "Report one finding for a run, or one for each namespace and cause.",
     },
+    "approvable": _flag("It reports a deletion or a re-creation, which an approval covers."),
     "raisedBy": _text("The part of vmgate that raises this fault. Bundled rules only."),
     "kinds": _list(_text("A kind, `Kind.group`, or `*`."), "The kinds that the rule sees."),
     "layer": _choice(

@@ -89,6 +89,15 @@ def merge_base(root: str, ref: str) -> str:
     return ask(root, "merge-base", "--end-of-options", ref, *heads).decode().strip()
 
 
+def trailers(root: str, base: str, key: str) -> list[str]:
+    """The values of a trailer in the commits that HEAD has and `base` lacks."""
+    layout = f"--format=%(trailers:key={key},valueonly,unfold)"
+    answer = ask(
+        root, "log", "--no-show-signature", layout, "--end-of-options", f"{base}..HEAD", "--"
+    )
+    return [line for line in answer.decode(errors="replace").splitlines() if line]
+
+
 def is_shallow(root: str) -> bool:
     try:
         return ask(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
