@@ -7,6 +7,7 @@ from vmgate.conversion.encoding import reencode
 from vmgate.conversion.machine import with_zeros_of
 from vmgate.inventory.cluster_files.redaction import restore
 from vmgate.inventory.upgraded import Upgraded
+from vmgate.sources.deployers.hooks import leaves_nothing
 from vmgate.supervisor import keys
 from vmgate.supervisor.applying import Prepared, prepare
 from vmgate.supervisor.operator.upgrade import annotated, annotations_of
@@ -27,7 +28,7 @@ def old_object(context: Context, manifest: Prepared) -> Stored | None:
     before = prepare(old) if old and old.written is not context.written else manifest
     if context.is_vm and (live := context.inventory.live(context.identity)):
         return _from_live(live, before.applied if old else None, manifest.applied, context)
-    if old is None:
+    if old is None or leaves_nothing(old.unit):
         return None
     return replay_base(old._replace(assumptions=context.assumptions), before, context.written)
 

@@ -123,6 +123,7 @@ def test_self_heal_with_force(tmp_path, heals, options, more, rule, loops):
     [
         (app(), {HOOK: "Sync", f"{HOOK}-delete-policy": "HookSucceeded"}, EVERY_SYNC),
         (app(), {HOOK: "Sync", f"{HOOK}-delete-policy": "hookfailed"}, EVERY_SYNC),
+        (app(), {HOOK: "Sync", OPTIONS: "Force=true"}, EVERY_SYNC),
         (app(), {HOOK: "Skip,Sync"}, EVERY_SYNC),
         (app(), {HOOK: "presync", HELM_HOOK: "pre-install"}, EVERY_SYNC),
         (app(), {HOOK: "presync"}, NEVER),
@@ -148,11 +149,24 @@ def test_hooks(tmp_path, deployer, annotations, rule):
         (app(), {HOOK: "PreSync"}, {EVERY_SYNC: "error"}),
         (app(), {HOOK: "presync"}, {NEVER: "warning"}),
         (app(automated={"prune": True}), {HOOK: "presync"}, {NEVER: "error"}),
+        (app(automated={"prune": True}), {HOOK: "PostDelete"}, {EVERY_SYNC: "error"}),
         (release(), {HELM_HOOK: "pre-install"}, {EVERY_SYNC: "error"}),
     ],
 )
 def test_an_existing_vm_that_becomes_a_hook(tmp_path, deployer, annotations, expected):
     assert graded(checked(tmp_path, deployer, marked(annotations), vm())) == expected
+
+
+@pytest.mark.parametrize(("hook", "expected"), [("presync", {}), ("PreSync", REFUSED)])
+def test_a_hook_that_never_ran_is_created_once_it_is_mended(tmp_path, hook, expected):
+    assert graded(checked(tmp_path, app(), SILVER, marked({HOOK: hook}))) == expected
+
+
+@pytest.mark.parametrize("option", ["Force=true", "Replace=true"])
+def test_advice_to_apply_server_side_gives_the_safe_order(tmp_path, option):
+    findings = checked(tmp_path, app(), marked({OPTIONS: option}, DATA))["findings"]
+    advice = [each["help"] for each in findings if SERVER in each["help"]]
+    assert advice and all("kubectl annotate" in each for each in advice)
 
 
 @pytest.mark.parametrize(

@@ -36,11 +36,12 @@ def defined_twice(context: Context) -> Iterator[Fault]:
 
 def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:
     """The verdict's faults as they turn out under the manifest's deployer, and its hazards."""
+    faults = verdict.faults
     if context.unit.deployer == "argocd":
         verdict = comparing.with_unfollowed_rules(context, verdict)
         faults = _under_argocd(context, verdict)
-    else:
-        faults = remedies.for_release(context, verdict.faults)
+    elif context.unit.deployer == "helm":
+        faults = remedies.for_release(faults)
     return [*faults, *deletions(context, verdict), *_applied_too_early(context)]
 
 
@@ -48,7 +49,8 @@ def _under_argocd(context: Context, verdict: Verdict) -> list[Fault]:
     faults = comparing.with_status(context, verdict)
     if context.unit.apply == "client" or context.unit.replace:
         faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
-    return [*remedies.at_sync_options(context, faults), *live_options.blocked(context, verdict)]
+    faults = remedies.with_safe_order(context, remedies.at_sync_options(context, faults))
+    return [*faults, *live_options.blocked(context, verdict)]
 
 
 def _dropped(unknown_field: Fault) -> Fault:

@@ -23,6 +23,11 @@ def listed(annotations: Object, key: str) -> list[str]:
     return [item for part in fields.text(annotations, key).split(",") if (item := part.strip())]
 
 
+def leaves_nothing(unit: Unit) -> bool:
+    """Says whether the object is not in the cluster after a sync, so that the next creates it."""
+    return unit.hook is not None and (not unit.hook.runs or unit.hook.deleted == "after")
+
+
 def under_argocd(annotations: Object, unit: Unit) -> Unit | None:
     """Returns None for an object that is marked to be skipped."""
     own, helms = listed(annotations, ARGOCD_HOOK), listed(annotations, HELM_HOOK)

@@ -7,6 +7,7 @@ from vmgate.apiserver.builtin import CLAIM
 from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.context import Context, Replay, Request, Stored, Verdict
 from vmgate.findings import Fault
+from vmgate.sources.deployers.hooks import leaves_nothing
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder
 from vmgate.supervisor.core import claims, entries, quota
@@ -53,6 +54,8 @@ def _old(context: Context) -> _Held | None:
     """Gives what the base left in the cluster, or None if the apply is a create."""
     unit, base = context.unit, context.old
     if base is None or context.manifest.recreate or unit.recreates or unit.create_only:
+        return None
+    if leaves_nothing(base.unit):
         return None
     base = base._replace(version=context.version, assumptions=context.assumptions, facts={})
     manifest = prepare(base)

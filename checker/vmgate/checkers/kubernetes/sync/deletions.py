@@ -151,9 +151,8 @@ def _as_hook(context: Context) -> Iterator[Fault]:
     path, deployer = ("metadata", "annotations", hook.annotation), _DEPLOYERS[unit.deployer]
     holds_data = context.identity.kind in _HOLD_DATA
     was_ordinary = holds_data and old is not None and old.unit.hook is None
-    # It leaves Helm's release, or the objects that Argo CD compares.
-    leaves = unit.deployer == "helm" or not hook.runs
-    is_removed = was_ordinary and leaves and bool(old and old.unit.prunes)
+    # As a hook it leaves Helm's release, or the objects that Argo CD compares, and so is pruned.
+    is_removed = was_ordinary and bool(old and old.unit.prunes)
     if not hook.runs:
         message = f"{deployer} never applies {_named(context)}: it runs no hook of this type"
         fault = Fault("hook-never-applied", path, message, stage="advice")
@@ -161,12 +160,12 @@ def _as_hook(context: Context) -> Iterator[Fault]:
             message += ", and it will DELETE the one that exists"
             fault = fault._replace(message=message, severity="error", consequence=_LOSS)
         yield fault
-    elif is_removed or (holds_data and hook.deleted and not unit.force):
+    elif is_removed or (holds_data and hook.deleted and not (unit.force and unit.replace)):
         action = "sync" if unit.deployer == "argocd" else "upgrade"
         if hook.deleted == "after":
             when = "each time that it has created it"
         else:
-            when = f"and create it anew at every {action}" if hook.deleted else "at this upgrade"
+            when = f"and create it anew at every {action}" if hook.deleted else f"at this {action}"
         yield Fault(
             "deleted-at-every-sync",
             path,

@@ -29,10 +29,8 @@ def at_sync_options(context: Context, faults: list[Fault]) -> list[Fault]:
     if found is None:
         return faults
     option, advice, fix = found
-    if FORCE in (*own_sync_options(context.written), *taken_off(context)):
-        advice, fix = f"{advice}, but not beside {FORCE}; {steps_to_remove(context, 'that')}", None
-    elif REPLACE in own_sync_options(context.written):
-        advice = f"{advice}; if the VM exists, {steps_to_remove(context, REPLACE)}"
+    if _is_forced(context):
+        fix = None
     if version_of(context.written) == "v1alpha1":  # its list of volumes is always sent whole
         advice, fix = f"move the manifest from v1alpha1 with `vmgate migrate`, and {advice}", None
     elif context.settings.apply == "client":
@@ -46,15 +44,28 @@ def at_sync_options(context: Context, faults: list[Fault]) -> list[Fault]:
     return list(map(moved, faults))
 
 
-def for_release(context: Context, faults: list[Fault]) -> list[Fault]:
-    """A HelmRelease has its own name for server-side apply."""
-    unit = context.unit
-    if (unit.deployer, unit.apply) != ("helm", "client") or version_of(
-        context.written
-    ) == "v1alpha1":
+def with_safe_order(context: Context, faults: list[Fault]) -> list[Fault]:
+    """Adds to the advice to apply server-side what must happen to the object's options first."""
+    if not any(SERVER_SIDE in fault.help for fault in faults):
         return faults
-    advice = "set upgrade.serverSideApply to enabled in the HelmRelease"
-    return [fault._replace(help=advice) if fault.rule in _RULES else fault for fault in faults]
+    if _is_forced(context):
+        more = f", but not beside {FORCE}; {steps_to_remove(context, 'that')}"
+    elif REPLACE in own_sync_options(context.written):
+        more = f"; if the VM exists, {steps_to_remove(context, REPLACE)}"
+    else:
+        return faults
+    return [f._replace(help=f.help + more) if SERVER_SIDE in f.help else f for f in faults]
+
+
+def for_release(faults: list[Fault]) -> list[Fault]:
+    """A HelmRelease has its own name for server-side apply, which also turns its force off."""
+    setting = "upgrade.serverSideApply to enabled in the HelmRelease"
+    option = f"{SERVER_SIDE}(?: in place of {REPLACE})?"
+    return [fault._replace(help=re.sub(option, setting, fault.help)) for fault in faults]
+
+
+def _is_forced(context: Context) -> bool:
+    return FORCE in (*own_sync_options(context.written), *taken_off(context))
 
 
 def _remedy(context: Context) -> tuple[SyncOption, str, Fix | None] | None:
