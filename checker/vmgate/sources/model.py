@@ -112,6 +112,7 @@ class Loaded(NamedTuple):
     skipped: tuple[Skipped, ...] = ()
     inputs: tuple[str, ...] = ()  # every file of the tree that went into it
     incomplete: bool = False  # it may hold more objects than these, so none counts as removed
+    unapplied: tuple[Identity, ...] = ()  # its objects that the deployer leaves alone
 
 
 class Discovered(NamedTuple):

@@ -377,6 +377,39 @@ def test_one_that_was_always_broken_hides_no_removal(change):
     assert fate(change(tree(flux()) | broken, tree(flux(), db=None) | broken)) == PERHAPS
 
 
+def overlay(*resources):
+    return {"vms/kustomization.yaml": {"resources": ["secret.yaml", *resources]}}
+
+
+SKIP = {"argocd.argoproj.io/hook": "Skip"}
+SKIPPED, OPEN = vm("web", annotations=SKIP), vm("${name}")
+REMOTE = "https://git.example.com/more.git"
+
+
+@cases(
+    now_skipped=(tree(app()), tree(app(), marks=SKIP), SAFE),
+    beside_a_skipped_one=(
+        tree(app(), vms__db=[vm(), SKIPPED]),
+        tree(app(), vms__db=SKIPPED),
+        DELETED,
+    ),
+    beside_an_open_name=(tree(app(), vms__db=[vm(), OPEN]), tree(app(), vms__db=OPEN), PERHAPS),
+    beside_a_remote_resource=(
+        tree(app()) | overlay("db.yaml", REMOTE),
+        tree(app(), db=None) | overlay(REMOTE),
+        DELETED,
+    ),
+    into_a_remote_resource=(
+        tree(app()) | overlay("db.yaml"),
+        tree(app(), db=None) | overlay(REMOTE),
+        PERHAPS,
+    ),
+)
+def test_a_source_that_is_read_in_part(change, before, after, expected):
+    require("kustomize")
+    assert fate(change(before, after)) == expected
+
+
 def test_the_path_of_the_deployer_object_selects_its_objects(tmp_path):
     commit(tmp_path, texts(tree(flux())))
     write(tmp_path, texts(tree(flux("b"))))

@@ -29,6 +29,7 @@ class ObjectFates:
         self._outdated = set(self._before).difference(self._after)
         self._changed = set(self._after).difference(self._before)
         self._succession = Succession(*owners, self._is_empty)
+        self._unapplied: dict[OwnerId, set[tuple[str, str]]] = {}
         self._unread: dict[OwnerId | Destination, Collection[str] | None] = {}
 
     def __iter__(self) -> Iterator[tuple[tuple[LoadedSource, int], Fate]]:
@@ -80,16 +81,27 @@ class ObjectFates:
             if (holder := other.description.owner)
             and ((later and holder == later.id) or _share_a_cluster(source, other))
         }
-        is_held = later and (later.id in holders or self._is_perhaps_unread(source))
-        if is_held and succession.carries_on(owner):
-            return KEPT
+        doubt = ""
+        if later and succession.carries_on(owner):
+            if later.id in holders or self._is_left_alone(later, identity):
+                return KEPT
+            is_unread = self._is_perhaps_unread(source)
+            if is_unread and not _is_unread(source):
+                return KEPT  # the change broke the source, which is reported as that
+            if is_unread or self._has_new_gap(later, source):
+                doubt = f"it is not in a part of {source.file} that vmgate does not read"
         guards = guards_of(source.load().manifests[position].value)
         is_dropped = later is None and self._is_dropped(source, identity)
         fate = succession.of_object(owner, Owned(guards, list(holders), is_dropped=is_dropped))
-        heir = fate.heir
+        fate = fate._replace(assumes=fate.assumes or doubt)
+        return self._with_heir(fate, owner, identity)
+
+    def _with_heir(self, fate: Fate, owner: OwnerId, identity: Key) -> Fate:
+        """The old owner spares an object that the new one has already marked as its own."""
+        succession, heir = self._succession, fate.heir
         if fate.outcome != "replaced" or not heir:
             return fate
-        if heir == later:
+        if heir == succession.later(owner):
             return fate._replace(heir=None)
         fate = fate._replace(reason=f"{fate.reason}, and {heir.id.title} may adopt it too late")
         earlier = succession.earlier(heir.id)
@@ -107,6 +119,23 @@ class ObjectFates:
 
     def _is_new(self, source: LoadedSource, identity: Key) -> bool:
         return source in self._changed and (source.destination, identity) not in self._placed_before
+
+    def _is_left_alone(self, owner: Owner, identity: Key) -> bool:
+        """Neither deployer prunes an object that is still there but marked never to be applied."""
+        if owner.id not in self._unapplied:
+            loaded = (s.load() for s in self._by_owner.get(owner.id, []) if s in self._changed)
+            self._unapplied[owner.id] = {
+                (i.kind, i.name) for each in loaded for i in each.unapplied
+            }
+        return (identity[1], identity[3]) in self._unapplied[owner.id]
+
+    def _has_new_gap(self, owner: Owner, source: LoadedSource) -> bool:
+        """An overlay is built without a remote resource, to which an object may have moved."""
+        if not source.is_built:
+            return False
+        known = set(source.load().not_checked)
+        builds = (s for s in self._by_owner.get(owner.id, []) if s.file == source.file)
+        return any(not known.issuperset(build.load().not_checked) for build in builds)
 
     def _is_dropped(self, source: LoadedSource, identity: Key) -> bool:
         folder = _folder(source)
@@ -177,7 +206,11 @@ def _share_a_cluster(one: LoadedSource, other: LoadedSource) -> bool:
 
 def _is_unread(source: LoadedSource) -> bool:
     loaded = source.load()
-    return loaded.incomplete or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
+    reasons = {skipped.why for skipped in loaded.skipped}
+    is_whole = not loaded.incomplete or (
+        loaded.unapplied and len(reasons) == 1 and not loaded.faults
+    )
+    return not is_whole or any(_is_nameless(m) or _is_misspelt(m) for m in loaded.manifests)
 
 
 def _is_misspelt(manifest: Manifest) -> bool:

@@ -64,7 +64,7 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
 def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
     """`text` is the YAML that the manifests were read from."""
     scope = placeholders.scope_of(source, text)
-    manifests, skipped = [], list(loaded.skipped)
+    manifests, unapplied, skipped = [], [], list(loaded.skipped)
     for written in loaded.manifests:
         manifest = placeholders.filled(written, scope)
         if manifest.value is not written.value and isinstance(written.origin, Written):
@@ -78,8 +78,12 @@ def finish(loaded: Loaded, source: Source, text: str) -> Loaded:
             manifests.append(manifest._replace(unit=unit))
         else:
             skipped.append(Skipped(manifest.file, "an object is marked never to be applied"))
+            unapplied.append(identify(manifest.value))
     loaded = loaded._replace(
-        manifests=tuple(manifests), skipped=tuple(dict.fromkeys(skipped)), incomplete=bool(skipped)
+        manifests=tuple(manifests),
+        skipped=tuple(dict.fromkeys(skipped)),
+        incomplete=bool(skipped),
+        unapplied=tuple(unapplied),
     )
     if source.unit.deployer == "flux":
         return flux_files.with_failures(loaded, is_related=_is_for_flux(source))
