@@ -399,11 +399,6 @@ REMOTE = "https://git.example.com/more.git"
         tree(app(), db=None) | overlay(REMOTE),
         DELETED,
     ),
-    into_a_remote_resource=(
-        tree(app()) | overlay("db.yaml"),
-        tree(app(), db=None) | overlay(REMOTE),
-        PERHAPS,
-    ),
 )
 def test_a_source_that_is_read_in_part(change, before, after, expected):
     require("kustomize")

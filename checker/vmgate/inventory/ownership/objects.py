@@ -88,7 +88,7 @@ class ObjectFates:
             is_unread = self._is_perhaps_unread(source)
             if is_unread and not _is_unread(source):
                 return KEPT  # the change broke the source, which is reported as that
-            if is_unread or self._has_new_gap(later, source):
+            if is_unread:
                 doubt = f"it is not in a part of {source.file} that vmgate does not read"
         guards = guards_of(source.load().manifests[position].value)
         is_dropped = later is None and self._is_dropped(source, identity)
@@ -128,14 +128,6 @@ class ObjectFates:
                 (i.kind, i.name) for each in loaded for i in each.unapplied
             }
         return (identity[1], identity[3]) in self._unapplied[owner.id]
-
-    def _has_new_gap(self, owner: Owner, source: LoadedSource) -> bool:
-        """An overlay is built without a remote resource, to which an object may have moved."""
-        if not source.is_built:
-            return False
-        known = set(source.load().not_checked)
-        builds = (s for s in self._by_owner.get(owner.id, []) if s.file == source.file)
-        return any(not known.issuperset(build.load().not_checked) for build in builds)
 
     def _is_dropped(self, source: LoadedSource, identity: Key) -> bool:
         folder = _folder(source)

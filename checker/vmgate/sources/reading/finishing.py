@@ -27,6 +27,7 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
         return unread
     faults: list[FileFault] = []
     skipped: list[Skipped] = []
+    stopping = None  # Flux then prunes nothing, whether or not the unit still has our kinds
     if stream.problems and _must_parse(stream, source):
         faults += [located(stream, path, problem) for problem in stream.problems]
     elif stream.problems:
@@ -45,8 +46,9 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
             warning = first._replace(fault=first.fault._replace(severity="warning"))
             faults.append(located(stream, path, warning))
     if source.unit.deployer == "flux":
-        if _is_for_flux(source) and (problem := flux_files.stopping_problem(stream)):
-            faults.append(located(stream, path, problem))
+        stopping = flux_files.stopping_problem(stream)
+        if stopping and _is_for_flux(source):
+            faults.append(located(stream, path, stopping))
         built = flux_files.as_built(loaded.manifests, stream.text, source.options)
         if len(built) < len(loaded.manifests):
             skipped.append(Skipped(path, f"an object is marked {flux_files.LOCAL_CONFIG}"))
@@ -57,7 +59,7 @@ def finish_file(loaded: Loaded, stream: Stream, source: Source) -> Loaded:
     return finished._replace(
         faults=(*faults, *finished.faults),
         skipped=(*skipped, *finished.skipped),
-        incomplete=finished.incomplete or bool(stream.problems or faults),
+        incomplete=finished.incomplete or bool(stream.problems or faults or stopping),
     )
 
 
