@@ -149,6 +149,7 @@ class Finding(NamedTuple):
     consequence: str = ""  # what follows from it, if not what its stage means on a Supervisor
     field_location: Location | None = None  # of `path`, if `location` is an option or in a text
     condition: Condition | None = None
+    revision: str = ""  # the tag, commit or branch that it is in, unless that is the checked tree
 
     @property
     def own_location(self) -> Location:
@@ -178,6 +179,8 @@ class Finding(NamedTuple):
             entry["related"] = [{"label": r.label, **_position(r.location)} for r in self.related]
         if self.unit:
             entry["unit"] = self.unit
+        if self.revision:
+            entry["revision"] = self.revision
         return entry
 
 

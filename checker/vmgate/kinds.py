@@ -44,6 +44,7 @@ _GROUPS = {
     for group, kinds in table.items()
     for kind in kinds
 }
+NAMED_KINDS = tuple(_GROUPS)
 
 
 def is_namespaced(group: str, kind: str) -> bool:

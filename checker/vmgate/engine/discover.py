@@ -16,6 +16,7 @@ from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
 from vmgate.sources.sniffing import ADMISSION, UNRELEASED
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
+from vmgate.sources.tree.revisions import on_disk
 
 _SNIFFS_WORTH_CACHING = 1000
 
@@ -38,6 +39,10 @@ def discover(options: Options) -> Workspace:
         from vmgate.sources.left_out import with_left_out_vms
 
         discovered = with_left_out_vms(discovered, tree, base_tree)
+    if tree.revisions.paths:
+        pinned = {s.path: tree.read(s.path) for s in discovered.sources if s.pinned_by}
+        contents |= pinned
+        sniffs = sniffs | {path: sources.sniff(path, data) for path, data in pinned.items() if data}
     current = [
         LoadedSource(source, tree, contents.get(source.path, b""))
         for source in _relevant(discovered, tree, config, sniffs, selected)
@@ -124,7 +129,10 @@ def _relevant(
     return [
         source
         for source in discovered.sources
-        if ((needs_all or sniffs.get(source.path, 1)) and not source.path.startswith(others))
+        if (
+            (needs_all or sniffs.get(source.path, 1))
+            and not on_disk(source.path).startswith(others)
+        )
         or selected.covers(source)
     ]
 
@@ -155,6 +163,10 @@ def _base_revision(
         return LoadedSource(source, tree, tree.read(source.path))
 
     loaded = list(map(shared_or_own, in_base))
+    if tree.revisions.paths:
+        # What was never promoted never reached the cluster, so an edit of it is no update.
+        kept = set(current)
+        loaded = [s for s in loaded if s in kept or not s.description.is_unpromoted]
     gaps = {(source.unit.name, gap) for source in in_base for gap in source.gaps}
     for source in current:
         source.has_new_gap = any((source.unit, gap) not in gaps for gap in source.description.gaps)

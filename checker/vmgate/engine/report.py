@@ -12,18 +12,24 @@ from vmgate.config.model import Settings
 from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
+from vmgate.sources.tree.revisions import on_disk
 
 
 def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Report:
     result = joined(list(results.values()))
     shown = display_names(workspace.tree.root)
-    new = _once_for_each_namespace([each for each in suppressed.kept if each.is_new], workspace)
+    kept = [each for each in suppressed.kept if each.is_new]
+    objects = result.objects
+    if workspace.tree.revisions.paths:
+        from vmgate.engine import pinned
+
+        kept, objects = pinned.findings(kept), pinned.objects(results)
+    new = _once_for_each_namespace(kept, workspace)
     findings = sorted(
         (_renamed(finding, shown) for finding in new),
         key=lambda finding: (*finding.location[:3], finding.rule),
     )
     findings = _once_each(findings, workspace)
-    objects = result.objects
     if shown("") != "":
         objects = [CheckedObject(o.subject, shown(o.file), o.line, o.outcome) for o in objects]
     skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
@@ -32,7 +38,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         findings=tuple(findings),
         not_checked=tuple(sorted((NotChecked(*what), n) for what, n in not_checked.items())),
         objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
-        files=len({path for source in results if source for path in source.inputs}),
+        files=len({on_disk(path) for source in results if source for path in source.inputs}),
         skipped_objects=result.skipped_objects,
         skipped_files=tuple(sorted(skipped)),
         suppressed=suppressed.hidden,
@@ -109,7 +115,7 @@ def display_names(root: str) -> Callable[[str], str]:
         return "" if relative == "." else relative.replace(os.sep, "/") + "/"
 
     def shown(path: str) -> str:
-        folder, _, name = path.replace(os.sep, "/").rpartition("/")
+        folder, _, name = on_disk(path).replace(os.sep, "/").rpartition("/")
         return path if path.startswith("<") else from_here(folder) + name
 
     return shown

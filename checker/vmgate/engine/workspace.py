@@ -14,6 +14,7 @@ from vmgate.rules import Rule, bundled
 from vmgate.rules.rulebook import Rulebook
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered
+from vmgate.sources.tree.revisions import on_disk
 
 
 class Workspace(NamedTuple):
@@ -50,7 +51,8 @@ class Workspace(NamedTuple):
 
     def rulebook_for(self, path: str) -> Rulebook:
         """Returns the rules that are on for a file that is not a source."""
-        return self.rulebook(settings_for(self.options.config, f"{self.tree.root}/{path}").rules)
+        absolute = f"{self.tree.root}/{on_disk(path)}"
+        return self.rulebook(settings_for(self.options.config, absolute).rules)
 
 
 @cache

@@ -17,7 +17,7 @@ from vmgate.inventory.definitions import as_served, given_crds, with_crds
 from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
 from vmgate.inventory.ownership.model import KEPT, Fate
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
-from vmgate.inventory.unread import Unread, unread_file
+from vmgate.inventory.unread import Unread, unread_file, unread_gap
 from vmgate.releases import (
     Target,
 )
@@ -244,6 +244,7 @@ def _identities(sources: Iterable[LoadedSource]) -> frozenset[Key]:
 def _unread_in(sources: Iterable[LoadedSource]) -> Iterator[Unread]:
     for source in sources:
         if source.is_built:
+            yield from map(unread_gap, source.description.gaps)
             # The cache never keeps a failed build, so one that is not loaded is whole.
             if source.loaded and source.loaded.incomplete:
                 for path in source.inputs:

@@ -78,6 +78,10 @@ class LoadedSource:
     @property
     def destination(self) -> Destination:
         settings = self.settings
+        if self.description.is_unpromoted:  # it lacks the other units, so it proves no absence
+            name = settings.cluster_name or ""
+            name += self.description.unit.cluster
+            return Destination(name, settings.release, settings.cluster_files, False, ())
         return Destination(
             settings.cluster_name or self.description.unit.cluster,
             settings.release,

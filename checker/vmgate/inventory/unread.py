@@ -3,6 +3,11 @@
 import re
 from typing import NamedTuple
 
+from vmgate.apiserver.crds.catalog import bundled
+from vmgate.kinds import NAMED_KINDS
+from vmgate.releases import LATEST
+from vmgate.sources.model import Gap
+
 _KIND = rb"""kind["']?: *["']?(\w+)"""
 _OPEN_NAME = rb"""\bname["']?:[^\n,}]*(?:\{[{%]|\$|<%|#@)"""
 _PRODUCTS = {
@@ -21,6 +26,12 @@ class Unread(NamedTuple):
     def may_define(self, name: str | None) -> bool:
         """Without a name, the question is about any object of its kinds."""
         return name is None or self.text is None or name.encode(errors="replace") in self.text
+
+
+def unread_gap(gap: Gap) -> Unread:
+    """The part that an overlay is built without may hold any object."""
+    known = (*NAMED_KINDS, *(kind.kind for kind in bundled(LATEST).kinds()))
+    return Unread(gap.what, frozenset([gap.kind] if gap.kind else known))
 
 
 def unread_file(file: str, text: bytes, *, is_built: bool = False) -> Unread:

@@ -60,6 +60,8 @@ def groups_in(workspace: Workspace, to: str | None) -> Iterator[MovingGroup]:
 
 def _members(workspace: Workspace) -> Iterator[Member]:
     for source in workspace.revision.sources:
+        if source.description.pinned_by:  # its files are those of another revision
+            continue
         for position, (identity, _) in enumerate(source.entries):
             if identity[0] in OPERATOR_GROUPS:
                 context = context_at(workspace, source, position)

@@ -62,6 +62,7 @@ _FINDING = _record(
         "assumes": _text("The finding vanishes if this is wrong."),
         "related": _list(_record({"label": _text("The part that this place plays."), **_POSITION})),
         "unit": _text("The overlay or application that built the object."),
+        "revision": _text("The tag, commit or branch that it is in, if not the checked tree."),
     },
 )
 _GAP = _record(

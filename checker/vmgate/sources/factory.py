@@ -1,7 +1,8 @@
 """Makes sources out of files and folders, whether or not a deployer points at them."""
 
+import copy
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, sniff, 
 from vmgate.sources.tree.files import Tree, encloses, under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.sources.tree.opening import setting_paths
+from vmgate.sources.tree.revisions import MARK, on_disk
 from vmgate.values import FieldPath, Object
 
 
@@ -57,6 +59,32 @@ class Applied:
         self.faults: list[FileFault] = []
         self.passed_over: dict[str, str] = {}  # files that it leaves out on purpose, and why
         self.application: Object | None = None  # an Argo CD one, as written or generated
+        self.unpromoted: list[Source] = []  # what it would apply if it followed the checked tree
+        self.unknown_revision = ""  # one that it follows, and that this clone lacks
+
+
+class _SniffsWithRevisions(Mapping[str, int]):
+    """Also answers for the files of the open revisions, but lists only those on disk."""
+
+    def __init__(self, tree: Tree, sniffs: Mapping[str, int]) -> None:
+        self._tree = tree
+        self._on_disk = sniffs
+        self._pinned: dict[str, int] = {}
+
+    def __getitem__(self, path: str) -> int:
+        if not path.startswith(MARK):
+            return self._on_disk[path]
+        if path not in self._pinned:
+            if not (self._tree.lists(path) and self._tree.filter.keep([on_disk(path)])):
+                raise KeyError(path)
+            self._pinned[path] = sniff(path, self._tree.read(path))
+        return self._pinned[path]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._on_disk)
+
+    def __len__(self) -> int:
+        return len(self._on_disk)
 
 
 class SourceFactory(ParsedFiles):
@@ -69,9 +97,22 @@ class SourceFactory(ParsedFiles):
         self.incomplete = False
         self.owners: dict[OwnerId, Owner] = {}
         self.has_ours = any(flags & OURS for flags in sniffs.values())
+        self._revisions: Mapping[str, str] = {}
+
+    def at(self, revisions: Mapping[str, str]) -> "SourceFactory":
+        """Returns a factory that reads each path, as a deployer writes it, in a revision's folder.
+
+        The folder of the checked tree is "".
+        """
+        if not isinstance(self.sniffs, _SniffsWithRevisions):
+            self.sniffs = _SniffsWithRevisions(self.tree, self.sniffs)
+        pinned = copy.copy(self)
+        pinned.tree, pinned._revisions = self.tree.with_revisions(), revisions
+        pinned.source_ignores = artifact.source_ignores(pinned.tree)
+        return pinned
 
     def source(self, path: str, unit: Unit, options: DeployerOptions | None = None) -> Source:
-        settings = settings_for(self.config, f"{self.tree.root}/{path}")
+        settings = settings_for(self.config, f"{self.tree.root}/{on_disk(path)}")
         if settings.apply and unit.deployer and unit.apply != settings.apply:
             unit = unit._replace(apply=settings.apply)
         return Source(path, unit, settings, options)
@@ -157,15 +198,19 @@ class SourceFactory(ParsedFiles):
 
         A config file marks such a folder.
         """
-        roots, folder = [""], declared.manifest.file
+        roots, folder = [""], on_disk(declared.manifest.file)
         while folder := fields.folder_of(folder):
             if any(self.tree.lists(f"{folder}/{name}") for name in CONFIG_NAMES):
                 roots.append(folder)
-        return roots
+        tops = dict.fromkeys(self._revisions.values()) or [""]
+        return [fields.joined(top, root) for top in tops for root in roots]
 
     def path(self, declared: Declared, written: str) -> str:
         """The path in the tree that a deployer's object means, whether or not it exists."""
-        paths = [fields.joined(root, written.lstrip("/")) for root in self.roots(declared)]
+        roots = self.roots(declared)
+        if (top := self._revisions.get(written)) is not None:
+            roots = [fields.joined(top, on_disk(root)) for root in roots]
+        paths = [fields.joined(root, written.lstrip("/")) for root in roots]
         return next((p for p in paths if self.tree.is_folder(p) or self.tree.lists(p)), paths[0])
 
     def folder(self, declared: Declared, written: str) -> str | None:
@@ -177,7 +222,7 @@ class SourceFactory(ParsedFiles):
 
     def picked_up(self, path: str, by: str) -> list[FileFault]:
         """Returns a fault if this file, which a deployer reads, is one of vmgate's own."""
-        absolute = os.path.normpath(f"{self.tree.root}/{path}")
+        absolute = os.path.normpath(f"{self.tree.root}/{on_disk(path)}")
 
         def is_among(field: str) -> bool:
             paths = setting_paths(self.config, field)

@@ -17,7 +17,7 @@ def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
     if source.recipe is not None:
         from vmgate.sources.builds.building import build
 
-        return build(source, tree)
+        return build(source, tree.with_revisions() if source.pinned_by else tree)
     path = source.path
     try:
         data = data or tree.content(path)

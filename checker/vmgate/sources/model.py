@@ -80,6 +80,7 @@ class Source(NamedTuple):
     holds: Literal["ours", "context", "neither"] = "ours"
     owner: OwnerId | None = None  # the deployer object that applies it
     gaps: tuple[Gap, ...] = ()  # what an overlay is built without
+    pinned_by: tuple[str, ...] = ()  # if it is read at another revision, the files that say so
     is_unpromoted: bool = False  # its deployer follows another revision, so it deploys nothing yet
 
 

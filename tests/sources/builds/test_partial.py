@@ -124,3 +124,13 @@ def test_faults_in_other_software_do_not_fail_the_gate(tmp_path):
         ("duplicate-key", "warning")
     ]
     assert "agent/gone.yaml does not exist" in not_checked(result)
+
+
+def test_nothing_is_absent_that_the_missing_part_may_hold(tmp_path):
+    files = {
+        ".vmgate.yaml": "namespace: team-a\ncluster: {complete: true}\n",
+        "kustomization.yaml": "resources: [vm.yaml]\n",
+        "vm.yaml": vm(),
+    }
+    assert found(write(tmp_path, files))
+    assert not found(write(tmp_path, {"kustomization.yaml": f"resources: [vm.yaml]\n{CHART}"}))

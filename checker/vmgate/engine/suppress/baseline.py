@@ -19,6 +19,7 @@ from vmgate.findings import INTERNAL_ERROR, Fault, Location
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.tree.files import from_root
+from vmgate.sources.tree.revisions import on_disk
 
 _VERSION = 1
 _VERSION_KEY = "vmgate-baseline"
@@ -140,7 +141,7 @@ class _Sources:
         self._unused_check = UnusedCheck(workspace, results)
         self._by_file: dict[str, list[LoadedSource]] = defaultdict(list)
         for source in workspace.revision.sources:
-            self._by_file[source.file].append(source)
+            self._by_file[on_disk(source.file)].append(source)
         self._objects: dict[str, set[str]] = {}
 
     def has_left(self, key: Key) -> bool:
@@ -184,7 +185,7 @@ def _key(source_finding: SourceFinding) -> Key:
     finding, source, _ = source_finding
     name = _name(*finding.subject[1:]) if finding.subject else ""
     file = source.file if source and source.is_built else finding.own_location.file
-    return Key(file, name, finding.rule)
+    return Key(on_disk(file), name, finding.rule)
 
 
 def _name(kind: str, namespace: str, name: str) -> str:

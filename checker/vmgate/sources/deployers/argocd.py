@@ -10,6 +10,7 @@ from vmgate.sources.deployers.argocd_tools import choice
 from vmgate.sources.deployers.argocd_tools.overriding import with_overrides
 from vmgate.sources.deployers.argocd_tools.source import Application, Rendering
 from vmgate.sources.deployers.options import with_argocd_options
+from vmgate.sources.deployers.pins import argocd_revisions, at_revisions
 from vmgate.sources.factory import (
     Applied,
     Declared,
@@ -31,6 +32,18 @@ def application_sources(
     factory: SourceFactory, declared: Declared, application: Object, at: FieldPath = ()
 ) -> Applied:
     """`at` leads to the application within the declared object, which may be an ApplicationSet."""
+    return at_revisions(
+        factory,
+        f'the Application "{_unit(application).name}"',
+        argocd_revisions(factory, application),
+        (declared.manifest.file,),
+        lambda reader: _applied(reader, declared, application, at),
+    )
+
+
+def _applied(
+    factory: SourceFactory, declared: Declared, application: Object, at: FieldPath
+) -> Applied:
     applied, spec = Applied(), fields.mapping(application, "spec")
     applied.application = application
     destination = fields.mapping(spec, "destination")

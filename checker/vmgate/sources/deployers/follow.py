@@ -8,7 +8,8 @@ from vmgate.findings import NotChecked
 from vmgate.sources.deployers.applicationset import application_set_sources
 from vmgate.sources.deployers.argocd import application_sources
 from vmgate.sources.deployers.deletion import record_owners, record_parent
-from vmgate.sources.deployers.flux import is_from_git, kustomization_sources, release_sources
+from vmgate.sources.deployers.flux import flux_sources, is_from_git
+from vmgate.sources.deployers.pins import as_unpromoted
 from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_files, top_file
 from vmgate.sources.loading import load
 from vmgate.sources.model import Loaded, Manifest, Source, Unit
@@ -18,6 +19,7 @@ from vmgate.sources.recipes import (
     KustomizeRecipe,
 )
 from vmgate.sources.sniffing import DEPLOYER
+from vmgate.sources.tree.revisions import on_disk
 
 _GROUP_OF = {
     "Application": "argoproj.io/",
@@ -58,24 +60,46 @@ class _Traversal:
         while waiting:
             source, home, parents = waiting.popleft()
             self.reached.update(consumed_files(source))
+            # The same object at another revision is still the same owner.
+            holder = source._replace(path=on_disk(source.path))
             manifests = _objects(self.factory, source, build=self.factory.has_ours)
             for manifest in filter(_is_deployer, manifests):
                 declared = self._declared(manifest, manifests, home)
                 value = manifest.value
-                key = manifest.file, value["kind"], fields.text(value, "metadata", "name")
+                key = on_disk(manifest.file), value["kind"], fields.text(value, "metadata", "name")
                 sighting = key, declared.home, repr((value.get("spec"), value.get("metadata")))
-                if key not in parents:
-                    record_parent(self.factory, declared, source)
+                if key not in parents and not source.is_unpromoted:
+                    record_parent(self.factory, declared, holder)
                 if key in parents or sighting in self._seen:
                     continue
                 self._seen.add(sighting)
-                found = _applied_by(self.factory, declared)
-                for applied in record_owners(self.factory, declared, source, found):
-                    if not self.factory.tree.selected(manifest.file):
-                        applied.not_checked.clear()  # nobody asked about this object
-                    self.all_applied.append((declared, applied))
-                    holders = (s for s in applied.sources if _may_declare(self.factory, s))
-                    waiting += [(holder, declared.home, (*parents, key)) for holder in holders]
+                waiting += [
+                    (inner, declared.home, (*parents, key))
+                    for inner in self._follow(declared, holder)
+                    if _may_declare(self.factory, inner)
+                    and not (inner.pinned_by and on_disk(top_file(inner)) == top_file(first))
+                ]
+
+    def _follow(self, declared: Declared, holder: Source) -> list[Source]:
+        """Records what the object applies, and returns those sources."""
+        factory, reached = self.factory, []
+        found = _applied_by(factory, declared)
+        if not holder.is_unpromoted:
+            found = record_owners(factory, declared, holder, found)
+        for applied in found:
+            if not factory.tree.selected(declared.manifest.file):
+                applied.not_checked.clear()  # nobody asked about this object
+            if holder.is_unpromoted:
+                applied.unpromoted, applied.sources = applied.unpromoted or applied.sources, []
+            _note_unknown_revision(factory, applied)
+            self.all_applied.append((declared, applied))
+            reached += applied.sources
+            if applied.unpromoted:
+                ahead = Applied()
+                ahead.sources = list(map(as_unpromoted, applied.unpromoted))
+                self.all_applied.append((declared, ahead))
+                reached += [source._replace(is_unpromoted=True) for source in applied.unpromoted]
+        return reached
 
     def _declared(self, manifest: Manifest, siblings: tuple[Manifest, ...], home: str) -> Declared:
         home = home or _home(manifest.file)
@@ -90,10 +114,15 @@ def _applied_by(factory: SourceFactory, declared: Declared) -> list[Applied]:
             return [application_sources(factory, declared, declared.manifest.value)]
         case "ApplicationSet":
             return application_set_sources(factory, declared)
-        case "HelmRelease":
-            return [release_sources(factory, declared)]
         case _:
-            return [kustomization_sources(factory, declared)]
+            return [flux_sources(factory, declared)]
+
+
+def _note_unknown_revision(factory: SourceFactory, applied: Applied) -> None:
+    """What the checked files lose, the revision that the deployer follows may still have."""
+    if applied.unknown_revision and applied.sources and (owner := applied.sources[0].owner):
+        keeps = f'follows the revision "{applied.unknown_revision}", which was not checked'
+        factory.owners[owner] = factory.owners[owner]._replace(keeps_stale=keeps)
 
 
 def _is_deployer(manifest: Manifest) -> bool:
@@ -120,7 +149,8 @@ def _applied_by_others(factory: SourceFactory, holders: list[Source]) -> set[str
             for applied in _applied_by(
                 factory, Declared(manifest, manifests, _home(manifest.file))
             ):
-                files.update(p for s in applied.sources for p in consumed_files(s) if p not in own)
+                sources = (*applied.sources, *applied.unpromoted)
+                files.update(p for s in sources for p in consumed_files(s) if p not in own)
     return files
 
 

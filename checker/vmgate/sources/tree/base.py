@@ -52,6 +52,7 @@ def open_base(base: str, tree: Tree, paths: Sequence[str]) -> BaseTree | None:
     """The tree as it was at `base`, which is a Git ref, a folder or "none"."""
     if base == "none":
         return None
+    tree.revisions.base = base
     if is_folder_base(base, tree.root if tree.in_git else None):
         earlier = _from_folder(os.path.realpath(base), tree, paths)
     elif tree.in_git:

@@ -1,5 +1,6 @@
 """The files of one revision, by their posix paths from the root."""
 
+import copy
 import errno
 import os
 import stat
@@ -10,6 +11,7 @@ from typing import NamedTuple
 from vmgate.documents import MAX_FILE_BYTES
 from vmgate.sources.model import Loaded, Source
 from vmgate.sources.tree.filter import FileFilter
+from vmgate.sources.tree.revisions import MARK, Revisions, on_disk
 
 STDIN = "<stdin>"
 
@@ -25,10 +27,14 @@ class Selected(NamedTuple):
     prefixes: tuple[str, ...]
 
     def __call__(self, path: str) -> bool:
+        path = on_disk(path)
         return path in self.files or f"{path}/".startswith(self.prefixes)
 
     def covers(self, source: Source) -> bool:
-        return self(source.path) or any(self(path) for path in source.inputs)
+        if self(source.path) or any(self(path) for path in source.inputs):
+            return True
+        # A promotion changes only the file of the deployer's object.
+        return any(self(path) for path in source.pinned_by)
 
 
 EVERYTHING = Selected(frozenset(), ("",))
@@ -60,6 +66,19 @@ class Tree:
         self.in_git = in_git
         self.untracked = untracked
         self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
+        self.revisions = Revisions(root, in_git=in_git)
+        self._with_revisions: tuple[Sequence[str], Tree] | None = None
+
+    def with_revisions(self) -> "Tree":
+        """Returns the same tree, with the files of the open revisions in `paths` and `files`."""
+        more = self.revisions.paths
+        if self._with_revisions is None or self._with_revisions[0] is not more:
+            whole = copy.copy(self)
+            whole.paths = sorted({*self.paths, *more})
+            kept = set(self.filter.keep(set(map(on_disk, more))))
+            whole.files = sorted({*self.files, *(path for path in more if on_disk(path) in kept)})
+            self._with_revisions = whole._with_revisions = more, whole
+        return self._with_revisions[1]
 
     def builds_of(self, inputs: Sequence[str]) -> dict[str, Loaded]:
         """Returns the mapping that keeps the builds from these files."""
@@ -76,6 +95,8 @@ class Tree:
         """The content, or an OSError that says why not."""
         if path in self.piped:
             return self.piped[path]
+        if path.startswith(MARK):
+            return self.revisions.content(path)
         absolute = f"{self.root}/{path}"
         if _NO_FOLLOW and self.lists(path):
             try:
@@ -95,8 +116,9 @@ class Tree:
             return folder
 
     def lists(self, path: str) -> bool:
-        index = bisect_left(self.paths, path)
-        return index < len(self.paths) and self.paths[index] == path
+        paths = self.revisions.paths if path.startswith(MARK) else self.paths
+        index = bisect_left(paths, path)
+        return index < len(paths) and paths[index] == path
 
     def is_file(self, path: str) -> bool:
         """Also true of the ignored files that a build can reach."""
@@ -105,8 +127,9 @@ class Tree:
     def is_folder(self, path: str) -> bool:
         """Whether it holds a file: Git knows no empty folders."""
         prefix = f"{path}/" if path else ""
-        index = bisect_left(self.paths, prefix)
-        return index < len(self.paths) and self.paths[index].startswith(prefix)
+        paths = self.revisions.paths if path.startswith(MARK) else self.paths
+        index = bisect_left(paths, prefix)
+        return index < len(paths) and paths[index].startswith(prefix)
 
 
 class BaseTree(Tree):
@@ -124,6 +147,7 @@ class BaseTree(Tree):
             selected=tree.selected,
             reach=tree.reach,
         )
+        self.revisions = tree.revisions
         self.changed = frozenset(earlier)
         self._earlier = earlier
         self._later = tree
@@ -146,8 +170,9 @@ class BaseTree(Tree):
 
 def under(paths: Sequence[str], folder: str) -> Sequence[str]:
     """Those of the sorted paths that lie in the folder, at any depth. The root is ""."""
-    if not folder:
-        return paths
+    if not folder:  # each revision has a root of its own
+        start, end = bisect_left(paths, MARK), bisect_left(paths, "@|")  # "{" + 1
+        return paths if start == end else [*paths[:start], *paths[end:]]
     return paths[bisect_left(paths, f"{folder}/") : bisect_left(paths, f"{folder}0")]  # "/" + 1
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vmgate.config.model import CONFIG_NAMES
 from vmgate.config.patterns import compile_patterns
+from vmgate.sources.tree.revisions import on_disk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
@@ -19,7 +20,7 @@ class FileFilter(NamedTuple):
     own: tuple[str, ...] = ()  # vmgate's own files and folders, each ending in "/"
 
     def is_own(self, path: str) -> bool:
-        return path.endswith(CONFIG_NAMES) or f"{path}/".startswith(self.own)
+        return path.endswith(CONFIG_NAMES) or f"{on_disk(path)}/".startswith(self.own)
 
     def keep(self, paths: Iterable[str]) -> list[str]:
         kept = [
