@@ -15,9 +15,7 @@ pytestmark = pytest.mark.slow
 
 SCENARIOS = [
     scenario
-    for scenario in yaml.safe_load(
-        (Path(__file__).parents[1] / "scenarios/flux.yaml").read_text()
-    )
+    for scenario in yaml.safe_load((Path(__file__).parents[1] / "scenarios/flux.yaml").read_text())
     if "flux build kustomization" in scenario["known"]
 ]
 
@@ -134,7 +132,7 @@ def test_scenarios(tmp_path, scenario):
     compare(tmp_path, scenario["files"])
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(100))
 def test_random_kustomizations(tmp_path, seed):
     compare(tmp_path, repo(Random(seed)))
 

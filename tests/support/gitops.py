@@ -41,8 +41,8 @@ def release(spec=""):
     return (
         "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\n"
         "metadata: {name: pool, namespace: ci}\nspec:\n"
-        "  chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo}}}\n"
-        + _indented(spec)
+        "  chart: {spec: {chart: ./chart, sourceRef: {kind: GitRepository, name: repo},"
+        " reconcileStrategy: Revision}}\n" + _indented(spec)
     )
 
 

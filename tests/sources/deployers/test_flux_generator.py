@@ -1,12 +1,15 @@
 """Flux's ArtifactGenerator. The expected layouts were read in source-watcher's source."""
 
 import json
+from random import Random
 
 import pytest
+import yaml
 
 from tests.support.gitops import CHART, flux, found, release, vm
 from tests.support.programs import require
 from tests.support.repos import write
+from vmgate.values import leaves, put
 
 FILES = {"apps/prod/a.yaml": vm("a"), "apps/prod/old/b.yaml": vm("b"), "apps/base/c.yaml": vm("c")}
 OVERLAY = {"apps/prod/kustomization.yaml": "resources: [a.yaml, ../base/c.yaml]"}
@@ -88,3 +91,12 @@ def test_a_chart(tmp_path):
     text = release().partition("  chart:")[0] + "  chartRef: {kind: ExternalArtifact, name: repo}"
     files = {**CHART, "release.yaml": text, "split.yaml": generator([copy("chart/**")])}
     assert found(write(tmp_path, files)).classes() == [("pool", "small")]
+
+
+def test_odd_values_in_a_generator_are_no_crash(tmp_path):
+    original = yaml.safe_load(generator([copy("apps/**", exclude=["x"])], pathPattern="@git/{a}"))
+    paths = sorted({p[:n] for p, _ in leaves(original) for n in range(1, len(p) + 1)}, key=str)
+    odd_values = [None, 7, "", "..", "/", "${x}", "[", "{a}{a}", [], [1], {}]
+    for path, odd in Random(1).sample([(p, odd) for p in paths for odd in odd_values], 40):
+        _, result = deployed(tmp_path, "./", json.dumps(put(original, path, odd)))
+        assert len(result.vms) == len(FILES), (path, odd)

@@ -1,4 +1,4 @@
-"""What stops Flux, and what it substitutes. tests/differential/ compares these with the Flux CLI."""
+"""What stops Flux, and what it substitutes. The Flux CLI checks more in tests/differential/."""
 
 import json
 
@@ -94,6 +94,11 @@ def test_an_invalid_name_is_reported_at_its_cause(tmp_path, kind, place):
     result = report(tmp_path, FROM % (kind, "false"), {"site.yaml": holder(kind, "{a-b: hunter}")})
     assert spots(result, "error") == [("flux-setting-invalid", *place)]
     assert "hunter" not in json.dumps(result)
+
+
+def test_an_invalid_name_needs_an_object_to_substitute_in(tmp_path):
+    text = vm(metadata="labels: {kustomize.toolkit.fluxcd.io/substitute: disabled}")
+    assert found(repo(tmp_path, "postBuild: {substitute: {a-b: c}}", {VM: text})).faults == []
 
 
 @pytest.mark.parametrize("spec", ["postBuild: {substitute: {a: 1}}", "components: [/part]"])
@@ -217,6 +222,11 @@ def test_values_from_a_config_map(tmp_path, more, inline, size):
     result = released(tmp_path, release(spec), {"site.yaml": site})
     assert (result.classes(), result.faults) == ([("pool", size)], [])
     assert len(result.not_checked) == bool(inline)
+
+
+def test_a_chart_that_waits_for_a_new_version_is_listed(tmp_path):
+    [note] = released(tmp_path, release().replace("Revision", "ChartVersion")).not_checked
+    assert "`reconcileStrategy`" in note
 
 
 def test_a_missing_key_stops_a_release(tmp_path):

@@ -19,6 +19,8 @@ from vmgate.sources.deployers.flux_inputs.references import (
     is_as_applied,
     post_build_of,
     repository_of,
+    substitutes_in,
+    value_faults,
 )
 from vmgate.sources.deployers.flux_inputs.values import values_files, values_of
 from vmgate.sources.deployers.pins import at_revisions, flux_revision
@@ -33,6 +35,7 @@ from vmgate.sources.model import Source, Unit
 from vmgate.sources.recipes import (
     DeployerOptions,
     KustomizeRecipe,
+    PostBuild,
 )
 from vmgate.sources.sniffing import DEPLOYER, OURS
 from vmgate.sources.tree.files import under
@@ -84,7 +87,10 @@ def kustomization_sources(factory: SourceFactory, declared: Declared) -> Applied
         sync=sync_settings.of_kustomization(spec),
     )
     folder, artifact = located
-    _add_sources(factory, declared, folder, unit, artifact, applied)
+    post_build, name_faults = post_build_of(factory, declared)
+    _add_sources(factory, declared, folder, unit, artifact, post_build, applied)
+    if name_faults and substitutes_in(factory, applied.sources):
+        applied.faults += name_faults
     _finish(factory, declared, what, applied)
     return applied
 
@@ -95,12 +101,12 @@ def _add_sources(
     folder: str,
     unit: Unit,
     artifact: Artifact,
+    post_build: PostBuild,
     applied: Applied,
 ) -> None:
     spec = fields.mapping(declared.manifest.value, "spec")
     what = f'the Flux Kustomization "{unit.name}"'
-    post_build, faults = post_build_of(factory, declared)
-    applied.faults += [*faults, *overlay.component_faults(declared)]
+    applied.faults += [*value_faults(declared), *overlay.component_faults(declared)]
     options = DeployerOptions(
         post_build=post_build,
         metadata=_common_metadata(spec),
@@ -194,6 +200,10 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
     options = DeployerOptions(metadata=common) if common else None
     applied.sources.append(factory.chart(factory.source(folder, unit, options), recipe))
     _finish(factory, declared, what, applied)
+    waits = source["kind"] == "GitRepository" and chart.get("reconcileStrategy") != "Revision"
+    if waits and applied.sources[-1].holds == "ours":
+        why = "its `reconcileStrategy` is not Revision, so Flux waits for a new chart version"
+        applied.not_checked.append(NotChecked(f"when {what} applies a change to its chart", why))
     return applied
 
 

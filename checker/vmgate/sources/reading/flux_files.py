@@ -42,7 +42,7 @@ def as_built(
     return tuple(
         _as_built(manifest, has_odd_scalars, options.namespace if options else None)
         for manifest in manifests
-        if not _is_local_config(manifest.value)
+        if not is_local_config(manifest.value)
     )
 
 
@@ -70,7 +70,7 @@ def encryption_faults(value: Object) -> tuple[Fault, ...]:
     return (Fault("flux-decryption-missing", ("sops",), message, stage="read", on_key=True),)
 
 
-def _is_local_config(value: Object) -> bool:
+def is_local_config(value: Object) -> bool:
     annotations = fields.mapping(value, "metadata", "annotations")
     return fields.as_text(annotations.get(LOCAL_CONFIG, False)) != "false"
 
@@ -81,7 +81,7 @@ def _lack(value: Object) -> str:
         return "" if version.startswith(GROUPS) else "is no Kubernetes object"
     if not fields.as_text(dig(value, "metadata", "name")):
         return "has an object without `metadata.name`"
-    if not version and not _is_local_config(value) and "VirtualMachine" not in str(value["kind"]):
+    if not version and not is_local_config(value) and "VirtualMachine" not in str(value["kind"]):
         return "has an object without `apiVersion`"
     return ""
 

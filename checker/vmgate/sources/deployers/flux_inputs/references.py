@@ -2,13 +2,15 @@
 
 import posixpath
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from vmgate import fields
 from vmgate.findings import Fault
-from vmgate.sources.factory import Declared, SourceFactory, is_resolved
-from vmgate.sources.model import FileFault, Manifest
-from vmgate.sources.reading.envsubst import VARIABLE_NAME
+from vmgate.sources.factory import Declared, SourceFactory, consumed_files, is_resolved
+from vmgate.sources.model import FileFault, Manifest, Source
+from vmgate.sources.reading.envsubst import VARIABLE_NAME, is_disabled
+from vmgate.sources.reading.flux_files import is_local_config
 from vmgate.sources.recipes import PostBuild
 from vmgate.sources.sniffing import KUSTOMIZATION
 from vmgate.values import FieldPath, Object, dig
@@ -79,6 +81,7 @@ def is_as_applied(factory: SourceFactory, declared: Declared) -> bool:
 
 
 def post_build_of(factory: SourceFactory, declared: Declared) -> tuple[PostBuild, list[FileFault]]:
+    """Also returns the faults in the names of the variables."""
     manifest, at = declared.manifest, ("spec", "postBuild")
     settings = fields.mapping(manifest.value, *at)
     variables: dict[str, str | None] = {}
@@ -104,9 +107,6 @@ def post_build_of(factory: SourceFactory, declared: Declared) -> tuple[PostBuild
         variables[key] = _variable(value)
         is_exact &= is_resolved(key)
         faults += _name_faults(key, manifest, (*at, "substitute", key), True)
-        if not isinstance(value, str | None):
-            message = f'the value of the variable "{key}" is no text, so the cluster refuses it'
-            faults.append(fault_at(manifest, (*at, "substitute", key), message, "put it in quotes"))
     is_sure = bool(variables) or settings.get("substituteStrategy") == "Always"
     post_build = PostBuild(
         variables if is_sure or missing else None,
@@ -115,6 +115,21 @@ def post_build_of(factory: SourceFactory, declared: Declared) -> tuple[PostBuild
         is_optional=not is_sure and all(dig(reference, "optional") for reference in missing),
     )
     return post_build, faults
+
+
+def value_faults(declared: Declared) -> Iterator[FileFault]:
+    at = ("spec", "postBuild", "substitute")
+    for key, value in fields.mapping(declared.manifest.value, *at).items():
+        if not isinstance(value, str | None):
+            message = f'the value of the variable "{key}" is no text, so the cluster refuses it'
+            yield fault_at(declared.manifest, (*at, key), message, "put it in quotes")
+
+
+def substitutes_in(factory: SourceFactory, sources: list[Source]) -> bool:
+    """Flux looks at the names of the variables only when it comes to an object that takes them."""
+    paths = (path for source in sources for path in consumed_files(source))
+    values = (manifest.value for path in paths for manifest in factory.manifests(path))
+    return any(not is_disabled(value) and not is_local_config(value) for value in values)
 
 
 def fault_at(
