@@ -42,8 +42,6 @@ def built_by_vmgate(root):
     result = found(root)
     names = {repr(vm.value["metadata"].get("name")) for vm in result.vms}
     has_repeats = len(names) < len(result.vms)
-        result.vms
-    )
     may_fail = has_repeats or any(rule in _FAILURES for rule, _, _ in result.faults)
     findings = in_process.report(root, "--no-cache")["findings"] if may_fail else []
     if any(f["rule"] in _FAILURES and f["severity"] == "error" for f in findings):
