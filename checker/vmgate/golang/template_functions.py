@@ -142,7 +142,7 @@ FUNCTIONS: dict[str, Any] = {
     "upper": on_strings(str.upper),
 }
 
-# The others that exist. Any further name fails when the template is parsed.
+# The others that exist, as of Sprig 3.3. Any further name fails when the template is parsed.
 OTHER_NAMES = frozenset(
     """
     and call ge gt html js le lt or print println slice urlquery

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from tests.support.in_process import machine, report
-from tests.support.repos import write
+from tests.support.repos import commit, write
 from vmgate.golang.template_functions import FUNCTIONS
 from vmgate.golang.template_values import Partial, Unresolved, from_json
 from vmgate.sources.deployers.applicationset.dialects import Dialect, GenerationError
@@ -193,6 +193,21 @@ def test_a_failure_points_at_its_cause(tmp_path):
 def test_a_set_that_deploys_nothing_of_ours_is_only_a_warning(tmp_path):
     [failure] = failures(checked(tmp_path, application_set(LIST, "same", path="envs/{{env}}")))
     assert failure["severity"] == "warning"
+
+
+def test_a_set_that_breaks_removes_nothing(tmp_path):
+    files = {"set.yaml": application_set(LIST, "{{env}}"), "vms/vm.yaml": machine(1)}
+    commit(tmp_path, files | {".vmgate.yaml": "target: latest"})
+    write(tmp_path, {"set.yaml": application_set(LIST, "{{env}}", GO)})
+    rules = {each["rule"] for each in report(tmp_path)["findings"]}
+    assert ("applicationset-fails" in rules, "vm-removed" in rules) == (True, False)
+
+
+def test_a_broken_set_of_other_things_hides_no_removal(tmp_path):
+    commit(tmp_path, {**FILES, "vms/web.yaml": machine(1, name="web")})
+    (tmp_path / "vms/web.yaml").unlink()
+    found = checked(tmp_path, application_set(LIST, "same", path="envs/{{env}}"))
+    assert "vm-removed" in {each["rule"] for each in found["findings"]}
 
 
 CLUSTERS = """argocd:

@@ -5,7 +5,6 @@ from collections import deque
 
 from vmgate import fields
 from vmgate.findings import NotChecked
-from vmgate.sources.deployers.applicationset import application_set_sources
 from vmgate.sources.deployers.argocd import application_sources
 from vmgate.sources.deployers.deletion import record_owners, record_parent
 from vmgate.sources.deployers.flux import flux_sources, is_from_git
@@ -38,7 +37,9 @@ def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[A
     its variables. So the walk starts from those that nothing else applies.
     """
     holders = [source for source in standalone if _may_declare(factory, source)]
+    was_incomplete = factory.incomplete
     applied = _applied_by_others(factory, holders)
+    factory.incomplete = was_incomplete  # that saw the objects unpatched; the walk decides
     homes = {_home(path) for source in holders for path in consumed_files(source)} - {""}
     walk = _Traversal(factory, several_clusters=len(homes) > 1)
     for source in sorted(holders, key=lambda source: top_file(source) in applied):
@@ -113,6 +114,8 @@ def _applied_by(factory: SourceFactory, declared: Declared) -> list[Applied]:
         case "Application":
             return [application_sources(factory, declared, declared.manifest.value)]
         case "ApplicationSet":
+            from vmgate.sources.deployers.applicationset import application_set_sources
+
             return application_set_sources(factory, declared)
         case _:
             return [flux_sources(factory, declared)]

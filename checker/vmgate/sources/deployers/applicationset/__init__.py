@@ -40,8 +40,8 @@ def application_set_sources(factory: SourceFactory, declared: Declared) -> list[
     gaps = [f"vmgate does not evaluate {gap}" for gap in dialect.gaps]
     own.not_checked = [NotChecked(what, why) for why in dict.fromkeys(generators.reasons + gaps)]
     if failures:
-        factory.incomplete = True  # the Applications that exist stay, so nothing is removed
         is_ours = _may_deploy_ours(factory, declared)
+        factory.incomplete |= is_ours  # the Applications that exist stay, so nothing is removed
         for at, failure in {each.at: each for each in reversed(failures)}.items():
             message = f"{what} fails: {failure.cause}"
             fault = Fault("applicationset-fails", (), message, stage="read", help=failure.remedy)
