@@ -165,7 +165,7 @@ rules:
   let:
     pinned: string(vm.vmClass.?spec.?configSpec.?version.orValue(''))
   when: >-
-    pinned.matches('^(?i:vmx-)?([3-9]|1[0-4])$') && spec.?minHardwareVersion.orValue(0) < 15
+    pinned != '' && pinned.matches('^(?i:vmx-)?([3-9]|1[0-4])$') && spec.?minHardwareVersion.orValue(0) < 15
     && written.spec.volumes != null && size(written.spec.volumes) > 0
   message: the class "{self}" pins the hardware version {pinned}, and a claim needs 15 or later
   condition: *off

@@ -208,6 +208,7 @@ def test_damaged_gzip_names_its_condition(tmp_path):
     [
         ({"db.yaml": machine(bootstrap="")}, "vmgate.guest.cloud_init"),
         ({"secret.yaml": holder(SOUND)}, "jinja2"),
+        ({}, "vmgate.supervisor.core"),
     ],
 )
 def test_nothing_is_imported_without_need(tmp_path, files, module):

@@ -14,7 +14,7 @@ _WORDS = (
 _SECRET_KEY = re.compile(
     rf"(?:{_WORDS})s?$|^guestinfo\.|\.key$|lastappliedconfiguration$"
     r"|^(?:stringdata|content|runcmd|bootcmd|scripttext|guirunonce|commands|unattend|productid"
-    r"|auths?|authorization|literals|ca|serviceaccount|rawcloudconfig|rawsysprep)$"
+    r"|auths?|authorization|literals|ca|serviceaccount|binarydata|rawcloudconfig|rawsysprep)$"
 )
 # The line of a misspelt key is the very one that a finding shows.
 _OFTEN_MISSPELT = ("password", "stringData", "userData", "pullSecret", "scriptText", "runcmd")
@@ -80,7 +80,8 @@ def secret_texts(value: object) -> set[str]:
 
 def _embeds_a_secret(text: str) -> bool:
     """Patches, Helm values and cloud-init are YAML in a string."""
-    if "#cloud-config" in text or "PRIVATE KEY" in text or _has_a_secret(text):
+    is_bootstrap_data = text.startswith("#!") or "#cloud-config" in text or "<unattend" in text
+    if is_bootstrap_data or "PRIVATE KEY" in text or _has_a_secret(text):
         return True
     is_structured = "\n" in text or "{" in text
     return is_structured and bool(re.search(r'(?i)(?:data|content|value|cmd|text)"?:', text))

@@ -13,8 +13,6 @@ from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.supervisor import keys
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder, prepare
-from vmgate.supervisor.core import decoding
-from vmgate.supervisor.core.replay import verdict_in_mode
 from vmgate.supervisor.old_object import old_object
 from vmgate.supervisor.operator.hardware import slot_name
 from vmgate.supervisor.operator.machine import ASSUMED_BOOT_DISK, UNKNOWN_DISKS
@@ -27,7 +25,12 @@ _FEATURE_IS_OFF = "the feature {0} is off (to settle this, set `features.{0}` in
 
 
 def verdict_on(context: Context) -> Verdict:
-    manifest = prepare(context) if context.facts is None else decoding.prepare(context)
+    if context.facts is None:
+        manifest = prepare(context)
+    else:
+        from vmgate.supervisor.core import decoding
+
+        manifest = decoding.prepare(context)
     if not manifest.is_decodable:
         return Verdict(manifest.faults)
     if manifest.blanks:
@@ -68,6 +71,8 @@ def _written_only(context: Context) -> Object:
 
 def _in_one_mode(context: Context, manifest: Prepared) -> Verdict:
     if context.facts is not None:
+        from vmgate.supervisor.core.replay import verdict_in_mode
+
         return verdict_in_mode(context, manifest)
     old = old_object(context, manifest)
     result = replay(context, manifest, old)

@@ -8,7 +8,6 @@ from vmgate.context import Context, Verdict
 from vmgate.inventory.revisions import BINDINGS
 from vmgate.kinds import VM_OPERATOR
 from vmgate.supervisor.assumptions import verdict_on
-from vmgate.supervisor.core.namespaces import goes_to_supervisor
 
 
 def check(context: Context) -> Verdict | None:
@@ -29,6 +28,8 @@ def with_admission_policies(context: Context) -> Context:
 
 def _as_builtin(context: Context) -> Context:
     """Gives a claim, a Secret or a ConfigMap its schema. Another workload's is left to a team."""
+    from vmgate.supervisor.core.namespaces import goes_to_supervisor
+
     group, kind, _, _ = context.identity
     if context.written.get("apiVersion") == "v1" and goes_to_supervisor(context):
         version = builtin.version(kind)
