@@ -97,7 +97,8 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
 
 
 def _vm_contexts(workspace: Workspace) -> Iterator[Context]:
-    sources = list(filter(workspace.is_selected, workspace.revision.sources))
+    selected = filter(workspace.is_selected, workspace.revision.sources)
+    sources = [source for source in selected if not source.description.is_unpromoted]
     for done, source in enumerate(sources):
         if workspace.options.progress:
             workspace.options.progress(done, len(sources))

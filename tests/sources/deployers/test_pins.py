@@ -53,6 +53,7 @@ def test_only_the_promotion_updates_and_deletes(tmp_path, deployer, is_overlay):
     (tmp_path / "vms/web.yaml").unlink()
     write(tmp_path, {**OTHER_IMAGE, **overlay("db.yaml")})
     assert rows(tmp_path) == []
+    assert "0 to create, 0 to change, 0 to delete, 2 unchanged" in run(tmp_path, "plan").out
     assert rows(tagged(tmp_path, "v2", {})) == []
     write(tmp_path, deployer("v2"))
     expected = [
@@ -123,6 +124,33 @@ def test_a_pinned_application_may_apply_one_that_follows_this_tree(tmp_path):
     ]
     tagged(tmp_path, "v2", {})
     assert rows(write(tmp_path, {"root.yaml": root["root.yaml"].replace("'v1'", "v2")})) == []
+
+
+def test_a_git_generator_lists_the_folders_of_its_revision(tmp_path):
+    def application_set(revision):
+        source = f"repoURL: 'https://git.example.com/vms.git', targetRevision: {revision}"
+        return {
+            "set.yaml": f"""
+            apiVersion: argoproj.io/v1alpha1
+            kind: ApplicationSet
+            metadata: {{name: vms}}
+            spec:
+              generators: [{{git: {{revision: {revision}, directories: [{{path: vms/*}}]}}}}]
+              template:
+                metadata: {{name: '{{{{path.basename}}}}'}}
+                spec:
+                  project: default
+                  destination: {{name: in-cluster, namespace: team-a}}
+                  source: {{{source}, path: '{{{{path}}}}'}}
+            """
+        }
+
+    files = {f"vms/{name}/vm.yaml": vm(name) for name in ("db", "web")}
+    tagged(tmp_path, "v1", {**files, **application_set("v1")})
+    (tmp_path / "vms/web/vm.yaml").unlink()
+    assert rows(tmp_path) == []
+    write(tagged(tmp_path, "v2", {}), application_set("v2"))
+    assert rows(tmp_path) == [("vm-removed", "error", "vms/web/vm.yaml", "v1")]
 
 
 def test_fix_and_migrate_edit_nothing_for_a_revision(tmp_path):

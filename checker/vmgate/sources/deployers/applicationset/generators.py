@@ -19,12 +19,12 @@ from vmgate.sources.deployers.applicationset.dialects import (
 )
 from vmgate.sources.factory import SourceFactory
 from vmgate.sources.tree.files import under
+from vmgate.sources.tree.revisions import revision_of
 from vmgate.values import FieldPath, Object, merge
 
 _LOCAL_CLUSTER = {"name": "in-cluster", "server": "https://kubernetes.default.svc"}
 _CLUSTER_LABEL = {"argocd.argoproj.io/secret-type": "cluster"}
 _TAKES_VALUES = {"In": True, "NotIn": True, "Exists": False, "DoesNotExist": False}
-_USUAL_REVISIONS = ("", "HEAD", "main", "master")
 _MOST_APPLICATIONS = 20_000
 
 
@@ -108,17 +108,20 @@ class Generators:
             return []
         if any("{" in pattern or pattern.startswith(":") for pattern in patterns):
             return [self._unknown("vmgate cannot evaluate a path of its Git generator")]
-        if (revision := fields.text(settings, "revision")) not in _USUAL_REVISIONS:
+        revision, clone = fields.text(settings, "revision"), self._factory.tree.revisions
+        top = "" if clone.is_this_tree(revision) else clone.open(revision)
+        if top is None:
             self.reasons.append(f"its Git generator reads {revision}; the checked tree stood in")
         for root in self._roots:
-            if found := list(self._in_tree(root, settings, at)):
+            if found := list(self._in_tree(fields.joined(top or "", root), settings, at)):
                 return [self._with_values(each, settings, at) for each in found]
         self.reasons.append("its Git generator matches nothing in this repo")
         return []
 
     def _in_tree(self, root: str, settings: Object, at: FieldPath) -> Iterator[Object]:
         factory, is_go = self._factory, self._dialect.is_go
-        paths = [path[len(root) + bool(root) :] for path in under(factory.tree.paths, root)]
+        listed = factory.tree.revisions.paths if revision_of(root) else factory.tree.paths
+        paths = [path[len(root) + bool(root) :] for path in under(listed, root)]
         prefix = fields.text(settings, "pathParamPrefix")
         if entries := fields.items(settings, "directories"):
             for folder in git.folders(paths, entries):
