@@ -17,7 +17,7 @@ SYSPREP = {
 BOOTSTRAPS = [
     {
         "cloudInit": {
-            "cloudConfig": {"users": [{"name": "CANARY"}]},
+            "cloudConfig": {"users": [{"name": "CANARY"}], "defaultUserEnabled": True},
             "sshAuthorizedKeys": ["CANARY"],
         }
     },
