@@ -25,7 +25,11 @@ rules:
       {'className': 'VirtualMachineClass', 'storageClass': 'StorageClass',
        'claimName': 'PersistentVolumeClaim'}
   # Where the inventory is complete, another rule says that the object does not exist.
-  when: self != '' && !isDNSSubdomain(self) && !(key in kinds && cluster.lacks(kinds[key], self))
+  # The operator names the claim of a boot disk after the VM, whose own name may be at fault.
+  when: >-
+    self != '' && !isDNSSubdomain(self) && !(key in kinds && cluster.lacks(kinds[key], self)) &&
+    (key != 'claimName' || written.spec.?volumes.orValue([]).exists(volume,
+    volume.?persistentVolumeClaim.claimName.orValue('') == self))
   dependsOn: []
   message: >-
     no object can be named "{self}"{meant == '' ? '' : '; did you mean "' + meant + '"?'}
