@@ -8,6 +8,7 @@ from vmgate.checkers import pack_schemas
 from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.engine.options import Options
 from vmgate.engine.workspace import Workspace
+from vmgate.findings import NotChecked
 from vmgate.inventory.default_target import States, with_default_targets
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
@@ -48,6 +49,9 @@ def discover(options: Options) -> Workspace:
         for source in _relevant(discovered, tree, config, sniffs, selected)
     ]
     base = _base_revision(base_tree, earlier, in_base, current, states) if base_tree else None
+    if base and tree.revisions.paths:
+        waiting = _unpromoted_edits(in_base, base, selected)
+        discovered = discovered._replace(not_checked=(*discovered.not_checked, *waiting))
     skipped = [entry.file for entry in discovered.skipped]
     skipped += [path for build in discovered.unneeded for path in build.inputs]
     revision = Revision(
@@ -144,6 +148,20 @@ def _other_projects(tree: Tree, config: Config) -> tuple[str, ...]:
         return ()
     folders = (p.removesuffix(n) for p in tree.paths for n in CONFIG_NAMES if p.endswith(f"/{n}"))
     return tuple(f for f in folders if not f.startswith(home) and not home.startswith(f))
+
+
+def _unpromoted_edits(
+    in_base: list[Source], base: Revision, selected: Selected
+) -> list[NotChecked]:
+    """Names the units whose files the change edits while their deployer follows a revision."""
+    kept = {(source.file, source.unit) for source in base.sources}
+    edited = {
+        source.unit.name
+        for source in in_base
+        if (source.path, source.unit.name) not in kept and selected.covers(source)
+    }
+    why = "its deployer follows another revision, so they are checked at the promotion"
+    return [NotChecked(f"updates and deletions in {name}", why) for name in sorted(edited)]
 
 
 def _base_revision(

@@ -80,6 +80,8 @@ def test_an_edit_that_is_not_promoted_is_checked_in_itself(tmp_path):
     result = report(tmp_path, "--new-only")
     assert probed(result, "unit", "namespace") == [("vms (not promoted)", "team-a")]
     assert result["summary"]["objects"] == 2
+    assert "updates and deletions in vms (not promoted)" in not_checked(result)
+    assert "promot" not in not_checked(report(commit(tmp_path)))
 
 
 @pytest.mark.parametrize("name", ["v1", "refs/tags/v1", "release/1", "hash"])
