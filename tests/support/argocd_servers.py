@@ -150,14 +150,7 @@ def _install(server):
     server.install([*kinds, *ours])
     server.namespace("argocd")
     labels = {"app.kubernetes.io/part-of": "argocd"}
-    # Watching fewer kinds makes the start quicker.
-    groups = ["", "argoproj.io", "vmoperator.vmware.com"]
-    settings = {
-        "resource.inclusions": json.dumps([{"apiGroups": groups}]),
-        "resource.exclusions": json.dumps([{"apiGroups": [""], "kinds": ["Event", "Endpoints"]}]),
-    }
-    config_map = {"metadata": {"name": "argocd-cm", "labels": labels}, "data": settings}
-    server.create(f"{CORE}/configmaps", config_map)
+    server.create(f"{CORE}/configmaps", {"metadata": {"name": "argocd-cm", "labels": labels}})
     secret = {"metadata": {"name": "argocd-secret", "labels": labels}}
     server.create(f"{CORE}/secrets", secret | {"stringData": {"server.secretkey": "test"}})
     access = {"bearerToken": server.tokens["admin"], "tlsClientConfig": {"insecure": True}}

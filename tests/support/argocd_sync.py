@@ -52,7 +52,7 @@ DEPLOYED = {  # the kinds that are compared, and removed after a test
 
 class Rendering(NamedTuple):
     applications: dict  # by name, generated ones too
-    objects: dict  # a list for each Application
+    objects: dict  # a list for each Application, without its hooks
     errors: dict  # why an Application or an ApplicationSet, as "KIND NAME", gives nothing
 
 
