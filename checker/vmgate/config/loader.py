@@ -11,6 +11,7 @@ from vmgate.config.mistakes import Mistake, mistakes
 from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
+from vmgate.folders import open_named
 from vmgate.releases import release_named
 from vmgate.values import FieldPath, Object, dig, put, spell
 
@@ -81,7 +82,7 @@ def _checked(file: str) -> Object:
 
 def _read(file: str) -> documents.Stream:
     try:
-        with open(file, "rb") as opened:
+        with open_named(file) as opened:
             size = os.fstat(opened.fileno()).st_size
             if size > documents.MAX_FILE_BYTES:
                 stream = documents.Stream("", problems=(documents.oversized(size),))

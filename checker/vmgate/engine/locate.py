@@ -20,6 +20,7 @@ from vmgate.findings import (
 from vmgate.inventory.revisions import BINDINGS, CRDS
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.rulebook import Rulebook
+from vmgate.sources import unchecked
 from vmgate.sources.model import FileFault, Loaded
 from vmgate.sources.reading.lookalikes import explained
 from vmgate.sources.sniffing import DEPLOYER, OURS, PACK
@@ -29,7 +30,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
     rulebook = workspace.rulebook(part.source.settings.rules)
     whole = part.source.load() if part.positions.start == 0 else Loaded()
     findings = file_findings(whole.faults, rulebook)
-    not_checked = list(whole.not_checked)
+    not_checked = [*whole.not_checked, *unchecked.skipped_files(whole.skipped, part.source.tree)]
     objects: list[CheckedObject] = []
     skipped, lookups, files = 0, {CRDS, BINDINGS}, set()
     for context, verdict in verdicts:
@@ -74,10 +75,16 @@ def for_whole_tree(
     }
     if len(results) < len(sources):
         findings += findings_for_selected(workspace, sources, by_source)
+    skipped = [entry for entry in discovered.skipped if selected(entry.file)]
     results[None] = Result(
         findings=findings,
-        not_checked=[*discovered.not_checked, *unseen_declarations(workspace)],
-        skipped_files=[skipped for skipped in discovered.skipped if selected(skipped.file)],
+        not_checked=[
+            *discovered.not_checked,
+            *unseen_declarations(workspace),
+            *unchecked.skipped_files(skipped, workspace.tree),
+            *unchecked.submodules(workspace.tree, selected),
+        ],
+        skipped_files=skipped,
     )
     return results
 

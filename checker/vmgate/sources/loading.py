@@ -1,7 +1,6 @@
 """Reads or builds one source."""
 
 import errno
-import os
 import re
 
 from vmgate import documents
@@ -9,7 +8,7 @@ from vmgate.findings import Location, NotChecked, Skipped
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.packs.recognise import pack_for
 from vmgate.sources.reading.manifests import manifests_of
-from vmgate.sources.tree.files import Tree
+from vmgate.sources.tree.files import TooLarge, Tree
 
 
 def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
@@ -22,7 +21,7 @@ def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
     try:
         data = data or tree.content(path)
     except OSError as error:
-        return _unreadable(path, tree, error)
+        return _unreadable(path, error)
     stream = documents.read(data, path)
     if pack := pack_for(path, stream):
         from vmgate.sources.packs.loading import load_pack_file
@@ -57,10 +56,10 @@ def _has_marks(text: str) -> bool:
     )
 
 
-def _unreadable(path: str, tree: Tree, error: OSError) -> Loaded:
+def _unreadable(path: str, error: OSError) -> Loaded:
     unread = Loaded(inputs=(path,), incomplete=True)
-    if error.errno == errno.EFBIG:
-        fault = documents.oversized(os.path.getsize(f"{tree.root}/{path}")).fault
+    if isinstance(error, TooLarge):
+        fault = documents.oversized(error.size).fault
         return unread._replace(faults=(FileFault(fault, Location(path)),))
     why = f"cannot be read: {error.strerror}"
     if error.errno == errno.EACCES:  # unlike a FIFO or a stray link, this may well be a manifest

@@ -3,6 +3,7 @@
 It is JSON Lines, sorted, so that a change to one entry is a change to one line.
 """
 
+import io
 import json
 import os
 from collections import Counter, defaultdict
@@ -16,6 +17,7 @@ from vmgate.engine.suppress.unused import UnusedCheck
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Fault, Location
+from vmgate.folders import open_named
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.tree.files import from_root
@@ -104,7 +106,7 @@ def record(
 def read(path: str, root: str) -> list[BaselineEntry]:
     """Reads a baseline, and makes its file names start at `root`."""
     try:
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
+        with io.TextIOWrapper(open_named(path), encoding="utf-8-sig", errors="replace") as file:
             header, *lines = list(file) or [""]
     except OSError as error:
         hint = "; `vmgate baseline` writes it" if isinstance(error, FileNotFoundError) else ""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vmgate import documents, storage
 from vmgate.errors import UsageError
-from vmgate.folders import MANIFEST_EXTENSIONS, files_below
+from vmgate.folders import MANIFEST_EXTENSIONS, files_below, open_named
 from vmgate.inventory.cluster_files import snapshot, vapp
 from vmgate.inventory.cluster_files.listed import Listed, stream_of
 from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required
@@ -68,7 +68,7 @@ def _read_file(file: str) -> Saved:
 
 def _content(file: str) -> bytes:
     try:
-        with open(file, "rb") as handle:
+        with open_named(file) as handle:
             return handle.read(documents.MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UsageError(f"cannot read {file}: {error.strerror}") from None

@@ -6,7 +6,7 @@ from functools import cache
 
 from vmgate import documents, storage
 from vmgate.errors import UsageError
-from vmgate.folders import files_below
+from vmgate.folders import files_below, open_named
 from vmgate.rules.model import Rule
 from vmgate.values import FieldPath, Object
 
@@ -48,7 +48,9 @@ def read_rule_file(path: str) -> RuleFile:
 
 def read_bytes(path: str) -> bytes:
     try:
-        with open(path, "rb") as file:
+        # The bundled files lie wherever vmgate is installed.
+        is_bundled = path.startswith((storage.bundled("rules"), storage.bundled("policies")))
+        with open(path, "rb") if is_bundled else open_named(path) as file:
             return file.read()
     except OSError as error:
         raise UsageError(f"cannot read the rule file {path}: {error.strerror}") from None

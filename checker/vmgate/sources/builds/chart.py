@@ -1,13 +1,11 @@
 """The files of a Helm chart, with those of the charts in this repo that it depends on."""
 
-import os
 import re
 from typing import NamedTuple
 
 from vmgate import fields
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.tree.files import under
-from vmgate.sources.tree.walk import walk
 
 _MAX_DEPTH = 10
 
@@ -20,9 +18,8 @@ class Chart(NamedTuple):
 def chart_in(parsed: ParsedFiles, folder: str, depth: int = 0) -> Chart:
     tree, start = parsed.tree, len(folder) + bool(folder)
     paths = list(under(tree.paths, folder))
-    fetched = fields.joined(folder, "charts")  # by `helm dependency build`, and usually ignored
-    if not os.path.islink(f"{tree.root}/{fetched}"):
-        paths += filter(tree.is_file, sorted(walk(tree.root, fetched, deep=False)))
+    # `helm dependency build` fills this folder, and Git usually ignores it.
+    paths += tree.files_in(fields.joined(folder, "charts"))
     chart = Chart({path[start:]: path for path in paths}, [])
     metadata = parsed.value(fields.joined(folder, "Chart.yaml"))
     for dependency in fields.items(metadata, "dependencies"):

@@ -117,7 +117,7 @@ class Closure:
         path = fields.joined(layer.folder, entry)
         if _REMOTE.search(entry):
             what, why = f"the remote {fields.without_credentials(entry)}", "it needs the network"
-        elif parsed.is_outside(path) or parsed.tree.is_file(path) or layer_in(parsed, path):
+        elif parsed.tree.is_outside(path) or parsed.tree.is_file(path) or layer_in(parsed, path):
             return False
         elif self._is_in_link_or_submodule(path):
             what, why = path, "it is in a submodule or behind a link"
@@ -182,7 +182,7 @@ class Closure:
             self.obstacles.append(f"it needs the remote {fields.without_credentials(entry)}")
         elif "${" in entry or "{{" in entry:
             self.obstacles.append(f"the path {entry} has a placeholder")
-        elif self._parsed.is_outside(path):
+        elif self._parsed.tree.is_outside(path):
             self.obstacles.append(f"{entry} lies outside the repo")
         else:
             return path

@@ -128,7 +128,7 @@ def _ancestors(layers: list[Layer], outer: Chain, parsed: ParsedFiles) -> Iterat
             path = fields.joined(layer.folder, entry)
             if inner := layer_in(parsed, path):
                 yield from _ancestors([inner], own_chain, parsed)
-            elif not parsed.is_outside(path):
+            elif not parsed.tree.is_outside(path):
                 for m in parsed.manifests(path):
                     yield Ancestor(m.value, m.origin, m.file, m.line, m.recreate, own_chain)
         yield from _generated(layer, own_chain)

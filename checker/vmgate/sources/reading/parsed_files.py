@@ -1,6 +1,5 @@
 """The files that discovery or a build looks into, each parsed once."""
 
-import os
 from typing import Any
 
 from vmgate import documents, fields
@@ -8,7 +7,7 @@ from vmgate.documents import Document, Stream
 from vmgate.sources.model import Manifest, Unit
 from vmgate.sources.reading.manifests import Written, manifests_of
 from vmgate.sources.recipes import Declaration
-from vmgate.sources.tree.files import Tree, encloses
+from vmgate.sources.tree.files import Tree
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 
 
@@ -59,7 +58,3 @@ class ParsedFiles:
         # People also give Flux's Kustomization the file name of Kustomize's.
         is_flux = file and "fluxcd.io" in fields.text(self.value(file), "apiVersion")
         return None if is_flux else file
-
-    def is_outside(self, path: str) -> bool:
-        absolute = os.path.normpath(os.path.join(self.tree.root, path))
-        return os.path.isabs(path) or "\0" in path or not encloses(self.tree.reach, absolute)

@@ -1,23 +1,36 @@
-"""The files of one revision, by their posix paths from the root."""
+"""The files of one revision, by their posix paths from the root.
 
+This is the one gateway to a repo's files. It reads nothing outside the repo, and nothing in `.git`.
+"""
+
+import contextlib
 import copy
 import errno
 import os
 import stat
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from vmgate.documents import MAX_FILE_BYTES
+from vmgate.folders import in_git_folder, is_in_git_folder
 from vmgate.sources.model import Loaded, Source
 from vmgate.sources.tree.filter import FileFilter
 from vmgate.sources.tree.revisions import MARK, Revisions, on_disk
+from vmgate.sources.tree.walk import walk
 
 STDIN = "<stdin>"
 
 _NO_FOLLOW = getattr(os, "O_NOFOLLOW", 0)
 # Without O_NONBLOCK, opening a FIFO waits for a writer.
 _READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+class TooLarge(OSError):
+    def __init__(self, size: int) -> None:
+        super().__init__(errno.EFBIG, os.strerror(errno.EFBIG))
+        self.size = size
 
 
 class Selected(NamedTuple):
@@ -68,6 +81,7 @@ class Tree:
         self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
         self.revisions = Revisions(root, in_git=in_git)
         self._with_revisions: tuple[Sequence[str], Tree] | None = None
+        self._open_folders: dict[str, bool] = {}  # whether the files in each may be read
 
     def with_revisions(self) -> "Tree":
         """Returns the same tree, with the files of the open revisions in `paths` and `files`."""
@@ -97,16 +111,60 @@ class Tree:
             return self.piped[path]
         if path.startswith(MARK):
             return self.revisions.content(path)
+        if "\0" in path:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         absolute = f"{self.root}/{path}"
-        if _NO_FOLLOW and self.lists(path):
+        if _NO_FOLLOW and self.lists(path) and self._is_open(path.rpartition("/")[0]):
             try:
                 return _read_regular_file(absolute, _NO_FOLLOW)
             except OSError as error:
                 if error.errno not in (errno.ELOOP, errno.EMLINK):
                     raise
-        if path not in self.selected.files and not encloses(self.reach, os.path.realpath(absolute)):
-            raise OSError(errno.EXDEV, "it leads out of the repo")
+        if refusal := self._refusal(path):
+            raise refusal
         return _read_regular_file(absolute, 0)
+
+    def _is_open(self, folder: str) -> bool:
+        """Links are resolved once for a folder, since doing so for each file would be slow."""
+        if folder not in self._open_folders:
+            self._open_folders[folder] = not self._refusal(folder)
+        return self._open_folders[folder]
+
+    def _refusal(self, path: str) -> OSError | None:
+        """Says why the path must not be read. Only a PATH argument may lead out of the repo."""
+        written = os.path.join(self.root, path)
+        real = os.path.realpath(written)
+        if (
+            is_in_git_folder(written, self.reach)
+            or is_in_git_folder(real, self.reach)
+            or encloses(self._git_folder, real.lower())
+        ):
+            return in_git_folder()
+        if os.path.isabs(path) or not (path in self.selected.files or encloses(self.reach, real)):
+            return OSError(errno.EXDEV, "it leads out of the repo")
+        return None
+
+    @cached_property
+    def _git_folder(self) -> str:
+        """Where Git's files are, in lower case. `.git` may be a link, or a file that says where."""
+        entry = os.path.join(self.root, ".git")
+        with contextlib.suppress(OSError, ValueError):
+            named = _read_regular_file(entry, 0).removeprefix(b"gitdir:").strip()
+            folder = os.path.realpath(os.path.join(self.root, os.fsdecode(named)))
+            if not encloses(folder, self.root):
+                return folder.lower()
+        return os.path.realpath(entry).lower()
+
+    def is_outside(self, path: str) -> bool:
+        """Whether the path leaves the repo as it is written, before any link is followed."""
+        absolute = os.path.normpath(os.path.join(self.root, path))
+        return os.path.isabs(path) or "\0" in path or not encloses(self.reach, absolute)
+
+    def files_in(self, folder: str) -> list[str]:
+        """The files on disk right in the folder, even if Git ignores the folder."""
+        if os.path.islink(f"{self.root}/{folder}") or self._refusal(folder):
+            return []
+        return sorted(filter(self.is_file, walk(self.root, folder, deep=False)))
 
     def path_of(self, folder: str) -> str:
         """Turns a path of the system into a path from the root of the tree."""
@@ -200,7 +258,7 @@ def _read_regular_file(path: str, flags: int) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "it is not a regular file")
         if status.st_size > MAX_FILE_BYTES:
-            raise OSError(errno.EFBIG, os.strerror(errno.EFBIG))
+            raise TooLarge(status.st_size)
         data = os.read(descriptor, status.st_size + 1)
         if len(data) != status.st_size:  # a short read, or the file is growing
             while more := os.read(descriptor, 1 << 20):

@@ -10,6 +10,7 @@ from vmgate.sources.tree.revisions import on_disk
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
 _EXTENSIONS = (".yaml", ".yml", ".json")
+_CONFIGS = tuple(f"/{name}" for name in CONFIG_NAMES)
 
 
 class FileFilter(NamedTuple):
@@ -20,14 +21,14 @@ class FileFilter(NamedTuple):
     own: tuple[str, ...] = ()  # vmgate's own files and folders, each ending in "/"
 
     def is_own(self, path: str) -> bool:
-        return path.endswith(CONFIG_NAMES) or f"{on_disk(path)}/".startswith(self.own)
+        return f"/{path}".endswith(_CONFIGS) or f"{on_disk(path)}/".startswith(self.own)
 
     def keep(self, paths: Iterable[str]) -> list[str]:
         kept = [
             path
             for path in paths
             if (path[-5:].lower().endswith(_EXTENSIONS) or f"/{path}".endswith("/Kustomization"))
-            and not path.endswith(CONFIG_NAMES)
+            and not f"/{path}".endswith(_CONFIGS)
         ]
         return self.included(kept)
 

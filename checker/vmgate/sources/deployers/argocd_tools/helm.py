@@ -84,7 +84,7 @@ class _FileFinder:
         if "://" in name or not factory.is_this_repo(url):
             return self._unknown(written, "is not in this repo")
         path = self._from_root(name) if name[:1] == "/" else fields.joined(source.folder, name)
-        if factory.is_outside(path):
+        if factory.tree.is_outside(path):
             if not factory.tree.in_git:  # the repo may be larger than what was given
                 return self._unknown(written, "is not in this repo")
             return self._fail(at, f"{written} lies outside the repo", "correct the path")
