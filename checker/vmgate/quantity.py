@@ -19,6 +19,7 @@ class Quantity(NamedTuple):
 
     nanos: int
     format: str = DECIMAL
+    scale: int | None = 0  # for admission policies: Go's power of ten, or None for a big decimal
 
     def ceil(self) -> int:
         """Whole units, rounded away from zero, as Go's `Value()`."""

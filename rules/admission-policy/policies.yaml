@@ -81,7 +81,9 @@ rules:
 
 - id: admission-policy-invalid
   summary: A ValidatingAdmissionPolicy or its binding is malformed, or has CEL that does not compile.
-  reason: The API server refuses it, so it guards nothing.
+  reason: >-
+    The API server refuses it, so it guards nothing. The server checks the types of an expression,
+    and has fewer functions than a rule can call.
   remedy: correct the field
   examples:
     fail:

@@ -72,7 +72,7 @@ def wild(chance, depth):
         return chance.choice(WILD_LEAVES)
     form = chance.choice(WILD_FORMS)
     if chance.random() < 0.3:
-        name = chance.choice(sorted(library.catalogue()))
+        name = chance.choice(sorted(n for n in library.catalogue() if library.ON_SERVER not in n))
         count = len(chance.choice(library.catalogue()[name]).parameters) - name.startswith(".")
         form = f"{'(@)' * name.startswith('.')}{name}({', '.join('@' * count)})"
     return re.sub("@", lambda _: wild(chance, depth - 1), form)

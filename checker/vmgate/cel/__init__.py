@@ -1,12 +1,12 @@
 """The Common Expression Language with Kubernetes' libraries, compiled to Python."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 from vmgate.cel.errors import CompileError, EvaluationError
 from vmgate.cel.runtime import NAMES
-from vmgate.cel.store import Functions, Store
+from vmgate.cel.store import Compiled, Functions, Store
 from vmgate.cel.values import Duration, Lazy, Optional, Timestamp
 
 __all__ = [
@@ -18,6 +18,7 @@ __all__ = [
     "Program",
     "Timestamp",
     "compile",
+    "compile_for_policy",
     "export",
     "save",
 ]
@@ -35,17 +36,33 @@ class Program(NamedTuple):
     run: Callable[..., Any]
     variables: tuple[str, ...]
     reads: tuple[tuple[str, ...], ...]
+    result: str = "dyn"  # its type, which is worked out only for a policy
+    later_functions: tuple[str, ...] = ()  # those that a policy can call only from Kubernetes 1.35
 
 
 def compile(source: str, variables: Sequence[str], functions: Functions | None = None) -> Program:
     """Raises CompileError. A host function can be called as `f(a, b)` and as `a.f(b)`."""
     functions = functions or {}
-    compiled = _store().get(source, variables, functions)
+    return _program(_store().get(source, variables, functions), functions)
+
+
+def compile_for_policy(source: str, types: Mapping[str, str], functions: Functions) -> Program:
+    """Compiles as the API server does for an admission policy. Raises CompileError.
+
+    `types` declares each variable, and under a dotted name any field that has a type of its own.
+    """
+    variables = [name for name in types if "." not in name]
+    return _program(_store().get(source, variables, functions, types), functions)
+
+
+def _program(compiled: Compiled, functions: Functions) -> Program:
     namespace: dict[str, Any] = {"__builtins__": NAMES}
     for index, name in enumerate(compiled.hosts):
         namespace[f"h{index}"] = functions[name]
     exec(compiled.code, namespace)
-    return Program(namespace["run"], compiled.variables, compiled.reads)
+    return Program(
+        namespace["run"], compiled.variables, compiled.reads, compiled.result, compiled.later
+    )
 
 
 def save() -> None:

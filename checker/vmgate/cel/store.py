@@ -16,6 +16,7 @@ _NAME = "cel"
 _MAX_BYTES = 4 << 20
 
 Functions = Mapping[str, Callable[..., Any]]
+Types = Mapping[str, str] | None
 
 
 class Compiled(NamedTuple):
@@ -23,28 +24,34 @@ class Compiled(NamedTuple):
     variables: tuple[str, ...]
     hosts: tuple[str, ...]
     reads: tuple[tuple[str, ...], ...]
+    result: str
+    later: tuple[str, ...]
 
 
 class Store:
     def __init__(self) -> None:
         self._version = _emitter_version()
         self._marshalled: dict[str, bytes] = storage.cache_get(_NAME, self._version) or {}
-        self._used: dict[str, tuple[Compiled, str, Sequence[str], Functions]] = {}
+        self._used: dict[str, tuple[Compiled, str, Sequence[str], Functions, Types]] = {}
         self._unsaved = False
 
-    def get(self, source: str, variables: Sequence[str], functions: Functions) -> Compiled:
+    def get(
+        self, source: str, variables: Sequence[str], functions: Functions, types: Types = None
+    ) -> Compiled:
         # Variables are numbered, so only the place of those that the text mentions matters.
         mentioned = [f"{index}{name}" for index, name in enumerate(variables) if name in source]
         key = f"{' '.join(mentioned)}\n{_checksum(tuple(functions))}\n{source}"
+        if types is not None:
+            key = f"{[entry for entry in types.items() if entry[0].split('.')[-1] in source]}{key}"
         if key in self._used:
             return self._used[key][0]
         if key in self._marshalled:
             compiled = Compiled(*marshal.loads(self._marshalled[key]))
         else:
-            compiled = _build(key, source, variables, functions)
+            compiled = _build(key, source, variables, functions, types)
             self._marshalled[key] = marshal.dumps(tuple(compiled))
             self._unsaved = True
-        self._used[key] = compiled, source, tuple(variables), functions
+        self._used[key] = compiled, source, tuple(variables), functions, types
         return compiled
 
     def save(self) -> None:
@@ -72,13 +79,15 @@ def _checksum(functions: tuple[str, ...]) -> int:
     return zlib.crc32(" ".join(sorted(functions)).encode())
 
 
-def _build(key: str, source: str, variables: Sequence[str], functions: Functions) -> Compiled:
+def _build(
+    key: str, source: str, variables: Sequence[str], functions: Functions, types: Types = None
+) -> Compiled:
     try:
         data = _prebuilt().get(key)
         if data is None:
             from vmgate.cel.compiler.translate import translate
 
-            data = translate(source, variables, functions)
+            data = translate(source, variables, functions, types)
         code = compile(data["python"], "<cel>", "exec")
     except (RecursionError, MemoryError, SyntaxError) as error:
         # These are the ways in which Python's own parser runs out of depth.
@@ -86,7 +95,8 @@ def _build(key: str, source: str, variables: Sequence[str], functions: Functions
             raise
         raise CompileError("the expression is nested too deeply") from None
     reads = tuple(map(tuple, data["reads"]))
-    return Compiled(code, tuple(data["variables"]), tuple(data["hosts"]), reads)
+    checked = data.get("result", "dyn"), tuple(data.get("later", ()))
+    return Compiled(code, tuple(data["variables"]), tuple(data["hosts"]), reads, *checked)
 
 
 @cache

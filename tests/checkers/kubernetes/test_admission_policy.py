@@ -363,7 +363,7 @@ def test_a_kind_without_a_schema_may_lack_a_default(tmp_path):
 
 def test_a_message_shows_no_secret(tmp_path):
     config = {"properties": [{"key": "password", "value": {"value": "hunter2"}}]}
-    shows = "object.spec.bootstrap.vAppConfig.properties[0].value.value"
+    shows = "string(object.spec.bootstrap.vAppConfig.properties[0].value.value)"
     context = guard({"expression": "false", "message": "no", "messageExpression": shows})
     (finding,), _ = found(tmp_path, [vm(bootstrap={"vAppConfig": config})], context)
     assert finding["message"] == 'policy "guard": no'

@@ -16,7 +16,7 @@ from vmgate.golang import regexp
 from vmgate.spelling import count, suggestion
 
 # For each macro, its numbers of arguments, and how many of those are variables.
-_LOOPS = {
+LOOPS = {
     "all": {2: 1, 3: 2},
     "exists": {2: 1, 3: 2},
     "exists_one": {2: 1, 3: 2},
@@ -29,7 +29,7 @@ _LOOPS = {
     "transformMapEntry": {3: 2, 4: 2},
 }
 _OPTIONAL_METHODS = {"hasValue": 0, "value": 0, "or": 1, "orValue": 1}
-_BINDERS = ("optMap", "optFlatMap")
+BINDERS = ("optMap", "optFlatMap")
 _ESCAPES = {"underscores": "__", "dot": ".", "dash": "-", "slash": "/"}
 _KEYWORDS = (
     "true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package"
@@ -45,23 +45,28 @@ class Loop(NamedTuple):
 
 
 def resolve(
-    root: SyntaxNode, variables: Sequence[str], functions: Mapping[str, Callable[..., Any]]
+    root: SyntaxNode,
+    variables: Sequence[str],
+    functions: Mapping[str, Callable[..., Any]],
+    *,
+    on_server: bool = False,
 ) -> SyntaxNode:
     """The declared variables become `v0`, `v1` and so on, and those of macros `b0`, `b1`."""
     scope = {name: f"v{index}" for index, name in enumerate(variables)}
-    return _Resolver(functions).resolve(root, scope)
+    return _Resolver(functions, on_server).resolve(root, scope)
 
 
 class _Resolver:
-    def __init__(self, functions: Mapping[str, Callable[..., Any]]) -> None:
+    def __init__(self, functions: Mapping[str, Callable[..., Any]], on_server: bool) -> None:
         self.functions = functions
+        self.on_server = on_server
         self.overloads = library.catalogue()
         self.bound = 0
 
     def resolve(self, node: SyntaxNode, scope: Scope) -> SyntaxNode:
         if node.op == "name" and node.value in scope:
             return SyntaxNode("variable", node.token, value=scope[node.value])
-        dotted = _dotted(node)
+        dotted = dotted_name(node)
         if dotted in TYPE_NAMES.values() and dotted.partition(".")[0] not in scope:
             return SyntaxNode("constant", node.token, value=Type(dotted))
         if node.op == "name":
@@ -70,7 +75,9 @@ class _Resolver:
             return self.macro(node, scope) or self.call(node, scope)
         args = self.resolve_all(node.args, scope)
         if node.op in (".", ".?"):
-            key = SyntaxNode("constant", node.token, value=_field_name(node.value))
+            # The server unescapes only the fields of a schema, and a policy's objects have none.
+            name = node.value if self.on_server else _field_name(node.value)
+            key = SyntaxNode("constant", node.token, value=name)
             return SyntaxNode("[]" if node.op == "." else "[?]", node.token, (*args, key))
         return node._replace(args=args)
 
@@ -88,17 +95,17 @@ class _Resolver:
                 "hasValue", token, (self.resolve(node.args[0]._replace(op=".?"), scope),)
             )
         target, *args = node.args
-        if name == "bind" and _dotted(target) == "cel" and len(args) == 3:
+        if name == "bind" and dotted_name(target) == "cel" and len(args) == 3:
             inner, (variable,) = self.declare(args[:1], scope)
             value, body = self.resolve(args[1], scope), self.resolve(args[2], inner)
             if _evaluations(variable, body) <= 1:
                 return _replaced(variable, value, body)
             return SyntaxNode("bind", token, (value, body), variable)
-        if name in _BINDERS and len(args) == 2:
+        if name in BINDERS and len(args) == 2:
             inner, (variable,) = self.declare(args[:1], scope)
             parts = self.resolve(target, scope), self.resolve(args[1], inner)
             return SyntaxNode(name, token, parts, variable)
-        if declared := _LOOPS.get(name, {}).get(len(args)):
+        if declared := LOOPS.get(name, {}).get(len(args)):
             inner, variables = self.declare(args[:declared], scope)
             steps = self.resolve_all(args[declared:], inner)
             return SyntaxNode(
@@ -122,19 +129,24 @@ class _Resolver:
         key = name
         if node.op == "method":
             key = f".{name}"
-            qualified = _dotted(args[0]) + key
+            qualified = dotted_name(args[0]) + key
             if qualified != key and (qualified in self.overloads or qualified in self.functions):
                 name, key, args = qualified, qualified, args[1:]
         if name in self.functions and _accepts(self.functions[name], len(args)):
             return SyntaxNode("host", node.token, self.resolve_all(args, scope), name)
-        if any(overload.takes(len(args)) for overload in self.overloads.get(key, ())):
+        if self.on_server and self.has_overload(library.ON_SERVER + key, len(args)):
+            key = library.ON_SERVER + key
+        if self.has_overload(key, len(args)):
             if name in ("matches", "find", "findAll"):
                 _check_pattern(args[1])
             return SyntaxNode("call", node.token, self.resolve_all(args, scope), key)
         raise node.token.error(self.refusal(name, key, len(args)))
 
+    def has_overload(self, key: str, arguments: int) -> bool:
+        return any(overload.takes(arguments) for overload in self.overloads.get(key, ()))
+
     def refusal(self, name: str, key: str, arguments: int) -> str:
-        macros = [*_LOOPS, *_OPTIONAL_METHODS, *_BINDERS]
+        macros = [*LOOPS, *_OPTIONAL_METHODS, *BINDERS]
         is_method = key.startswith(".")
         if key in self.overloads or name in self.functions or (is_method and name in macros):
             return f"{name}() does not take {count(arguments - is_method, 'argument')}"
@@ -142,7 +154,7 @@ class _Resolver:
             return f"{name}() is not a method: write {name}(value)"
         if f".{name}" in self.overloads or name in macros:
             return f"{name}() is a method: write value.{name}(...)"
-        known = [key.removeprefix(".") for key in self.overloads]
+        known = [key.removeprefix(".") for key in self.overloads if library.ON_SERVER not in key]
         return f"unknown function {_misspelt(name, [*known, *self.functions, *macros])}"
 
 
@@ -160,9 +172,9 @@ def _replaced(variable: str, value: SyntaxNode, node: SyntaxNode) -> SyntaxNode:
     return node._replace(args=tuple([_replaced(variable, value, arg) for arg in node.args]))
 
 
-def _dotted(node: SyntaxNode) -> str:
+def dotted_name(node: SyntaxNode) -> str:
     """`a.b.c` if the node is just that, else empty."""
-    if node.op == "." and (prefix := _dotted(node.args[0])):
+    if node.op == "." and (prefix := dotted_name(node.args[0])):
         return f"{prefix}.{node.value}"
     return node.value if node.op == "name" else ""
 

@@ -20,10 +20,12 @@ _MODULES = (
     "printf",
     "quantities",
     "semver",
+    "server",
     "strings",
     "times",
     "urls",
 )
+ON_SERVER = "server:"  # before the name of an overload that only admission policies get
 _VARIADIC = 0x04  # inspect.CO_VARARGS, without the cost of importing it
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -80,7 +82,7 @@ class _Dispatch(dict[tuple[type, ...], Callable[..., Any]]):
     def __missing__(self, kinds: tuple[type, ...]) -> Callable[..., Any]:
         overload = next((each for each in _overloads[self.name] if each.accepts(kinds)), None)
         if overload is None:
-            raise no_overload_for(f"{self.name.removeprefix('.')}()", kinds)
+            raise no_overload_for(f"{self.name.removeprefix(ON_SERVER).removeprefix('.')}()", kinds)
         function = overload.function
         is_direct = overload.takes_work == self.with_work
         self[kinds] = function if is_direct else lambda _work, *arguments: function(*arguments)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import Any
 
 from vmgate.cel.library import provides
@@ -10,26 +11,32 @@ from vmgate.cel.operators import NUMBERS
 from vmgate.cel.values import TYPE_NAMES, Optional, Type, UInt, no_overload
 from vmgate.cel.work import VISIT, Work, pay, spend
 
-_CLAUSE = r"(?s)%(?:\.([0-9]{1,3}))?(.?)"
+CLAUSE = r"(?s)%(?:\.([0-9]{1,3}))?(.?)"
 
 
 @provides(".format")
 def format_string(work: Work, template: str, arguments: list[Any]) -> str:
+    return fill_in(work, template, arguments, clause)
+
+
+def fill_in(
+    work: Work, template: str, arguments: list[Any], write: Callable[[Work, str, int, Any], str]
+) -> str:
     pending = iter(arguments)
 
-    def fill(clause: re.Match[str]) -> str:
+    def fill(found: re.Match[str]) -> str:
         spend(work, 5 * VISIT)
-        if clause[0] == "%%":
+        if found[0] == "%%":
             return "%"
         for value in pending:
-            filled: str = pay(work, _clause(work, clause[2], int(clause[1] or 6), value))
+            filled: str = pay(work, write(work, found[2], int(found[1] or 6), value))
             return filled
         raise IndexError("format() has more clauses than arguments")
 
-    return re.sub(_CLAUSE, fill, template)
+    return re.sub(CLAUSE, fill, template)
 
 
-def _clause(work: Work, verb: str, precision: int, value: Any) -> str:
+def clause(work: Work, verb: str, precision: int, value: Any) -> str:
     kind = type(value)
     if verb == "s":
         return _text(work, value)

@@ -1,10 +1,12 @@
 """Policies and bindings, read from their objects. What the server would refuse is Malformed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from vmgate import cel
+from vmgate.apiserver.structural.metadata import validate_metadata
+from vmgate.checkers.kubernetes.admission_policy import structure
 from vmgate.errors import Unknown
 from vmgate.findings import Denial, Fault, Identity
 from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required, strings
@@ -17,13 +19,19 @@ POLICY, BINDING = "ValidatingAdmissionPolicy", "ValidatingAdmissionPolicyBinding
 REASONS = {
     "Invalid": "Invalid",
     "Forbidden": "Forbidden",
-    "Unauthorized": "Forbidden",
     "RequestEntityTooLarge": "TooLong",
 }
 
 Read = tuple[str, ...]
 
-_ALWAYS_DECLARED = ("object", "oldObject", "request", "namespaceObject")
+_ALWAYS_DECLARED = {
+    "object": "dyn",
+    "oldObject": "dyn",
+    "request": "AdmissionRequest",
+    "namespaceObject": "Namespace",
+}
+_AUTHORIZER = {"authorizer": "Authorizer", "authorizer.requestResource": "ResourceCheck"}
+_WITHOUT_LIST_FUNCTIONS = "the Supervisor runs a Kubernetes older than 1.35"
 _AUTHORIZER_METHODS = (
     *("path", "group", "serviceAccount", "resource", "subresource", "namespace", "name"),
     *("fieldSelector", "labelSelector", "check", "allowed", "reason", "errored", "error"),
@@ -96,42 +104,71 @@ class Binding(NamedTuple):
 
 
 def defects(obj: Object) -> list[Fault]:
-    """Why the server would refuse a policy or a binding, if that shows in reading it."""
+    """Why the server would refuse a policy or a binding."""
+    is_policy = obj["kind"] == POLICY
+    fields = structure.POLICY_FIELDS if is_policy else structure.BINDING_FIELDS
+    faults = [*validate_metadata(obj, namespaced=False), *structure.unknown_fields(obj, fields)]
     try:
-        (read_policy if obj["kind"] == POLICY else read_binding)(obj)
+        if is_policy:
+            faults += _later_functions(read_policy(obj))
+        else:
+            read_binding(obj)
     except Malformed as error:
-        denial = Denial(spell(error.path), "Required" if "missing" in str(error) else "Invalid")
-        return [Fault("admission-policy-invalid", error.path, str(error), denial=denial)]
-    return []
+        faults.append(_invalid(error.path, str(error)))
+    return faults
+
+
+def _invalid(at: FieldPath, message: str) -> Fault:
+    denial = Denial(spell(at), "Required" if "is missing" in message else "Invalid")
+    return Fault("admission-policy-invalid", at, message, denial=denial)
+
+
+def _later_functions(policy: AdmissionPolicy) -> Iterator[Fault]:
+    for expression in (
+        *policy.conditions,
+        *policy.variables.values(),
+        *(e for v in policy.validations for e in (v.expression, v.message_expression) if e),
+        *policy.annotations,
+    ):
+        if called := [f"{name}()" for name in expression.program.later_functions]:
+            text = f"calls {series(called)}, which a policy can call only from Kubernetes 1.35"
+            fault = _invalid(expression.at, f"{spell(expression.at)} {text}")
+            yield fault._replace(assumes=(_WITHOUT_LIST_FUNCTIONS,))
 
 
 def read_policy(obj: Object) -> AdmissionPolicy:
+    structure.verify_policy(obj)
     param_kind = None
     if optional(obj, ("spec", "paramKind"), dict) is not None:
         version, kind = (
             required(obj, ("spec", "paramKind", k), str) for k in ("apiVersion", "kind")
         )
         param_kind = version, kind
-    declared = (*_ALWAYS_DECLARED, *(["params"] if param_kind else []))
+    declared = _ALWAYS_DECLARED | ({"params": "dyn"} if param_kind else {})
+    composed = {"variables": "Variables"}
     variables: dict[str, Expression] = {}
 
-    def expression(at: FieldPath, *more: str) -> Expression:
-        return _expression(required(obj, at, str), at, (*declared, *more), variables)
+    def expression(at: FieldPath, more: dict[str, str], *results: str) -> Expression:
+        found = _expression(required(obj, at, str), at, declared | more, variables)
+        if results and found.program.result not in results:
+            raise Malformed(at, _wrong_result(found, results[0]))
+        return found
 
     def validation(at: FieldPath) -> Validation:
-        check = expression((*at, "expression"), "variables", "authorizer")
+        check = expression((*at, "expression"), composed | _AUTHORIZER, "bool")
         text = (optional(obj, (*at, "message"), str) or "").strip()
         source = (*at, "messageExpression")
         return Validation(
             check,
             text or f"failed expression: {check.source.strip()}",
-            expression(source, "variables") if optional(obj, source, str) else None,
+            expression(source, composed, "string") if optional(obj, source, str) else None,
             _choice(obj, (*at, "reason"), list(REASONS)),
         )
 
     for at in items(obj, ("spec", "variables")):
         name = required(obj, (*at, "name"), str)
-        variables[name] = expression((*at, "expression"), "variables", "authorizer")
+        variables[name] = expression((*at, "expression"), composed | _AUTHORIZER)
+        composed[f"variables.{name}"] = variables[name].program.result
     _some(obj, ("spec", "matchConstraints", "resourceRules"))
     annotations = items(obj, ("spec", "auditAnnotations"))
     if not annotations:
@@ -141,19 +178,21 @@ def read_policy(obj: Object) -> AdmissionPolicy:
         match=_match(obj, ("spec", "matchConstraints")),
         param_kind=param_kind,
         conditions=[
-            expression((*at, "expression"), "authorizer")
+            expression((*at, "expression"), _AUTHORIZER, "bool")
             for at in items(obj, ("spec", "matchConditions"))
         ],
         variables=variables,
         validations=[validation(at) for at in items(obj, ("spec", "validations"))],
         annotations=[
-            expression((*at, "valueExpression"), "variables", "authorizer") for at in annotations
+            expression((*at, "valueExpression"), composed | _AUTHORIZER, "string", "null_type")
+            for at in annotations
         ],
         fails_closed=_choice(obj, ("spec", "failurePolicy"), ("Fail", "Ignore")) == "Fail",
     )
 
 
 def read_binding(obj: Object) -> Binding:
+    structure.verify_binding(obj)
     at: FieldPath = ("spec", "validationActions")
     actions = [_choice(obj, item, ("Deny", "Warn", "Audit")) for item in _some(obj, at)]
     if "Deny" in actions and "Warn" in actions:
@@ -238,30 +277,35 @@ def _some(obj: Object, at: FieldPath) -> list[FieldPath]:
 
 
 def _expression(
-    source: str, at: FieldPath, declared: tuple[str, ...], variables: dict[str, Expression]
+    source: str, at: FieldPath, declared: dict[str, str], variables: dict[str, Expression]
 ) -> Expression:
     try:
-        program = _compiled(source, declared)
+        program = _compiled(source, tuple(declared.items()))
     except cel.CompileError as error:
         raise Malformed(at, f"{spell(at)} does not compile: {error}") from None
     reads = set()
     for read in program.reads:
         if read[0] != "variables" or read[1:2] in ((), ("*",)):
             reads.add(read)
-        elif read[1] not in variables:
-            raise Malformed(
-                at, f"{spell(at)} reads variables.{read[1]}, which is not defined above"
-            )
-        else:
+        elif read[1] in variables:
             inner = variables[read[1]].reads
             reads |= {path + read[2:] for path in inner} if len(inner) == 1 else inner
     return Expression(source, at, program, frozenset(reads))
 
 
+def _wrong_result(expression: Expression, wanted: str) -> str:
+    result = expression.program.result
+    text = f"{spell(expression.at)} must have the type {wanted}, and has {result}"
+    if result != "dyn":
+        return text
+    remedy = "add `== true`" if wanted == "bool" else "put it in string()"
+    return f"{text}, as every field of an object does: {remedy}"
+
+
 @lru_cache(maxsize=4096)
-def _compiled(source: str, declared: tuple[str, ...]) -> cel.Program:
-    methods = _AUTHORIZER_METHODS if "authorizer" in declared else ()
-    return cel.compile(source, declared, dict.fromkeys(methods, ask_authorizer))
+def _compiled(source: str, declared: tuple[tuple[str, str], ...]) -> cel.Program:
+    methods = dict.fromkeys(_AUTHORIZER_METHODS, ask_authorizer)
+    return cel.compile_for_policy(source, dict(declared), methods)
 
 
 def ask_authorizer(*_: object) -> NoReturn:
