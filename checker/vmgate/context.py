@@ -1,6 +1,6 @@
 """Defines what a checker gets and what it answers, and the requests of a replay."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple, Protocol
 
 from vmgate.apiserver.crds.catalog import Catalog, Kind, Version
@@ -49,6 +49,8 @@ class Rules(Protocol):
 
     def layer_of(self, rule_id: str) -> str: ...
 
+    def is_ignored(self, rule_id: str) -> bool: ...
+
     def team_checks(self, group: str, kind: str) -> bool: ...
 
 
@@ -74,6 +76,8 @@ class Context(NamedTuple):
     placeholders: frozenset[str]  # the manifest's strings that stand for something else
     old: "Context | None"  # the same object in the base
     rules: Rules
+    # Whether a baseline or a comment covers a fault of that context. None without a base.
+    is_accepted: "Callable[[Context, Fault], bool] | None"
 
     # Where it was written.
     config: Config

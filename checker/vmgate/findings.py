@@ -13,6 +13,7 @@ Stage = Literal["read", "apply", "first-update", "next-apply", "power-on", "advi
 History = Literal["always", "unless-mended"]
 
 BROKEN_RULE = "broken-rule"
+GATE_WEAKENED = "gate-weakened"
 INTERNAL_ERROR = "internal-error"
 # The rules that find a field out of place. Its value may be a secret that slipped from its key.
 MALFORMED = ("unknown-field", "wrong-type")

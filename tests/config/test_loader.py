@@ -63,6 +63,7 @@ def load(tmp_path, monkeypatch):
 
 def test_every_key(load, tmp_path):
     assert load(EVERY_KEY) == Config(
+        sought_from=str(tmp_path),
         file=str(tmp_path / ".vmgate.yaml"),
         root=str(tmp_path),
         settings=Settings(
@@ -108,7 +109,7 @@ def test_the_nearest_file_is_found(tmp_path):
 
 
 def test_no_file(tmp_path):
-    assert config.load(start=str(tmp_path)) == Config(root=str(tmp_path))
+    assert config.load(start=str(tmp_path)) == Config(root=str(tmp_path), sought_from=str(tmp_path))
     with pytest.raises(UsageError, match=r"absent\.yaml: cannot read"):
         config.load(str(tmp_path / "absent.yaml"))
 

@@ -112,7 +112,9 @@ def _take_config(values: dict[str, Any]) -> Config:
     loaded = config.load(values.pop("config"), flags={"target": values.pop("target"), **given})
     loaded = loaded._replace(approved=_approved(values.pop("approve")))
     baseline = values.pop("baseline")
-    return loaded._replace(baseline=os.path.abspath(baseline)) if baseline else loaded
+    if baseline:
+        return loaded._replace(baseline=os.path.abspath(baseline), is_baseline_a_flag=True)
+    return loaded
 
 
 def _approved(lists: tuple[str, ...]) -> tuple[str, ...]:

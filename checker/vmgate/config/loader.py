@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any
 
@@ -27,19 +27,25 @@ def load(
         for name, value in {**flags, **_target(flags.get("target"))}.items()
         if value is not None
     )
-    file = file or find(start)
-    if file is None:
-        return Config(root=os.path.abspath(start), flags=given)
-    file = os.path.abspath(file)
+    if file:
+        return from_content(os.path.abspath(file), None, given)
+    start = os.path.abspath(start)
+    file = find(start)
+    config = from_content(file, None, given) if file else Config(root=start, flags=given)
+    return config._replace(sought_from=start)
+
+
+def from_content(file: str, content: bytes | None, flags: tuple[tuple[str, Any], ...]) -> Config:
+    """Gives the config that `file` is with this content. None stands for what is on disk."""
     root = os.path.dirname(file)
-    value = _checked(file)
+    value = _checked(file, content)
     baseline = dig(value, "baseline")
     return Config(
         file=file,
         root=root,
         settings=Settings(**_settings(value, root)),
         overrides=tuple(_override(entry, root) for entry in dig(value, "paths", default=())),
-        flags=given,
+        flags=flags,
         exclude=tuple(dig(value, "exclude", default=())),
         own_repos=tuple(dig(value, "repos", "own", default=())),
         foreign_repos=tuple(dig(value, "repos", "foreign", default=())),
@@ -53,11 +59,11 @@ def load(
     )
 
 
-def find(start: str) -> str | None:
+def find(start: str, exists: Callable[[str], bool] = os.path.lexists) -> str | None:
     folder = os.path.abspath(start)
     while True:
         paths = [os.path.join(folder, name) for name in CONFIG_NAMES]
-        found = [path for path in paths if os.path.lexists(path)]
+        found = [path for path in paths if exists(path)]
         if len(found) > 1:
             raise UsageError(f"{_shown(found[1])}:1:1: {CONFIG_NAMES[0]} is here too; keep one")
         if found:
@@ -66,8 +72,9 @@ def find(start: str) -> str | None:
             return None
 
 
-def _checked(file: str) -> Object:
-    stream = _read(file)
+def _checked(file: str, content: bytes | None) -> Object:
+    stream = _read(file) if content is None else documents.read(content, file)
+    _require_one_document(stream, file)
     if not stream.documents:
         return {}
     document = stream.documents[0]
@@ -85,18 +92,19 @@ def _read(file: str) -> documents.Stream:
         with open_named(file) as opened:
             size = os.fstat(opened.fileno()).st_size
             if size > documents.MAX_FILE_BYTES:
-                stream = documents.Stream("", problems=(documents.oversized(size),))
-            else:
-                stream = documents.read(opened.read(), file)
+                return documents.Stream("", problems=(documents.oversized(size),))
+            return documents.read(opened.read(), file)
     except OSError as error:
         raise UsageError(f"{_shown(file)}: cannot read the config: {error.strerror}") from None
+
+
+def _require_one_document(stream: documents.Stream, file: str) -> None:
     for fault, line, column in sum((each.problems for each in stream.documents), stream.problems):
         advice = f"; {fault.help}" if fault.help else ""
         raise UsageError(f"{_shown(file)}:{line}:{column}: {fault.message}{advice}")
     if len(stream.documents) > 1:
         line = stream.documents[1].line
         raise UsageError(f"{_shown(file)}:{line}:1: a second document starts here; keep one")
-    return stream
 
 
 def _as_written(value: Any, stream: documents.Stream, file: str) -> Any:

@@ -85,3 +85,6 @@ class Config(NamedTuple):
     argocd: Mapping[str, Any] = MappingProxyType({})  # that section, as it is written
     disposable: tuple[str, ...] = ()  # globs of namespace/name
     approved: tuple[str, ...] = ()  # from --approve
+    is_baseline_a_flag: bool = False
+    sought_from: str | None = None  # where the search for the file began; None if it was named
+    replaced_paths: tuple[str, ...] = ()  # it names copies of these, and they are no manifests

@@ -103,6 +103,7 @@ def context_at(
         placeholders=placeholders_of(manifest),
         old=old and context_at(workspace, *old, revision.base, view),
         rules=rules,
+        is_accepted=workspace.accepted,
         config=workspace.options.config,
         settings=settings,
         revision=revision,

@@ -7,6 +7,9 @@ from vmgate import sources, storage
 from vmgate.checkers import pack_schemas
 from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.engine.options import Options
+from vmgate.engine.trust.accepted import Accepted
+from vmgate.engine.trust.base_gate import BaseGate, base_gate
+from vmgate.engine.trust.confinement import confine
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import NotChecked
 from vmgate.inventory.default_target import States, with_default_targets
@@ -16,6 +19,7 @@ from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
 from vmgate.sources.sniffing import ADMISSION, UNRELEASED
+from vmgate.sources.tree.base import is_folder_base
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 from vmgate.sources.tree.revisions import on_disk
 
@@ -24,6 +28,7 @@ _SNIFFS_WORTH_CACHING = 1000
 
 def discover(options: Options) -> Workspace:
     tree, base_tree = _open_trees(options)
+    gate = _base_gate(options.config, tree, base_tree) if base_tree else None
     selected = EVERYTHING if options.everywhere else tree.selected
     contents = {path: tree.read(path) for path in tree.files}
     sniffs, digests = _sniff(tree, contents, options)
@@ -75,6 +80,8 @@ def discover(options: Options) -> Workspace:
         discovered=discovered,
         revision=revision,
         sources=[*current, *revision.outdated],
+        base_gate=gate,
+        accepted=Accepted(config, gate, base_tree) if gate and base_tree else None,
     )
     # A misspelt rule name is an error even where there is no file for it to apply to.
     for changes in ((), config.flags, *(override.changes for override in config.overrides)):
@@ -97,6 +104,13 @@ def _open_trees(options: Options) -> tuple[Tree, BaseTree | None]:
         if base:
             base.changed |= frozenset(options.edited)
     return tree, base
+
+
+def _base_gate(config: Config, tree: Tree, base: BaseTree) -> BaseGate:
+    is_folder = is_folder_base(tree.revisions.base, tree.root if tree.in_git else None)
+    gate = base_gate(config, base, is_folder=is_folder)
+    confine(config, gate, tree, base)
+    return gate
 
 
 def _sniff(

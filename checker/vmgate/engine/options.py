@@ -22,3 +22,4 @@ class Options(NamedTuple):
     progress: Callable[[int, int], None] | None = None  # given the sources done, and their number
     edited: Mapping[str, bytes] | None = None  # read in place of these files of the tree
     everywhere: bool = False  # also check the sources outside `paths`
+    compares_gates: bool = True  # report what the change hides by editing its gate

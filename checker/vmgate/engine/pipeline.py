@@ -16,7 +16,8 @@ from vmgate.engine.results import Part, Result, Results, Suppressed
 from vmgate.engine.suppress import preexisting, suppress
 from vmgate.engine.workers import WorkerPool
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import Report
+from vmgate.findings import Location, Report
+from vmgate.sources.sniffing import DIRECTIVE
 
 
 class Run(NamedTuple):
@@ -42,24 +43,49 @@ def _for_speed() -> Iterator[None]:
 
 def run(options: Options) -> Run:
     with _for_speed():
-        return _from_load_on(discover(options))
+        workspace = discover(options)
+        results = _results(workspace)
+        return _reported(workspace, results, _against_base_gate(workspace, results))
 
 
 def run_again(workspace: Workspace) -> Run:
     """Checks a workspace from `loaded_workspace`, whose revision the caller may have replaced."""
     with _for_speed():
-        return _from_load_on(workspace, most_processes=1)
+        results = _results(workspace, most_processes=1)
+        return _reported(workspace, results, suppress(workspace, results))
 
 
-def _from_load_on(workspace: Workspace, most_processes: int = 0) -> Run:
+def _results(workspace: Workspace, most_processes: int = 0) -> Results:
     with WorkerPool(workspace, _check_and_locate, most_processes) as pool:
         cache = load(workspace, pool)
         sources = sources_to_check(workspace)
         outdated = cache.outdated(sources)
         index(workspace, outdated)
         by_source = cache.update(pool.check(outdated))
-    results = for_whole_tree(workspace, sources, by_source, check_removals(workspace))
+    return for_whole_tree(workspace, sources, by_source, check_removals(workspace))
+
+
+def _against_base_gate(workspace: Workspace, results: Results) -> Suppressed:
+    """Runs the suppress stage, and adds what the change hides by editing its own gate."""
     suppressed = suppress(workspace, results)
+    gate, base = workspace.base_gate, workspace.base_tree
+    if not (gate and base and workspace.options.compares_gates):
+        return suppressed
+    # A build can read files that were not sniffed.
+    commented = [path for path in base.changed if workspace.sniffs.get(path, DIRECTIVE) & DIRECTIVE]
+    if not (gate.is_edited or (suppressed.hidden and commented)):
+        return suppressed
+    from vmgate.engine.trust.weakened import with_weakenings
+
+    return with_weakenings(workspace, results, suppressed, commented, _rerun)
+
+
+def _rerun(options: Options, unheeded: frozenset[Location]) -> tuple[Workspace, Suppressed]:
+    workspace = discover(options)._replace(unheeded_comments=unheeded)
+    return workspace, suppress(workspace, _results(workspace))
+
+
+def _reported(workspace: Workspace, results: Results, suppressed: Suppressed) -> Run:
     return Run(report(workspace, results, suppressed), workspace, results, suppressed)
 
 
@@ -76,7 +102,8 @@ def record_baseline(options: Options, path: str) -> int:
     """Writes the findings that no comment ignores to a baseline, and gives its total."""
     from vmgate.engine.suppress import baseline
 
-    done = run(options._replace(config=options.config._replace(baseline=None)))
+    config = options.config._replace(baseline=None)
+    done = run(options._replace(config=config, compares_gates=False))
     return baseline.record(done.workspace, done.results, done.suppressed.kept, path)
 
 

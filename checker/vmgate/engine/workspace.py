@@ -8,6 +8,9 @@ from typing import NamedTuple
 from vmgate.config import settings_for
 from vmgate.config.model import Selection
 from vmgate.engine.options import Options
+from vmgate.engine.trust.accepted import Accepted
+from vmgate.engine.trust.base_gate import BaseGate
+from vmgate.findings import Location
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule, bundled
@@ -29,6 +32,9 @@ class Workspace(NamedTuple):
     discovered: Discovered
     revision: Revision
     sources: list[LoadedSource]  # of the revision, and those that only its base has
+    base_gate: BaseGate | None = None  # None without a base, as is the next
+    accepted: Accepted | None = None
+    unheeded_comments: frozenset[Location] = frozenset()  # these ignore nothing
 
     def is_selected(self, source: LoadedSource) -> bool:
         return self.selected.covers(source.description)

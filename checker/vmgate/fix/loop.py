@@ -142,7 +142,9 @@ def _strictest(options: Options, *, sees_all: bool) -> Options:
     if rules := flags.get("rules"):
         flags["rules"] = Selection(enable=rules.enable + rules.select)
     config = options.config._replace(flags=tuple(flags.items()), baseline=None)
-    return options._replace(config=config, new_only=False, everywhere=not sees_all)
+    return options._replace(
+        config=config, new_only=False, everywhere=not sees_all, compares_gates=False
+    )
 
 
 def _by_document(batch: list[Proposal], failed: set[tuple[str, int]]) -> list[list[Proposal]]:

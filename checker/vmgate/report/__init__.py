@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import NamedTuple
 
-from vmgate.findings import Finding, Report, Severity
+from vmgate.findings import GATE_WEAKENED, Finding, Report, Severity
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "admission")
 
@@ -31,6 +31,9 @@ class Style(NamedTuple):
     color: bool = False
     quiet: bool = False
     gate: Gate = Gate()
+
+    def shows(self, finding: Finding) -> bool:
+        return not self.quiet or finding.severity != "info" or finding.rule == GATE_WEAKENED
 
 
 def rank(finding: Finding) -> int:

@@ -129,6 +129,10 @@ class Rulebook:
     def layer_of(self, rule_id: str) -> str:
         return self.rules[rule_id].layer
 
+    def is_ignored(self, rule_id: str) -> bool:
+        ignore, rule = self._selection.ignore, self.rules[rule_id]
+        return (rule.id in ignore or rule.area in ignore) and not self.is_on(rule)
+
     def team_checks(self, group: str, kind: str) -> bool:
         """Says whether a team's own rules see the kind. They must name a Secret or a ConfigMap."""
         by_star = (group, kind) not in _BY_NAME_ONLY and resolve("*")[:2] in self._of_team

@@ -1,10 +1,13 @@
 """What the cluster holds before a manifest is applied: a live VM, or the replayed base."""
 
+from functools import partial
+
 from vmgate.apiserver import schema
 from vmgate.context import Context, Stored
 from vmgate.conversion import to_hub
 from vmgate.conversion.encoding import reencode
 from vmgate.conversion.machine import with_zeros_of
+from vmgate.findings import Fault
 from vmgate.inventory.cluster_files.redaction import restore
 from vmgate.inventory.upgraded import Upgraded
 from vmgate.sources.deployers.hooks import leaves_nothing
@@ -30,7 +33,20 @@ def old_object(context: Context, manifest: Prepared) -> Stored | None:
         return _from_live(live, before.applied if old else None, manifest.applied, context)
     if old is None or leaves_nothing(old.unit):
         return None
-    return replay_base(old._replace(assumptions=context.assumptions), before, context.written)
+    earlier = old._replace(assumptions=context.assumptions)
+    return replay_base(earlier, before, context.written, partial(_is_accepted, old, context))
+
+
+def _is_accepted(old: Context, new: Context, refusal: Fault) -> bool:
+    """Whoever baselines or ignores a refusal says that the object exists all the same.
+
+    An unchanged manifest stays a create, so that its entry or comment still has its finding.
+    """
+    if new.is_accepted is None or old.written == new.written:
+        return False
+    return any(
+        each.rules.is_ignored(refusal.rule) or new.is_accepted(each, refusal) for each in (old, new)
+    )
 
 
 def as_deployed(context: Context) -> Stored | None:

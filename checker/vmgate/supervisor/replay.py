@@ -1,5 +1,7 @@
 """An object's life from one apply: the apply itself, the operator's patches, the next apply."""
 
+from collections.abc import Callable
+
 from vmgate.apiserver import schema
 from vmgate.context import Context, Layer, Replay, Request, Stored
 from vmgate.conversion.additions import hide, withdrawn
@@ -33,16 +35,24 @@ def replay(context: Context, manifest: Prepared, old: Stored | None) -> Replay:
     return Replay(faults, stored, True)
 
 
-def replay_base(context: Context, manifest: Prepared, new: Object) -> Stored | None:
+def replay_base(
+    context: Context,
+    manifest: Prepared,
+    new: Object,
+    is_accepted: Callable[[Fault], bool] = lambda _: False,
+) -> Stored | None:
     """Gives what an earlier revision left in the cluster, or None if it never got there."""
 
     def is_explained(fault: Fault) -> bool:
+        if is_accepted(fault):
+            return True
         if fault.history == "unless-mended":
             return bool(dig(context.written, *fault.path) == dig(new, *fault.path))
         return fault.history == "always" or bool(fault.assumes)
 
     # Client-side apply can drop an unknown field with a mere warning.
-    if not manifest.is_decodable or (manifest.faults and context.assumptions.mode == "server"):
+    is_refused = context.assumptions.mode == "server" and not all(map(is_accepted, manifest.faults))
+    if is_refused or not manifest.is_decodable:
         return None
     answer = _apply(context, manifest, None)
     if not all(map(is_explained, answer.faults)):

@@ -144,6 +144,8 @@ def _fingerprint(workspace: Workspace) -> bytes:
         with contextlib.suppress(OSError), open(path, "rb") as file:
             digest.update(ascii(path).encode() + sha256(file.read()).digest())
     digest.update(ascii((config, options.new_only, workspace.revision.base is None)).encode())
+    if workspace.accepted:  # a baseline's entry can make a create an update
+        digest.update(ascii(workspace.accepted.listed).encode())
     if config.overrides:  # objects of a cluster file take the namespace of the first source
         in_use = dict.fromkeys(source.settings for source in workspace.sources)
         digest.update(ascii(list(in_use)).encode())

@@ -1,43 +1,21 @@
-"""The baseline: a file of known findings, counted by object (or file) and rule.
+"""The baseline: a file of known findings, counted by object (or file) and rule."""
 
-It is JSON Lines, sorted, so that a change to one entry is a change to one line.
-"""
-
-import io
 import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from vmgate import storage
 from vmgate.engine.locate import file_findings
 from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.suppress.unused import UnusedCheck
+from vmgate.engine.trust.baseline_format import VERSION, VERSION_KEY, Key, moved_path, read
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Fault, Location
-from vmgate.folders import open_named
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
-from vmgate.sources.tree.files import from_root
 from vmgate.sources.tree.revisions import on_disk
-
-_VERSION = 1
-_VERSION_KEY = "vmgate-baseline"
-_REWRITE = "mend it, or delete it and run `vmgate baseline`"
-
-
-class Key(NamedTuple):
-    file: str  # the source: a file or a built folder, from the root of the tree
-    object: str  # "Kind namespace/name"; empty for a finding about the file
-    rule: str
-
-
-class BaselineEntry(NamedTuple):
-    key: Key
-    findings: int
-    line: int
 
 
 def without_known(workspace: Workspace, results: Results, found: list[SourceFinding]) -> Suppressed:
@@ -61,7 +39,7 @@ def without_known(workspace: Workspace, results: Results, found: list[SourceFind
             left[key] -= 1
         else:
             kept.append(each)
-    file = _moved(os.path.realpath(path), "", workspace.tree.root)
+    file = moved_path(os.path.realpath(path), "", workspace.tree.root)
     lines = {entry.key: entry.line for entry in entries}
     stale = [
         FileFault(_stale(key, spare), Location(file, lines[key]))
@@ -91,9 +69,9 @@ def record(
             counts[key] = findings
     folder = os.path.dirname(os.path.realpath(path))
     rows = sorted(
-        (key._replace(file=_moved(key.file, root, folder)), n) for key, n in counts.items()
+        (key._replace(file=moved_path(key.file, root, folder)), n) for key, n in counts.items()
     )
-    lines = [{_VERSION_KEY: _VERSION}, *({**key._asdict(), "count": n} for key, n in rows)]
+    lines = [{VERSION_KEY: VERSION}, *({**key._asdict(), "count": n} for key, n in rows)]
     try:
         os.makedirs(folder, exist_ok=True)
         text = "".join(f"{json.dumps(line)}\n" for line in lines)
@@ -101,37 +79,6 @@ def record(
     except OSError as error:
         raise UsageError(f"cannot write the baseline {path}: {error.strerror}") from None
     return counts.total()
-
-
-def read(path: str, root: str) -> list[BaselineEntry]:
-    """Reads a baseline, and makes its file names start at `root`."""
-    try:
-        with io.TextIOWrapper(open_named(path), encoding="utf-8-sig", errors="replace") as file:
-            header, *lines = list(file) or [""]
-    except OSError as error:
-        hint = "; `vmgate baseline` writes it" if isinstance(error, FileNotFoundError) else ""
-        raise UsageError(f"cannot read the baseline {path}: {error.strerror}{hint}") from None
-    version = _mapping(header).get(_VERSION_KEY)
-    if type(version) is int and version > _VERSION:
-        raise UsageError(f"{path}:1: baseline format {version} needs a newer vmgate")
-    if version != _VERSION:
-        raise UsageError(f"{path}:1: this is not the start of a baseline; {_REWRITE}")
-    folder = os.path.dirname(os.path.realpath(path))
-    entries = []
-    for number, line in enumerate(lines, 2):
-        match _mapping(line):
-            case {
-                "file": str(name),
-                "object": str(subject),
-                "rule": str(rule),
-                "count": int(n),
-            } if n > 0 and "\0" not in name:
-                entries.append(
-                    BaselineEntry(Key(_moved(name, folder, root), subject, rule), n, number)
-                )
-            case _ if line.strip():
-                raise UsageError(f"{path}:{number}: this line is not a baseline entry; {_REWRITE}")
-    return entries
 
 
 class _Sources:
@@ -198,21 +145,3 @@ def _stale(key: Key, spare: int) -> Fault:
     findings = "a finding" if spare == 1 else f"{spare} findings"
     message = f'the baseline lists {findings} of "{key.rule}" that {key.object or key.file}'
     return Fault("stale-baseline-entry", (), f"{message} no longer has", stage="advice")
-
-
-def _moved(path: str, start: str, new_start: str) -> str:
-    """The same file, named from another folder."""
-    if path.startswith("<"):  # standard input
-        return path
-    try:
-        return from_root(new_start, os.path.join(start, path))
-    except ValueError:
-        raise UsageError("the baseline and the checked files are on different drives") from None
-
-
-def _mapping(line: str) -> dict[str, object]:
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from vmgate.engine.locate import file_findings
 from vmgate.engine.results import Results, SourceFinding, Suppressed
-from vmgate.engine.suppress.directives import Directive, directives_in
 from vmgate.engine.suppress.unused import UnusedCheck
+from vmgate.engine.trust.directives import Directive, directives_of
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import INTERNAL_ERROR, Fault, Subject
+from vmgate.findings import GATE_WEAKENED, INTERNAL_ERROR, Fault, Subject
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.builds.origins import Built
 from vmgate.sources.model import FileFault
-from vmgate.sources.sniffing import DEPLOYER, DIRECTIVE, KUSTOMIZATION, sniff
+from vmgate.sources.sniffing import DIRECTIVE
 from vmgate.sources.tree.files import Tree
 from vmgate.spelling import suggestion
 
@@ -53,11 +53,9 @@ class Comments:
         if tree is workspace.tree and not workspace.sniffs.get(path, DIRECTIVE) & DIRECTIVE:
             return _PLAIN
         if (tree, path) not in self._files:
-            data = tree.read(path)
-            flags = sniff(path, data)
-            has_patches = bool(flags & (KUSTOMIZATION | DEPLOYER))
-            found = directives_in(data, path, has_patches=has_patches) if flags & DIRECTIVE else ()
-            self._files[tree, path] = _File(list(found))
+            unheeded = workspace.unheeded_comments if tree is workspace.tree else frozenset()
+            found = [each for each in directives_of(tree, path) if each.place not in unheeded]
+            self._files[tree, path] = _File(found)
         return self._files[tree, path]
 
     def _ignores(self, source_finding: SourceFinding) -> bool:
@@ -133,7 +131,7 @@ class Comments:
         rules, name = self._workspace.rules, directive.rule
         if directive.mistake:
             yield _INVALID, directive.mistake
-        elif name == INTERNAL_ERROR:
+        elif name in (INTERNAL_ERROR, GATE_WEAKENED):
             yield _INVALID, f'"{name}" cannot be ignored'
         elif name not in rules:
             yield _INVALID, f'there is no rule "{name}"{suggestion(name, rules)}'

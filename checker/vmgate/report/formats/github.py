@@ -14,7 +14,7 @@ def render(report: Report, style: Style) -> str:
     lines = [
         _annotation(finding)
         for finding in sorted(rooted(report.findings), key=rank)
-        if not style.quiet or finding.severity != "info"
+        if style.shows(finding)
     ]
     for unchecked, objects in report.not_checked:
         if style.gate.not_checked:

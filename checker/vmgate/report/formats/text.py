@@ -20,9 +20,7 @@ _LONGEST_MESSAGE = 2000
 def render(report: Report, style: Style) -> str:
     paint = painter(style.color)
     shown = [
-        finding
-        for finding in report.findings
-        if not style.quiet or finding.severity != "info" or style.gate.stops(finding)
+        finding for finding in report.findings if style.shows(finding) or style.gate.stops(finding)
     ]
     blocks = [_group(group, style, paint) for group in grouped(shown)]
     if report.not_checked and (style.gate.not_checked or not style.quiet):

@@ -11,6 +11,8 @@ from typing import NamedTuple
 from vmgate import documents
 from vmgate.documents import Comment, Stream
 from vmgate.findings import Location
+from vmgate.sources.sniffing import DEPLOYER, DIRECTIVE, KUSTOMIZATION, sniff
+from vmgate.sources.tree.files import Tree
 from vmgate.spelling import suggestion
 
 _VERBS = ("ignore", "recreate")
@@ -57,6 +59,13 @@ class _Outline:
         return (
             not index or bisect_left(self._separators, self._content[index - 1]) < separators_before
         )
+
+
+def directives_of(tree: Tree, path: str) -> list[Directive]:
+    data = tree.read(path)
+    flags = sniff(path, data)
+    has_patches = bool(flags & (KUSTOMIZATION | DEPLOYER))
+    return list(directives_in(data, path, has_patches=has_patches)) if flags & DIRECTIVE else []
 
 
 def directives_in(data: bytes, file: str, *, has_patches: bool) -> Iterator[Directive]:

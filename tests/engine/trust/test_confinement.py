@@ -1,0 +1,75 @@
+"""A change cannot make the config lead out of the repo."""
+
+import os
+
+import pytest
+
+from tests.support.in_process import CONFIG, machine, run
+from tests.support.repos import commit, write
+
+ZONE = "apiVersion: topology.tanzu.vmware.com/v1alpha1\nkind: Zone\nmetadata: {name: a}\n"
+OUTSIDE = "cluster: {files: [../outside.yaml]}\n"
+
+
+@pytest.fixture
+def repo(tmp_path):
+    write(tmp_path, {"outside.yaml": ZONE, "other.yaml": ZONE})
+    return commit(tmp_path / "repo", {".vmgate.yaml": CONFIG, "db.yaml": machine(0)})
+
+
+def is_refused(root, *arguments):
+    done = run(root, "check", *arguments)
+    assert done.code == 0 or (done.code == 2 and "out of the repo" in done.err), done.err
+    return done.code == 2
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        OUTSIDE,
+        "crds: [../outside.yaml]",
+        "rules: {files: [../outside.yaml]}",
+        "baseline: ../outside.yaml",
+        "paths: [{match: db.yaml, cluster: {files: [..]}}]",
+        "cluster: {files: [.git/config]}",
+        "openshift: {clusters: [{installConfig: ../outside.yaml, controlPlane: {a: b}}]}",
+    ],
+)
+def test_a_new_path_is_refused(repo, setting):
+    assert is_refused(write(repo, {".vmgate.yaml": CONFIG + setting}))
+
+
+def test_flags_and_the_bases_paths_may_lead_anywhere(repo):
+    assert not is_refused(repo, "--cluster", "../outside.yaml")
+    write(repo, {".vmgate.yaml": CONFIG + OUTSIDE})
+    assert not is_refused(repo, "--config", ".vmgate.yaml")
+    assert not is_refused(repo, "--base", "none")
+    commit(repo)
+    assert not is_refused(write(repo, {".vmgate.yaml": f"{CONFIG}{OUTSIDE}network: VPC"}))
+
+
+def test_a_broken_base_keeps_its_paths_and_allows_no_others(repo):
+    commit(repo, {".vmgate.yaml": f"{OUTSIDE}target: ["})
+    assert not is_refused(write(repo, {".vmgate.yaml": CONFIG + OUTSIDE}))
+    assert is_refused(write(repo, {".vmgate.yaml": CONFIG + OUTSIDE.replace("outside", "other")}))
+
+
+@pytest.mark.parametrize("named", ["live", "live/zone.yaml"])
+def test_a_link_must_be_the_bases(repo, named):
+    commit(repo, {".vmgate.yaml": f"{CONFIG}cluster: {{files: [{named}]}}", "live/zone.yaml": ZONE})
+    link = repo / "live/zone.yaml"
+    link.unlink()
+    link.symlink_to("../../outside.yaml")
+    assert is_refused(repo)
+    commit(repo)
+    os.utime(link, (1, 1), follow_symlinks=False)
+    assert not is_refused(repo)
+    link.unlink()
+    link.symlink_to("../../other.yaml")
+    assert is_refused(repo)
+
+
+def test_an_old_link_cannot_be_newly_named(repo):
+    (repo / "live").symlink_to("../outside.yaml")
+    commit(repo)
+    assert is_refused(write(repo, {".vmgate.yaml": f"{CONFIG}cluster: {{files: [live]}}"}))
