@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vmgate.findings import Location, Report
+from vmgate.findings import GATE_WEAKENED, Location, Report
 from vmgate.report import Style, excerpt, rank, wording
 from vmgate.report.escaping import shortened, visible
 from vmgate.report.grouping import Group, grouped
@@ -22,8 +22,8 @@ _LINKED = re.compile(r"@\w|://|www\.|[#!]\d", re.IGNORECASE)
 
 
 def render(report: Report, style: Style) -> str:
-    shown = [f for f in rooted(report.findings) if not style.quiet or f.severity != "info"]
-    groups = grouped(sorted(shown, key=rank))
+    shown = [f for f in rooted(report.findings) if style.shows(f)]
+    groups = grouped(sorted(shown, key=lambda f: (f.rule != GATE_WEAKENED, rank(f))))
     not_checked = []
     if report.not_checked and (style.gate.not_checked or not style.quiet):
         entries = (

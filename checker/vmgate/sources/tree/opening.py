@@ -122,7 +122,7 @@ def _common_folder(folders: list[str]) -> str:
 
 
 def _file_filter(root: str, home: str, config: Config) -> FileFilter:
-    own = [config.file, config.baseline, *config.rule_files]
+    own = [config.file, config.baseline, *config.rule_files, *config.replaced_paths]
     own += [*setting_paths(config, "cluster_files"), *setting_paths(config, "crds")]
     resolved = [os.path.realpath(path) for path in own if path]
     inside = [path for path in resolved if path != root and encloses(root, path)]
