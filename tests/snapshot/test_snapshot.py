@@ -168,6 +168,15 @@ def test_forbidden_kind_stays_unknown(server, tmp_path):
     assert "Zone objects" in [unchecked["what"] for unchecked in report["not_checked"]]
 
 
+def test_a_namespace_with_every_kind_forbidden_saves_nothing(server, tmp_path):
+    write(tmp_path, {FILE: "earlier"})
+    for output in (FILE, "-"):
+        done = snapshot(server, tmp_path, "-n", "team-b", "-o", output, user="restricted")
+        assert (done.returncode, done.stdout) == (2, "")
+        assert 'every kind is forbidden in namespace "team-b"' in done.stderr
+    assert (tmp_path / FILE).read_text() == "earlier"
+
+
 def test_crds_on_request_outrank_the_target(server, saved, tmp_path):
     assert "openAPIV3Schema" not in saved.read_text()
     assert snapshot(server, tmp_path, "--crds").returncode == 0

@@ -38,7 +38,11 @@ def take(kubectl: Kubectl, namespaces: Sequence[str], *, vms: bool, crds: bool) 
     kinds = [*LISTED, *["VirtualMachine"] * vms]
     found.list_all([kind for kind in kinds if not resolve(kind)[2]], "")
     for namespace in namespaces:
-        found.list_all([kind for kind in kinds if resolve(kind)[2]], namespace)
+        if not found.list_all([kind for kind in kinds if resolve(kind)[2]], namespace):
+            raise UsageError(
+                f'every kind is forbidden in namespace "{namespace}", so nothing was saved;'
+                " check its name, and that this account may list objects there"
+            )
     # An operator without this kind does not look it up, so there its absence refuses no VM.
     if found.endpoint(*resolve("StoragePolicy")[:2]):
         found.list_all(["StoragePolicy"], OPERATOR_NAMESPACE)
@@ -62,7 +66,8 @@ class _Gathering:
         self.listed: set[Key] = set()
         self.forbidden: set[Key] = set()
 
-    def list_all(self, kinds: Iterable[str], namespace: str) -> None:
+    def list_all(self, kinds: Iterable[str], namespace: str) -> bool:
+        """Returns False if every kind that the cluster serves is forbidden."""
         endpoints = []
         for group, kind, _ in map(resolve, kinds):
             if endpoint := self.endpoint(group, kind):
@@ -74,6 +79,7 @@ class _Gathering:
         for endpoint in endpoints:
             outcome = self.forbidden if endpoint in forbidden else self.listed
             outcome.add((endpoint.group, endpoint.kind, namespace))
+        return not endpoints or any(endpoint not in forbidden for endpoint in endpoints)
 
     def get(self, name: str, names: Sequence[str], namespace: str = "") -> list[Object] | None:
         group, kind, _ = resolve(name)
