@@ -6,6 +6,49 @@ sample:
 - {kind: Cluster, name: prod, talos: {version: v1.11.2}, kubernetes: {version: v1.34.1}}
 - {kind: ControlPlane, machines: [430d882a-51a8-48b3-ae00-90c5b0b5b0b1]}
 rules:
+- id: omni-patch-type-incomplete
+  summary: A document of a patch has only one of `kind` and `apiVersion`.
+  when: has(object.kind) != has(object.apiVersion)
+  let:
+    given: "has(object.kind) ? 'kind' : 'apiVersion'"
+    missing: "has(object.kind) ? 'apiVersion' : 'kind'"
+    written: nearest(missing, object.map(name, name))
+  field: "[written != '' ? written : given]"
+  onKey: true
+  message: this Talos document has {given}, but no {missing}
+  help: >-
+    {written != '' ? 'did you mean "' + missing + '"?' : ''}
+  reason: Talos finds the type of a document by both. Only the `machine` and `cluster` document has neither.
+  remedy: give both, as the Talos reference has them for this document
+  examples:
+    fail:
+    - patch: [{patches: [{name: tuning, inline: {kind: ExtensionServiceConfig, name: agent}}]}]
+    - patch: [{patches: [{name: tuning, inline: {apiVersion: v1alpha1, name: agent}}]}]
+    pass:
+      patch: [{patches: [{name: tuning, inline: {apiVersion: v1alpha1, kind: ExtensionServiceConfig, name: agent}}]}]
+
+- id: omni-patch-section-unknown
+  summary: A patch without a kind has a top-level key that the Talos configuration lacks.
+  only: "!has(object.kind) && !has(object.apiVersion)"
+  each: {name: "object.map(name, name)"}
+  let:
+    sections: "['machine', 'cluster', 'version', 'debug', 'persist']"
+    meant: nearest(name, sections)
+  when: "!(name in sections) && !name.contains('$')"
+  field: "[name]"
+  onKey: true
+  message: the Talos configuration has no top-level key "{name.split(':')[0]}"
+  help: >-
+    {meant != '' ? 'did you mean "' + meant + '"?' : ''}
+  reason: Talos refuses a key that it does not know, so Omni cannot load the patch.
+  remedy: put it under `machine` or `cluster`, or give the document its `apiVersion` and `kind`
+  examples:
+    fail:
+    - patch: [{patches: [{name: tuning, inline: {machien: {network: {hostname: a}}}}]}]
+    - patch: [{patches: [{name: tuning, inline: {machine: {}, network: {hostname: a}}}]}]
+    pass:
+      patch: [{patches: [{name: tuning, inline: {version: v1alpha1, machine: {network: {hostname: a}}}}]}]
+
 - id: omni-patch-field-forbidden
   summary: A patch sets a part of the Talos configuration that Omni owns.
   only: "!has(object.kind)"

@@ -71,23 +71,66 @@ rules:
     fail: {}
     pass: {patch: {featureSet: TechPreviewNoUpgrade}}
 
+- id: openshift-capability-set-unknown
+  summary: The baseline is not one of OpenShift's sets of capabilities.
+  at: capabilities.baselineCapabilitySet
+  let:
+    meant: nearest(self, ['None', 'vCurrent'])
+  when: "!self.matches('^(None|vCurrent|v4[.]1[1-8])$')"
+  assumes: "{self.matches('^v(4[.](19|[2-9][0-9])|[5-9][.][0-9]+)$') ? 'no release after August 2026 adds this set' : ''}"
+  message: there is no capability set "{self}"
+  help: >-
+    {meant != '' ? 'did you mean "' + meant + '"?' : ''}
+  reason: The installer takes only the sets that its release defines, and their case counts.
+  remedy: use vCurrent, None, or one of v4.11 to v4.18
+  examples:
+    fail:
+    - patch: {capabilities: {baselineCapabilitySet: vcurrent}}
+    - patch: {capabilities: {baselineCapabilitySet: v4.10}}
+    pass: {patch: {capabilities: {baselineCapabilitySet: v4.16}}}
+
+- id: openshift-capability-unknown
+  summary: An added capability is not one of OpenShift's.
+  at: capabilities.additionalEnabledCapabilities[capability]
+  let:
+    known: >-
+      ['baremetal', 'Build', 'CloudControllerManager', 'CloudCredential', 'ClusterAPI',
+       'CompatibilityRequirements', 'Console', 'CSISnapshot', 'DeploymentConfig', 'ImageRegistry',
+       'Ingress', 'Insights', 'MachineAPI', 'marketplace', 'NodeTuning', 'openshift-samples',
+       'OperatorLifecycleManager', 'OperatorLifecycleManagerV1', 'Storage']
+    meant: nearest(self, known)
+  when: "!(self in known)"
+  assumes: "{meant == '' || self.matches('[0-9]') ? 'no release after August 2026 adds this capability' : ''}"
+  message: there is no capability "{self}"
+  help: >-
+    {meant != '' ? 'did you mean "' + meant + '"?' : 'use one of ' + known.join(', ')}
+  reason: The installer takes only the capabilities that its release defines, and their case counts.
+  remedy: correct the name, or remove it
+  examples:
+    fail:
+    - patch: {capabilities: {baselineCapabilitySet: vCurrent, additionalEnabledCapabilities: [console]}}
+    - patch: {capabilities: {baselineCapabilitySet: vCurrent, additionalEnabledCapabilities: [Monitoring]}}
+    pass: {patch: {capabilities: {baselineCapabilitySet: v4.11, additionalEnabledCapabilities: [Console]}}}
+
 - id: openshift-capability-missing
   summary: With the baseline `None`, a capability that the cluster needs is not added.
   at: capabilities
   each:
     need: >-
-      [['Ingress', 'every cluster'], ['OperatorLifecycleManager', 'the capability marketplace'],
-       ['CloudCredential', 'this platform'], ['CloudControllerManager', 'this platform']]
+      [['Ingress', 'every cluster', '4.16'], ['OperatorLifecycleManager', 'the capability marketplace', '4.15'],
+       ['CloudCredential', 'this platform', '4.15'], ['CloudControllerManager', 'this platform', '4.16']]
   let:
     added: self.?additionalEnabledCapabilities.orValue([])
   when: >-
     self.?baselineCapabilitySet.orValue('') == 'None' && !added.exists(name, name == need[0])
+    && (facts.release == '' || !semver(facts.release).isLessThan(semver(need[2] + '.0')))
     && (need[0] == 'Ingress'
       || (need[0] == 'OperatorLifecycleManager' && added.exists(name, name == 'marketplace'))
       || (need[0] == 'CloudCredential' && !(facts.on in ['none', 'baremetal']))
       || (need[0] == 'CloudControllerManager' && (facts.on == 'external'
         ? object.platform.external.?cloudControllerManager.orValue('') == 'External'
         : !(facts.on in ['none', 'baremetal']))))
+  assumes: "{facts.release == '' ? 'you install OpenShift ' + need[2] + ' or later' : ''}"
   field: .additionalEnabledCapabilities
   related: [{label: the baseline is empty, field: .baselineCapabilitySet}]
   message: "{need[1]} needs the capability {need[0]}"
@@ -105,4 +148,5 @@ rules:
         capabilities: {additionalEnabledCapabilities: [Ingress, CloudCredential]}
     pass:
     - {}
+    - {patch: {capabilities: {additionalEnabledCapabilities: null}}, config: {openshift: {release: "4.15"}}}
     - patch: {platform: {none: null, external: {}}, capabilities: {additionalEnabledCapabilities: [Ingress, CloudCredential]}}

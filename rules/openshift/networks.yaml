@@ -14,10 +14,11 @@ rules:
   when: >-
     self.lowerAscii() in ['openshiftsdn', 'kuryr']
     && (facts.release == '' || !semver(facts.release).isLessThan(semver('4.15.0')))
+  assumes: "{facts.release == '' ? 'you install OpenShift 4.15 or later' : ''}"
   fix: {safe: false, edits: [{set: "'OVNKubernetes'"}]}
   message: from OpenShift 4.15 on, a cluster cannot be installed with {self}
   reason: OVNKubernetes has replaced both OpenShiftSDN and Kuryr.
-  remedy: use OVNKubernetes, or set `openshift.release` in the config if you install 4.14 or older
+  remedy: use OVNKubernetes, or set `openshift.release` in the config to the release that you install
   examples:
     given: {patch: {networking: {networkType: OpenShiftSDN}}}
     fail:

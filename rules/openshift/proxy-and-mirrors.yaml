@@ -123,3 +123,26 @@ rules:
   examples:
     fail: {patch: {imageDigestSources: [{source: registry.example.com/release, mirrors: ["mirror.example.com/release@sha256:0a1b"]}]}}
     pass: *mirrored
+
+- id: openshift-mirror-without-registry
+  summary: A mirror or its source does not start with the host of a registry.
+  at:
+  - imageDigestSources[entry].source
+  - imageContentSources[entry].source
+  - imageDigestSources[entry].mirrors[mirror]
+  - imageContentSources[entry].mirrors[mirror]
+  when: self.contains('://') || (self.matches('^[a-z0-9_-]*/') && !self.startsWith('localhost/'))
+  message: >-
+    a repository must start with the host of its registry{self.contains('://') ? ', without a scheme' : ''}
+  reason: >-
+    The installer takes only full names. The part before the first slash is a host only if it has a
+    dot or a port, or is localhost.
+  remedy: write it like mirror.example.com/release or mirror:5000/release
+  examples:
+    fail:
+    - patch: {imageDigestSources: [{source: registry.example.com/release, mirrors: [mirror/release]}]}
+    - patch: {imageDigestSources: [{source: openshift/release}]}
+    - patch: {imageDigestSources: [{source: "https://registry.example.com/release"}]}
+    pass:
+    - *mirrored
+    - patch: {imageDigestSources: [{source: registry.example.com, mirrors: [localhost/release, "mirror:5000/release", mirror]}]}

@@ -18,6 +18,7 @@ PLANE = f"kind: ControlPlane\nmachines:\n- {ID}1\n"
 ENCRYPTED = CLUSTER + "features:\n  diskEncryption: true\n"
 MANAGED = CLUSTER + "features:\n  managedControlPlanes:\n    enabled: true\n"
 OPTED_IN = "omni:\n  managedControlPlanes: {enabled: true, provider: vsphere}\n"
+TALOS = "the Talos settings inside patches"
 FORBIDDEN = "machine:\n  type: worker\n"
 
 
@@ -41,7 +42,8 @@ def lines(report):
 def test_the_example_is_clean_and_its_documents_are_listed(tmp_path):
     shutil.copytree(EXAMPLE, tmp_path, dirs_exist_ok=True)
     report = check(tmp_path)
-    assert report["findings"] == report["not_checked"] == []
+    assert report["findings"] == []
+    assert [each["what"] for each in report["not_checked"]] == [TALOS]
     assert [(o["kind"], o["name"][:7], o["line"]) for o in report["objects"]] == [
         ("Cluster", "shop", 1),
         ("ControlPlane", "", 16),
@@ -351,3 +353,18 @@ def test_a_misspelt_or_unused_comment_in_a_patch_is_reported(tmp_path, options):
         ("unused-ignore", "a.yaml", 3),
         ("invalid-directive", "a.yaml", 4),
     ]
+
+
+def test_the_top_level_of_a_patch_is_checked_and_the_rest_is_listed(tmp_path):
+    patch = template(
+        "machien: {}\n",
+        "apiversion: v1alpha1\nkind: ExtensionServiceConfig\n",
+        "apiVersion: v1alpha1\nkind: HostnameConfig\nanything: goes\n",
+    )
+    report = check(write(tmp_path, {"t.yaml": with_patch("p.yaml"), "p.yaml": patch}))
+    assert lines(report) == [("omni-patch-section-unknown", 1), ("omni-patch-type-incomplete", 3)]
+    assert [finding["help"] for finding in report["findings"]] == [
+        'did you mean "machine"?',
+        'did you mean "apiVersion"?',
+    ]
+    assert [each["what"] for each in report["not_checked"]] == [TALOS]

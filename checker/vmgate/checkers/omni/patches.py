@@ -12,12 +12,16 @@ from vmgate.checkers.pack_files import (
     subject_of,
 )
 from vmgate.context import Context
-from vmgate.findings import PLACEHOLDERS, Fault, Pointer
+from vmgate.findings import PLACEHOLDERS, Fault, NotChecked, Pointer
 from vmgate.sources.model import Manifest
 from vmgate.sources.reading import templates
 from vmgate.values import FieldPath
 
 _MALFORMED = "omni-patch-malformed"
+_CONTENT = NotChecked(
+    "the Talos settings inside patches",
+    "vmgate has no schema of Talos; run `omnictl cluster template validate`",
+)
 
 
 def inline_faults(context: Context, inline: Any) -> Iterator[Fault]:
@@ -61,6 +65,7 @@ def moved(fault: Fault, prefix: FieldPath) -> Fault:
 
 def _faults(context: Context, part: Any) -> list[Fault]:
     if isinstance(part, dict):
+        context.not_checked.add(_CONTENT)
         return run_rules(context, "TalosConfig", decoded(part, {}), {})
     found = "a list" if isinstance(part, list) else "plain text"
     return [Fault(_MALFORMED, (), f"a patch must be a mapping, but this is {found}")]

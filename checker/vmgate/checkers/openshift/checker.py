@@ -1,5 +1,6 @@
 """Checks an install-config, and the VMs and services of each cluster that is declared for it."""
 
+import posixpath
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from vmgate.checkers.pack_files import (
     in_document,
     manifest_of,
     old_documents,
+    read_attachment,
     run_rules,
     section_of,
     with_all_placeholders,
@@ -76,7 +78,7 @@ def _faults(context: Context) -> Iterator[Fault]:
             )
             continue
         config = read(manifest)
-        facts = facts_of(config.value, section_of(context), config.provenance)
+        facts = facts_of(config.value, _settings(context), config.provenance)
         # With the facts in the object, a rule's `at` can go through their lists.
         obj = {**without_secrets(config.value), "facts": facts}
         same = (old for old in old_documents(context) if old.identity == manifest.identity)
@@ -93,6 +95,21 @@ def _faults(context: Context) -> Iterator[Fault]:
                 yield from _layout_faults(context, config, obj, layout)
             except Unknown as unknown:
                 context.not_checked.add(NotChecked(unknown.what, unknown.why))
+
+
+def _settings(context: Context) -> Object:
+    """Unless the config says otherwise, the Agent-based Installer's own file shows its use."""
+    section = section_of(context)
+    if section.get("agentBased") is not None:
+        return section
+    beside = posixpath.join(posixpath.dirname(context.manifest.file), "agent-config.yaml")
+    try:
+        read_attachment(context, beside)
+    except OSError:
+        return section
+    except Unknown:
+        pass  # a template shows it just as well
+    return {**section, "agentBased": True}
 
 
 def _layout_faults(
