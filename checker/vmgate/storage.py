@@ -91,17 +91,47 @@ def stamps(paths: Iterable[str]) -> list[tuple[str, int, int]]:
 
 
 def write_atomically(path: str, data: bytes) -> None:
-    """Readers see the old content or the new, never a part. The file keeps its permissions."""
+    """Readers see the old content or the new. The file keeps its owner, group and permissions.
+
+    Only root may give a new file to another user, so others write such a file in place.
+    """
     scratch = f"{path}.{os.urandom(6).hex()}.tmp"
     try:
         with open(scratch, "xb") as file:
-            with contextlib.suppress(FileNotFoundError):
-                os.chmod(scratch, os.stat(path).st_mode)
+            if not _copy_access(path, scratch):
+                _overwrite(path, data)
+                return
             file.write(data)
         os.replace(scratch, path)
     finally:
         with contextlib.suppress(FileNotFoundError):
             os.remove(scratch)
+
+
+def _copy_access(source: str, target: str) -> bool:
+    """Returns False if the target cannot be given the source's owner and group."""
+    try:
+        old = os.stat(source)
+    except FileNotFoundError:
+        return True
+    new = os.stat(target)
+    if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+        try:
+            os.chown(target, old.st_uid, old.st_gid)
+        except OSError:
+            return False
+    os.chmod(target, old.st_mode)
+    return True
+
+
+def _overwrite(path: str, data: bytes) -> None:
+    with open(path, "r+b") as file:
+        # Growing it first lets a full disk stop the write before any old content is lost.
+        size = file.seek(0, os.SEEK_END)
+        file.write(data[size:])
+        file.seek(0)
+        file.write(data[:size])
+        file.truncate(len(data))
 
 
 def _cache_file(name: str) -> str:

@@ -40,7 +40,7 @@ def as_list(*texts):
 
 
 MENDED = {
-    "near match": (vm("powerStat: 'poweredOff'"), vm("powerState: 'PoweredOff'")),
+    "near match": (vm("powerStte: 'poweredOff'"), vm("powerState: 'PoweredOff'")),
     "quotes": (
         vm("", "labels: {version: 1.10, eu: no, mode: 0644}"),
         vm("", 'labels: {version: "1.10", eu: "no", mode: "0644"}'),

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from vmgate.apiserver.crds.model import Version
 from vmgate.apiserver.structural import openapi
-from vmgate.apiserver.structural.complaints import subject
-from vmgate.findings import Denial, Edit, Fault, Fix
+from vmgate.apiserver.structural.complaints import respelt, subject
+from vmgate.findings import Denial, Fault
 from vmgate.spelling import nearest
 from vmgate.values import FieldPath, Object, dig, spell
 
@@ -40,9 +40,8 @@ def _with_guess(fault: Fault, obj: Object, version: Version) -> Fault:
             return fault._replace(help=f"check its place and indentation: it belongs {place}")
     if meant is None:
         return fault
-    is_free = meant not in dig(obj, *parent)
-    fix = Fix((Edit("rename", path, meant),), safe=True) if is_free else None
-    return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+    fault = respelt(fault, name, meant, holder["properties"])
+    return fault._replace(fix=None) if meant in dig(obj, *parent) else fault
 
 
 def _other_version(version: Version, path: FieldPath) -> str | None:

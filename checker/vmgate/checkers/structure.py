@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from vmgate.apiserver.structural.complaints import respelt
 from vmgate.checkers.pack_files import (
     is_placeholder_at,
 )
 from vmgate.documents import odd_character
 from vmgate.findings import Edit, Fault, Fix
 from vmgate.sources.model import Manifest
-from vmgate.spelling import is_slip, nearest, series
+from vmgate.spelling import nearest, series
 from vmgate.values import FieldPath, Object, drop, spell
 
 if TYPE_CHECKING:
@@ -63,10 +64,6 @@ def _schema_faults(value: Object, schema: Object, ids: RuleIds) -> Iterator[Faul
             yield _wrong_value(error, path, ids.wrong_value)
 
 
-def respelling(path: FieldPath, written: str, meant: str) -> Fix:
-    return Fix((Edit("set", path, meant),), safe=is_slip(written, meant))
-
-
 def without_faulty_fields(value: Object, faults: list[Fault]) -> Object:
     """Removes the field of each fault, so that rules meet only the types that the schema names.
 
@@ -95,8 +92,8 @@ def _unknown_fields(error: "ValidationError", path: FieldPath, rule: str) -> Ite
         fault = Fault(rule, (*path, key), message, on_key=True)
         owner = next((name for name in known if key in known[name].get("properties", ())), None)
         if meant := nearest(key, known):
-            fix = None if meant in mapping else Fix((Edit("rename", fault.path, meant),), True)
-            yield fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+            fault = respelt(fault, key, meant, known)
+            yield fault._replace(fix=None) if meant in mapping else fault
         elif owner:
             yield fault._replace(help=f'indent it under "{owner}"')
         else:
@@ -142,7 +139,7 @@ def _wrong_value(error: "ValidationError", path: FieldPath, rule: str) -> Fault:
         wanted = f"{bound} {error.validator_value}" if bound else "as the schema describes it"
     fault = Fault(rule, path, f"{spell(path)} must be {wanted}")
     if isinstance(value, str) and (meant := nearest(value, choices)):
-        return fault._replace(help=f'did you mean "{meant}"?', fix=respelling(path, value, meant))
+        return respelt(fault, value, meant, choices)
     if isinstance(value, float) and str(value) in choices:
         return fault._replace(help="put it in quotes")
     return fault

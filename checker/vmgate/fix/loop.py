@@ -1,14 +1,15 @@
 """Rounds of fixing and checking, all in memory, until nothing more can be mended."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from vmgate.config.model import Selection
 from vmgate.engine import Options
 from vmgate.errors import UsageError
 from vmgate.findings import Finding, Report
+from vmgate.fix.account import account
 from vmgate.fix.blame import Trouble, troubles
-from vmgate.fix.proposals import OpenFiles, Proposal, compatible, propose
+from vmgate.fix.proposals import OpenFiles, Proposal, Unfixed, compatible, propose, weigh
 from vmgate.fix.recheck import Recheck
 from vmgate.fix.text.drafts import Draft, Drafts
 
@@ -19,7 +20,9 @@ _MOST_ROUNDS = 70
 class Mended(NamedTuple):
     drafts: list[Draft]  # of the files that change
     fixed: list[Finding]  # each located in the text of its round
+    accounts: list[str]  # for each of those, the edits that were made
     report: Report  # what remains
+    left: list[Unfixed]  # those of its findings that have a fix
     withheld: int  # how many of those have a fix that is unsafe and was not asked for
     root: str | None  # of the Git work tree
 
@@ -42,16 +45,42 @@ def mend(options: Options, *, unsafe: bool) -> Mended:
     if tree.piped:
         raise UsageError("fix edits files, so it cannot take a pipe")
     state = _State({}, recheck)
+    troubled: dict[object, Trouble] = {}
     if any(propose(recheck, OpenFiles(recheck, {}), unsafe=unsafe)):
-        state, recheck = _Mender(recheck, unsafe).run()
-    offered = () if unsafe else propose(recheck, OpenFiles(recheck, state.drafts), unsafe=True)
+        mender = _Mender(recheck, unsafe)
+        (state, recheck), troubled = mender.run(), mender.troubled
+    open_files = OpenFiles(recheck, state.drafts)
+    remaining = list(weigh(recheck, open_files, unsafe=True))
     return Mended(
         drafts=[d for _, d in sorted(state.drafts.items()) if d.content != d.original],
         fixed=[proposal.finding for proposal in state.kept],
+        accounts=[account(proposal) for proposal in state.kept],
         report=recheck.report,
-        withheld=sum(not proposal.safe for proposal in offered),
+        left=[
+            Unfixed(each.finding, _why_left(each, open_files, troubled, unsafe=unsafe))
+            if isinstance(each, Proposal)
+            else each
+            for each in remaining
+        ],
+        withheld=0 if unsafe else sum(isinstance(p, Proposal) and not p.safe for p in remaining),
         root=tree.root if tree.in_git else None,
     )
+
+
+def _why_left(
+    proposal: Proposal, open_files: OpenFiles, troubled: Mapping[object, Trouble], *, unsafe: bool
+) -> str:
+    if not (proposal.safe or unsafe):
+        return "the fix may change what is deployed, so it needs --unsafe"
+    if trouble := troubled.get(proposal.key):
+        if trouble.finding_key is None:
+            return "the fix would move a volume that another overlay already has"
+        if trouble.finding_key == proposal.finding_key:
+            return "the finding would remain after the fix"
+        return f"the fix would bring a new error, {trouble.finding_key[1]}"
+    if open_files.applied([proposal])[1]:
+        return "its text cannot be edited alone, as with an anchor, an alias or a merge key"
+    return "the fix did not hold when the files were checked again"
 
 
 class _Mender:
@@ -61,6 +90,7 @@ class _Mender:
         self.options = first.workspace.options
         self.strict = _strictest(self.options, sees_all="" in first.workspace.selected.prefixes)
         self.is_strict = self.strict == self.options
+        self.troubled: dict[object, Trouble] = {}  # the last one of each proposal, by its key
 
     def run(self) -> tuple[_State, Recheck]:
         """Starts again, without the fixes to blame, until no error that was let in is left."""
@@ -127,6 +157,7 @@ class _Mender:
         drafts = {**start.drafts, **changed}
         after = Recheck(self.strict._replace(edited=_contents(drafts, self.first)))
         found = list(troubles(start.last_check, after, OpenFiles(after, drafts), proposals))
+        self.troubled |= {suspect.key: trouble for trouble in found for suspect in trouble.suspects}
         if fatal := [trouble.suspects for trouble in found if not self._can_wait(trouble)]:
             return fatal
         return _State(drafts, after, (*start.kept, *proposals), (*start.pending_errors, *found))

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from vmgate.findings import Edit, Finding
+from vmgate.context import Context
+from vmgate.findings import Edit, Finding, Fix
 from vmgate.fix.recheck import FindingKey, Recheck
 from vmgate.fix.targets import Field, WrittenEdit, field_at, present_part, target_of
 from vmgate.fix.text.drafts import Draft, Drafts, edited
@@ -13,6 +14,8 @@ from vmgate.fix.volumes import moves_a_volume
 from vmgate.values import FieldPath, Object, dig
 
 _OPTIONAL_MAPPINGS = (("metadata", "annotations"), ("metadata", "labels"))
+_ENCRYPTED = "an edit would break the checksum of this SOPS file; make it with `sops edit`"
+_NOT_WRITTEN = "the field comes from a variable, an inline patch, a chart or a deployer"
 
 
 class Proposal(NamedTuple):
@@ -21,11 +24,19 @@ class Proposal(NamedTuple):
     safe: bool
     edits: tuple[Edit, ...]  # of the object
     targets: tuple[WrittenEdit, ...]  # of the text
+    documents: tuple[Any, ...]  # the value of each target's document before the edit
 
     @property
     def key(self) -> object:
         """The same in every round."""
         return self.finding_key, repr(self.edits)
+
+
+class Unfixed(NamedTuple):
+    """A finding whose fix is not made."""
+
+    finding: Finding
+    why: str
 
 
 class OpenFiles:
@@ -63,23 +74,58 @@ class OpenFiles:
 
 
 def propose(recheck: Recheck, open_files: OpenFiles, *, unsafe: bool) -> Iterator[Proposal]:
+    return (each for each in weigh(recheck, open_files, unsafe=unsafe) if type(each) is Proposal)
+
+
+def weigh(recheck: Recheck, open_files: OpenFiles, *, unsafe: bool) -> Iterator[Proposal | Unfixed]:
+    """For each finding that has a fix, the edits of the text or why there can be none."""
     for finding in recheck.report.findings:
-        fix = finding.fix
-        context = recheck.context(finding) if fix and (fix.safe or unsafe) else None
-        if fix is None or context is None:
-            continue
-        if fix.at_option:
-            draft = open_files.open(recheck.in_tree(finding.location.file))
-            if field := draft and field_at(draft, finding.location):
-                targets = tuple(WrittenEdit(field.file, field.document, e) for e in fix.edits)
-                yield Proposal(finding, recheck.key(finding), fix.safe, (), targets)
-            continue
+        if (fix := finding.fix) and (fix.safe or unsafe):
+            yield _proposal(finding, fix, recheck, open_files)
+
+
+def _proposal(
+    finding: Finding, fix: Fix, recheck: Recheck, open_files: OpenFiles
+) -> Proposal | Unfixed:
+    context = recheck.context(finding)
+    if context is None:
+        return Unfixed(finding, "its object is not in the files that were checked")
+    edits: tuple[Edit, ...] = ()
+    found: list[WrittenEdit | None] = []
+    if fix.at_option:
+        draft = open_files.open(recheck.in_tree(finding.location.file))
+        if field := draft and field_at(draft, finding.location):
+            found = [WrittenEdit(field.file, field.document, edit) for edit in fix.edits]
+    else:
         edits = tuple(edit for edit in fix.edits if _has_effect(edit, context.written))
         found = [target_of(edit, context.manifest, open_files.open) for edit in edits]
-        targets = tuple(filter(None, found))
-        is_whole = targets and len(targets) == len(found)
-        if is_whole and not moves_a_volume(context, edited(context.written, edits)):
-            yield Proposal(finding, recheck.key(finding), fix.safe, edits, targets)
+    targets = tuple(filter(None, found))
+    if not targets or len(targets) < len(found):
+        return Unfixed(finding, _NOT_WRITTEN)
+    drafts = [open_files.drafts[target.file] for target in targets]
+    if any(draft.is_encrypted for draft in drafts):
+        return Unfixed(finding, _ENCRYPTED)
+    if why := _objection(context, edits):
+        return Unfixed(finding, why)
+    documents = (d.stream.documents[t.document].value for d, t in zip(drafts, targets, strict=True))
+    return Proposal(finding, recheck.key(finding), fix.safe, edits, targets, tuple(documents))
+
+
+def _objection(context: Context, edits: Sequence[Edit]) -> str | None:
+    if any(_hides_a_bound(edit, context.written) for edit in edits):
+        return "a key near it may be that bound, misspelt or out of place"
+    if edits and moves_a_volume(context, edited(context.written, edits)):
+        return "the fix would move a volume that the base or the cluster already has"
+    return None
+
+
+def _hides_a_bound(edit: Edit, obj: Object) -> bool:
+    """Adding `max: 0` beside `maximum: 8` would lift the limit that the author set."""
+    if edit.path[-1:] not in (("min",), ("max",)) or present_part(obj, edit.path) == edit.path:
+        return False
+    inside, around = dig(obj, *edit.path[:-1]), dig(obj, *edit.path[:-2])
+    is_misspelt = isinstance(inside, dict) and not inside.keys() <= {"min", "max"}
+    return is_misspelt or (isinstance(around, dict) and edit.path[-1] in map(str.lower, around))
 
 
 def compatible(proposals: Iterable[Proposal]) -> list[Proposal]:

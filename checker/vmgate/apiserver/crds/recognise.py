@@ -1,12 +1,13 @@
 """Tells an object of somebody else's from one of ours with a mistake in its type."""
 
 from vmgate.apiserver.crds.catalog import Catalog, Kind, bundled
+from vmgate.apiserver.structural.complaints import respelt
 from vmgate.findings import Denial, Edit, Fault, Fix
 from vmgate.releases import (
     LATEST,
     after,
 )
-from vmgate.spelling import nearest, series
+from vmgate.spelling import is_slip, nearest, series
 from vmgate.values import Object
 
 # We know every kind of these. The group of Zone has more kinds than we bundle.
@@ -54,8 +55,7 @@ def _missing(obj: Object, field: str, message: str, advice: str) -> Fault:
     written = None if field in obj else nearest(field, obj)
     if written is None:
         return fault
-    fix = Fix((Edit("rename", (written,), field),), safe=True)
-    return fault._replace(path=(written,), on_key=True, help=f'did you mean "{field}"?', fix=fix)
+    return respelt(fault._replace(path=(written,), on_key=True), written, field, [field])
 
 
 def _unserved(kind: Kind, version: str, catalog: Catalog) -> Fault:
@@ -69,7 +69,7 @@ def _unserved(kind: Kind, version: str, catalog: Catalog) -> Fault:
     meant = nearest(version, kind.versions)
     # Another number is another schema, so only the spelling is ever corrected.
     if meant and _digits(meant) == _digits(version) and "beta" not in version:
-        return _corrected(fault, f"{kind.group}/{meant}")
+        return _corrected(fault, f"{kind.group}/{meant}", is_slip(version, meant, kind.versions))
     return fault
 
 
@@ -87,8 +87,7 @@ def _unknown_kind(group: str, version: str, name: str, catalog: Catalog) -> Faul
         return fault._replace(path=_AT_VERSION, help=advice)
     short = (kind.kind for kind in catalog.kinds(group) if name.lower() in kind.short_names)
     if meant := next(short, None) or nearest(name, kinds):
-        # All kinds start alike, so a near match can be a different thing altogether.
-        return _corrected(fault, meant, safe=abs(len(meant) - len(name)) < 2)
+        return respelt(fault, name, meant, kinds)
     return fault
 
 
@@ -114,7 +113,7 @@ def _misspelt_group(api_version: str, name: str, catalog: Catalog) -> Fault | No
     fault = _fault("misspelt-group", _AT_VERSION, message, f"write it as {meant}/VERSION")
     served = catalog.kind(meant, name)
     if served and version in served.versions:
-        return _corrected(fault, f"{meant}/{version}")
+        return _corrected(fault, f"{meant}/{version}", is_slip(group, meant, _NEIGHBOURS))
     return fault
 
 

@@ -1,11 +1,12 @@
 """The wording of schema faults, each with the server's spelling of it and a fix if one is clear."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from vmgate.apiserver.structural import openapi
 from vmgate.findings import Denial, Edit, Fault, Fix, Pointer
-from vmgate.spelling import is_slip, nearest, series
+from vmgate.spelling import is_contrary, is_slip, nearest, series
 from vmgate.values import FieldPath, Object, spell
 
 _SECRET_FIELD = r"passw|secret|token|credential|privatekey|data$|content$|value$|cmd$|commands$"
@@ -126,9 +127,19 @@ def unsupported_value(path: FieldPath, allowed: list[Any], value: Any) -> Fault:
     fault = refusal("unsupported-value", path, problem, "NotSupported")
     words = [word for word in allowed if isinstance(word, str)]
     if isinstance(value, str) and (meant := nearest(value, words)):
-        fix = _setting(path, meant, is_slip(value, meant))
-        return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+        return respelt(fault, value, meant, words)
     return fault
+
+
+def respelt(fault: Fault, written: str, meant: str, candidates: Collection[str]) -> Fault:
+    """Suggests `meant` for the fault's key or value. Only a slip gets a safe fix."""
+    if is_contrary(written, meant):
+        return fault._replace(help=f'"{meant}" looks alike, but means something else')
+    edit = Edit("rename" if fault.on_key else "set", fault.path, meant)
+    # Without a space after its colon, a value is part of the key, and would be lost with it.
+    holds_value = fault.on_key and ":" in written
+    fix = None if holds_value else Fix((edit,), is_slip(written, meant, candidates))
+    return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
 
 
 def duplicates(

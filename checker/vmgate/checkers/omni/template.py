@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
+from vmgate.apiserver.structural.complaints import respelt
 from vmgate.checkers.omni.decoding import decoded
 from vmgate.checkers.omni.schema import DOCUMENTS
 from vmgate.checkers.pack_files import (
     is_placeholder_at,
 )
-from vmgate.checkers.structure import RuleIds, respelling, structure_faults, without_faulty_fields
+from vmgate.checkers.structure import RuleIds, structure_faults, without_faulty_fields
 from vmgate.documents import odd_character
 from vmgate.findings import Fault
 from vmgate.sources.model import Manifest
@@ -97,8 +98,7 @@ def _kind_fault(value: Object) -> Fault:
     message += f"; it has {odd}" if (odd := odd_character(kind)) else ""
     fault = Fault("omni-unknown-kind", ("kind",), message)
     if meant := nearest(kind, DOCUMENTS):
-        fix = respelling(("kind",), kind, meant)
-        return fault._replace(help=f'did you mean "{meant}"?', fix=fix)
+        return respelt(fault, kind, meant, DOCUMENTS)
     return fault
 
 

@@ -1,6 +1,7 @@
 import io
 import os
 import sys
+from collections.abc import Iterable
 
 import click
 
@@ -10,6 +11,7 @@ from vmgate.cli.checking import require_complete
 from vmgate.cli.options import engine_options
 from vmgate.cli.output import Output, output_options, write
 from vmgate.errors import UsageError
+from vmgate.findings import Finding
 from vmgate.report import FORMATS, Style, render, wording
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
@@ -61,10 +63,18 @@ def _save(mended: fix.Mended) -> None:
 
 
 def _tell(mended: fix.Mended, verb: str) -> None:
-    lines = dict.fromkeys(
-        f"{verb} [{finding.rule}] {wording.place(finding.location)}: {visible(finding.message)}"
-        for finding in sorted(mended.fixed, key=lambda finding: finding.location[:3])
-    )
+    lines = _lines(verb, zip(mended.fixed, mended.accounts, strict=True))
     total = f"{verb} {count(len(lines), 'finding')} in {count(len(mended.drafts), 'file')}"
     more = f"; --unsafe has a fix for {count(mended.withheld, 'finding')}" * bool(mended.withheld)
-    print(*lines, (total if lines else "nothing to fix") + more, sep="\n", file=sys.stderr)
+    left = _lines("left", mended.left)
+    nothing = f"{verb} nothing" if left else "nothing to fix"
+    print(*lines, *left, (total if lines else nothing) + more, sep="\n", file=sys.stderr)
+
+
+def _lines(verb: str, entries: Iterable[tuple[Finding, str]]) -> list[str]:
+    """Overlays that share a base have the same entry, which is told once."""
+    lines = (
+        f"{verb} [{finding.rule}] {wording.place(finding.location)}: {visible(text)}"
+        for finding, text in sorted(entries, key=lambda entry: entry[0].location[:3])
+    )
+    return list(dict.fromkeys(lines))

@@ -48,6 +48,11 @@ class Draft:
     def stream(self) -> Stream:
         return documents.read(self.content, self.path)
 
+    @cached_property
+    def is_encrypted(self) -> bool:
+        """SOPS's checksum also covers the values that it leaves readable."""
+        return any(dig(document.value, "sops", "mac") for document in self.stream.documents)
+
     def undone(self) -> "Draft":
         """The draft that turns this one's content back into its original."""
         return Draft(self.path, self.encoding, Pieces(self.pieces.text(), (self.pieces.original,)))
