@@ -125,7 +125,8 @@ def _hides_a_bound(edit: Edit, obj: Object) -> bool:
         return False
     inside, around = dig(obj, *edit.path[:-1]), dig(obj, *edit.path[:-2])
     is_misspelt = isinstance(inside, dict) and not inside.keys() <= {"min", "max"}
-    return is_misspelt or (isinstance(around, dict) and edit.path[-1] in map(str.lower, around))
+    beside = {key.lower() for key in around} if isinstance(around, dict) else set()
+    return is_misspelt or edit.path[-1] in beside
 
 
 def compatible(proposals: Iterable[Proposal]) -> list[Proposal]:
