@@ -123,7 +123,7 @@ _OPENSHIFT = _section(
     {
         "release": {
             "title": 'a release such as "4.19"',
-            "description": "The release that you install. Default: the newest.",
+            "description": "The release that you install. Unset: a recent one is assumed.",
             "type": "string",
             "pattern": r"^[1-9]\d?(\.(0|[1-9]\d{0,2})){1,2}$",
         },

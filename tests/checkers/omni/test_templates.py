@@ -65,7 +65,9 @@ def test_cluster_api_is_not_taken_for_omni_and_imports_no_pack(tmp_path):
     capi = "apiVersion: cluster.x-k8s.io/v1beta1\nkind: Cluster\nmetadata: {name: talos}\n"
     write(tmp_path, {"capi.yaml": capi, "kind.yaml": "kind: Cluster\nname: ControlPlane\n"})
     done = vmgate(tmp_path, "check", "--format", "json", env={"PYTHONVERBOSE": "1"})
-    assert json.loads(done.stdout)["objects"] == []
+    assert [o["apiVersion"] for o in json.loads(done.stdout)["objects"]] == [
+        "cluster.x-k8s.io/v1beta1"
+    ]
     assert "import 'vmgate.engine'" in done.stderr
     assert "import 'vmgate.omni" not in done.stderr
     assert "import 'vmgate.checkers.omni" not in done.stderr
