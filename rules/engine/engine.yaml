@@ -40,6 +40,41 @@ rules:
             reason: There is no licence for it.
             remedy: use Linux
 
+- id: unknown-name-in-rule
+  summary: A team's rule names a field, a feature or a target that vmgate does not know.
+  raisedBy: engine
+  severity: warning
+  reason: >-
+    A test for a field that no object has, or for a target that does not exist, always has the same
+    answer. The rule may then never find what it was written for.
+  remedy: correct the name, or ignore this finding if your cluster's CRD has the field
+  examples:
+    given:
+      spec: {}
+      config: {rules: {files: [team]}}
+    fail:
+      files:
+        team/rules.yaml: |
+          version: 1
+          rules:
+          - id: no-groups
+            kinds: [VirtualMachine]
+            when: has(spec.groupNam)
+            summary: A VM is in a group.
+            reason: We do not use groups.
+            remedy: take it out
+    pass:
+      files:
+        team/rules.yaml: |
+          version: 1
+          rules:
+          - id: no-groups
+            kinds: [VirtualMachine]
+            when: has(spec.groupName)
+            summary: A VM is in a group.
+            reason: We do not use groups.
+            remedy: take it out
+
 - id: internal-error
   summary: vmgate itself failed on an object.
   raisedBy: engine

@@ -1,5 +1,6 @@
 """The locate stage: gives each fault its line and its severity, which makes it a finding."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from vmgate.context import Context, Verdict
@@ -24,6 +25,7 @@ from vmgate.sources import unchecked
 from vmgate.sources.model import FileFault, Loaded
 from vmgate.sources.reading.lookalikes import explained
 from vmgate.sources.sniffing import DEPLOYER, OURS, PACK
+from vmgate.sources.tree.files import from_root
 
 
 def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
@@ -68,6 +70,8 @@ def for_whole_tree(
     for fault in discovered.faults:
         if selected(fault.location.file):
             findings += file_findings([fault], workspace.rulebook_for(fault.location.file))
+    if workspace.options.config.rule_files:
+        findings += _in_team_rules(workspace)
     for context, verdict in removals:
         findings += _findings(workspace, context, verdict.faults if verdict else ())
     results: dict[LoadedSource | None, Result] = {
@@ -87,6 +91,17 @@ def for_whole_tree(
         skipped_files=skipped,
     )
     return results
+
+
+def _in_team_rules(workspace: Workspace) -> Iterator[Finding]:
+    """These show whatever the paths select, since the rule may be silent on those very files."""
+    for rule in workspace.rules.values():
+        for line, column, message in rule.unknown_names:
+            file = from_root(workspace.tree.root, os.path.realpath(rule.file))
+            rulebook = workspace.rulebook_for(file)
+            if rulebook.is_on(rule):
+                fault = Fault("unknown-name-in-rule", (), message, stage="advice")
+                yield from file_findings([FileFault(fault, Location(file, line, column))], rulebook)
 
 
 def file_findings(faults: Iterable[FileFault], rulebook: Rulebook) -> list[Finding]:

@@ -71,6 +71,9 @@ class Rule(NamedTuple):
     cause: str = ""
     explained_by_history: History | None = None
 
+    # Not a key: the line, column and message of each name in a team's rule that vmgate lacks.
+    unknown_names: Sequence[tuple[int, int, str]] = ()
+
     def runs_on(self, target: Target) -> bool:
         return self.is_for(target.name) and all(_holds(f, target.features) for f in self.features)
 

@@ -3,25 +3,21 @@
 import os
 import re
 from collections import Counter
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
 import vmgate
 from tests.support.programs import require
-from vmgate.apiserver import builtin
-from vmgate.apiserver.crds import catalog
-from vmgate.kinds import resolve
+from vmgate.checkers import pack_schemas
 from vmgate.rule_tests import try_example
 from vmgate.rules import bundled
-from vmgate.rules.evaluation.notation import Embedded, item_paths, parse_path
-from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import examples_of
 from vmgate.rules.files.loading import bundled_entries, bundled_files, read_rule_file
-from vmgate.rules.files.verification import expressions, verify
+from vmgate.rules.files.typos import schemas_by_kind
+from vmgate.rules.files.unknown_names import unknown_names
+from vmgate.rules.files.verification import verify
 from vmgate.rules.functions import FUNCTIONS
-from vmgate.sources.packs.recognise import PACKS
 
 WRITING_RULES = Path(__file__).parents[3] / "docs/writing-rules.md"
 FILES = [read_rule_file(path) for path in bundled_files()]
@@ -69,76 +65,20 @@ def test_example(example, monkeypatch):
     assert try_example(example) == ""
 
 
-def starred(steps):
-    return tuple("*" if isinstance(step, Embedded) else step for step in steps)
+def unknown(rule):
+    by_kind = schemas_by_kind(rule, pack_schemas)
+    return unknown_names(rule, [schema for own in by_kind for schema in own])
 
 
-def steps_of(path):
-    return starred(parse_path(path))
-
-
-def named_paths(rule):
-    """For each field that the rule names, the paths from the object's root that it may mean."""
-    places = [steps_of(path) for path in rule.at]
-    roots = {"object": [()], "old": [()], "written": [()], "previous": [()], "self": places}
-    roots |= {"spec": [("spec",)], "oldSpec": [("spec",)]}
-    for name in item_names(rule):
-        roots[name] = list(map(starred, item_paths(rule.at, name)))
-    yield from ([place] for place in (*places, *map(steps_of, rule.changed)))
-    starts = places if rule.field[:1] in ("", ".") else [()]
-    yield [start + steps_of(rule.field) for start in starts]
-    for _, source, variables in expressions(rule):
-        for variable, *rest in compiled(source, variables).reads:
-            if variable in roots:
-                yield [(*root, *rest) for root in roots[variable]]
-
-
-def has_field(schema, path):
-    if not path or schema.get("x-kubernetes-preserve-unknown-fields"):
-        return True
-    if schema.get("additionalProperties") is True:
-        return True
-    step, *rest = path
-    properties = schema.get("properties", {})
-    children = list(properties.values()) if step == "*" else [properties.get(step)]
-    children += [schema.get("additionalProperties"), schema.get("items") if step == "*" else None]
-    return any(has_field(child, rest) for child in children if isinstance(child, dict))
-
-
-def schemas_of_kind(group, name):
-    if group in PACKS:
-        return [import_module(f"vmgate.checkers.{group}.schema").KINDS[name]]
-    if builtin.is_builtin(group, name):
-        return [builtin.SCHEMAS[name]]
-    kind = catalog.bundled("latest").kind(group, name)
-    return [version.raw for version in kind.versions.values()] if kind else []
-
-
-def schemas_of(rule):
-    return [schema for name in rule.kinds for schema in schemas_of_kind(*resolve(name)[:2])]
-
-
-def unknown_fields(rule):
-    return [
-        meanings
-        for meanings in named_paths(rule)
-        if not any(
-            path[:1] in (("kind",), ("metadata",)) or has_field(schema, path)
-            for path in meanings
-            for schema in schemas_of(rule)
-        )
-    ]
-
-
-@pytest.mark.parametrize("rule", [r for r in bundled().values() if schemas_of(r)], ids=rule_name)
-def test_rule_names_only_fields_that_its_schema_has(rule):
-    assert unknown_fields(rule) == []
+@pytest.mark.parametrize("rule", [r for r in bundled().values() if r.kinds], ids=rule_name)
+def test_rule_names_only_what_exists(rule):
+    assert unknown(rule) == []
 
 
 def test_a_misspelt_field_would_be_noticed():
     rule = bundled()["scsi-unit-reserved"]
-    assert unknown_fields(rule._replace(when="has(spec.volumez)"))
-    assert unknown_fields(rule._replace(at=("spec.volumes[volume].unitNumbr",)))
+    assert unknown(rule._replace(when="has(spec.volumez)"))
+    assert unknown(rule._replace(at=("spec.volumes[volume].unitNumbr",)))
 
 
 def test_every_function_is_documented_and_used():

@@ -37,9 +37,12 @@ def command(paths: tuple[str, ...], config_file: str | None) -> int:
     files = list(dict.fromkeys(file for path in named for file in files_below(path)))
     bundled = set(map(os.path.realpath, bundled_files()))
     own = [file for file in files if os.path.realpath(file) not in bundled]
-    with_team_rules(own, pack_schemas)  # refuses a broken file before any example runs
+    loaded = with_team_rules(own, pack_schemas)  # refuses a broken file before any example runs
     outcomes: Counter[bool] = Counter()
     shown = display_names(os.getcwd())
+    for each in loaded.values():
+        for line, _, message in each.unknown_names:
+            write(visible(f"WARN {shown(each.file)}:{line}: {message}") + "\n")
     rules = 0
     for file in map(read_rule_file, files):
         rules += len(file.content["rules"])

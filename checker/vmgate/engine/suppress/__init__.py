@@ -44,11 +44,11 @@ def _without_ignored(
     workspace: Workspace, results: Results, found: list[SourceFinding]
 ) -> Suppressed:
     """The findings that no comment ignores, and those about the comments themselves."""
-    # A removal is reported in the base's text, and a build can read files that were not sniffed.
+    # A removal is reported in the base's text, and rule files and built ones may be unsniffed.
     if not (
         any(flags & DIRECTIVE for flags in set(workspace.sniffs.values()))
         or any(source and source.is_built for source in results)
-        or (found and workspace.revision.outdated)
+        or (found and (workspace.revision.outdated or workspace.options.config.rule_files))
     ):
         return Suppressed(found)
     from vmgate.engine.suppress.comments import Comments

@@ -25,7 +25,11 @@ class RuleFile:
         self.content: Object = found[0].value
 
     def line(self, path: FieldPath) -> int:
-        return documents.locate(self._stream, self._stream.documents[0], path).line
+        return self.position(path)[0]
+
+    def position(self, path: FieldPath) -> tuple[int, int]:
+        span = documents.locate(self._stream, self._stream.documents[0], path)
+        return span.line, span.column
 
     def mistake(self, path: FieldPath, message: str, *, on_key: bool = False) -> UsageError:
         span = documents.locate(self._stream, self._stream.documents[0], path, on_key=on_key)

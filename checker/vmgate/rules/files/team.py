@@ -39,12 +39,20 @@ def _entries(path: str, pack_schemas: PackSchemas) -> list[Object]:
 
 
 def _verified(file: RuleFile, pack_schemas: PackSchemas) -> list[Object]:
-    from vmgate.rules.files.typos import typos
-    from vmgate.rules.files.verification import mistake_in, verify
+    from vmgate.rules.files.typos import schemas_by_kind, typos
+    from vmgate.rules.files.unknown_names import unknown_names
+    from vmgate.rules.files.verification import mistake_in, place_of, verify
 
     verify(file)
     entries = file.entries()
     for index, entry in enumerate(entries):
-        for key, message in typos(Rule(**entry), pack_schemas):
+        rule = Rule(**entry)
+        for key, message in typos(rule, pack_schemas):
             raise mistake_in(file, index, key, message)
+        by_kind = schemas_by_kind(rule, pack_schemas)
+        schemas = [schema for own in by_kind for schema in own] if all(by_kind) else []
+        entry["unknown_names"] = [
+            (*file.position(place_of(file, index, key)), f'in the rule "{rule.id}": {message}')
+            for key, message in unknown_names(rule, schemas)
+        ]
     return entries

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from vmgate.apiserver import builtin
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.structural import openapi
 from vmgate.kinds import VM_OPERATOR, resolve
@@ -37,6 +38,16 @@ def typos(rule: Rule, pack_schemas: PackSchemas) -> Iterator[tuple[FieldPath, st
             if variable == "params" and steps and steps[0] not in ("*", *rule.params):
                 hint = suggestion(steps[0], rule.params) or "; give it a default under `params`"
                 yield key, f'there is no parameter "{steps[0]}"{hint}'
+
+
+def schemas_by_kind(rule: Rule, pack_schemas: PackSchemas) -> list[list[Object]]:
+    """Gives the schemas of each of the rule's kinds. A kind that vmgate does not know has none."""
+    return [
+        [builtin.SCHEMAS[kind]]
+        if builtin.is_builtin(group, kind)
+        else _schemas(group, kind, pack_schemas)
+        for group, kind, _ in map(resolve, rule.kinds)
+    ]
 
 
 def _kind_problem(name: str, pack_schemas: PackSchemas) -> str:

@@ -40,11 +40,16 @@ def verify(file: RuleFile) -> None:
 
 
 def mistake_in(file: RuleFile, index: int, key: FieldPath, message: str) -> UsageError:
-    """Describes a mistake at a key of one rule. The key may come from `defaults`."""
+    """Describes a mistake at a key of one rule."""
+    rule_id = file.content["rules"][index]["id"]
+    return file.mistake(place_of(file, index, key), f'in the rule "{rule_id}": {message}')
+
+
+def place_of(file: RuleFile, index: int, key: FieldPath) -> FieldPath:
+    """Gives the path in the file of a key of one rule. The key may come from `defaults`."""
     entry = file.content["rules"][index]
     is_own = key[0] in entry or key[0] not in file.content.get("defaults", {})
-    place = ("rules", index, *key) if is_own else ("defaults", *key)
-    return file.mistake(place, f'in the rule "{entry["id"]}": {message}')
+    return ("rules", index, *key) if is_own else ("defaults", *key)
 
 
 def _verify_structure(file: RuleFile) -> None:
