@@ -6,6 +6,7 @@ from hypothesis import settings
 pytest_plugins = ["tests.support.apiserver", "tests.support.argocd_sync"]
 
 SERVERS = {"api_server", "argocd"}  # the fixtures that start one
+INHERITED = ("GIT_", "PRE_COMMIT", "GITHUB_", "CI_")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,11 +26,11 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated_environment(tmp_path_factory):
-    """Tests neither use the user's cache nor notice a Git hook that they may be running under."""
+    """Tests neither use the user's cache nor notice a hook or CI job that they may run in."""
     with pytest.MonkeyPatch.context() as patch:
         if "VMGATE_CACHE_DIR" not in os.environ:
             patch.setenv("VMGATE_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        for name in [name for name in os.environ if name.startswith(("GIT_", "PRE_COMMIT"))]:
+        for name in [name for name in os.environ if name.startswith(INHERITED)]:
             patch.delenv(name)
         # Or each of the many commands that tests start would compile the whole package again.
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

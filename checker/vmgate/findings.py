@@ -237,6 +237,18 @@ class UsedTarget(NamedTuple):
         return {key: value for key, value in self._asdict().items() if value}
 
 
+class UsedBase(NamedTuple):
+    """What a run compared the change with."""
+
+    name: str = ""  # a ref or a folder; empty if there was no base
+    commit: str = ""
+    lost: str = ""  # why the base that holds what is deployed was not found
+    remedy: str = ""
+
+    def to_dict(self) -> Object | None:
+        return {"name": self.name, "commit": self.commit or None} if self.name else None
+
+
 class Approval(NamedTuple):
     """An object whose deletion or re-creation would have been a finding."""
 
@@ -259,6 +271,7 @@ class Report(NamedTuple):
     rules: Mapping[str, RuleNote] = MappingProxyType({})  # by id, for the rules of `findings`
     targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
     approved: tuple[Approval, ...] = ()
+    base: UsedBase | None = None
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -286,6 +299,7 @@ class Report(NamedTuple):
                 "approved": len(self.approved),
                 "target": self.targets[0].name if self.targets else None,
                 "targets": [target.to_dict() for target in self.targets],
+                "base": self.base and self.base.to_dict(),
             },
         }
 

@@ -43,7 +43,8 @@ def report_of(example: Example, rule_files: Sequence[str] = ()) -> Report:
         loaded = config.load(os.path.join(new, ".vmgate.yaml"))
         loaded = loaded._replace(rule_files=(*loaded.rule_files, *rule_files))
         base = None if example.old_files is None else old
-        return run(Options((new,), loaded, base, cache=False, jobs=1)).report
+        has_git = os.path.exists(os.path.join(new, ".git"))
+        return run(Options((new,), loaded, base, has_git, cache=False, jobs=1)).report
 
 
 def _write(root: str, files: Mapping[str, str]) -> None:

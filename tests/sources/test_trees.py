@@ -8,7 +8,7 @@ import pytest
 from tests.support.repos import commit, git, write
 from vmgate.config.model import Config, Settings
 from vmgate.errors import UsageError
-from vmgate.sources import default_base, open_base, open_tree
+from vmgate.sources import find_base, open_base, open_tree
 
 posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs links, FIFOs and any name")
 
@@ -48,7 +48,7 @@ def test_a_path_selects_and_the_work_tree_is_the_context(root):
     tree, selected = open_tree(["vms"], Config())
     assert tree.files == ["new.yaml", "vms-old/a.yaml", "vms/a.yaml"]
     assert list(filter(selected, tree.files)) == ["vms/a.yaml"]
-    assert opened(".", staged=True).files == ["vms-old/a.yaml", "vms/a.yaml"]
+    assert opened(".", staged=True).files == ["gone.yaml", "vms-old/a.yaml", "vms/a.yaml"]
     assert pickle.loads(pickle.dumps(tree)).files == tree.files
 
 
@@ -133,19 +133,19 @@ def test_a_branch_means_the_merge_base(root):
     commit(root, {"main/b.yaml": "", "a.yaml": "topic"})
     assert based("main", ".").read("a.yaml") == b"fork"
     assert based("tip", ".").read("a.yaml") == b"main"
-    assert based(default_base(opened(".")), ".").read("a.yaml") == b"fork"
+    assert based(find_base(opened(".")).commit, ".").read("a.yaml") == b"fork"
     git(root, "merge", "--no-commit", "--strategy=ours", "main")
-    assert based(default_base(opened(".")), ".").read("a.yaml") == b"main"
+    assert based(find_base(opened(".")).commit, ".").read("a.yaml") == b"main"
 
 
 def test_default_base(root, monkeypatch):
-    assert default_base(opened(".")) is None
+    assert find_base(opened(".")).commit == ""
     git(root, "init", "--initial-branch=work")
-    assert default_base(opened(".")) is None
+    assert find_base(opened(".")).commit == ""
     commit(commit(root))
-    assert default_base(opened(".")) == git(root, "rev-parse", "HEAD").strip()
+    assert find_base(opened(".")).commit == git(root, "rev-parse", "HEAD").strip()
     monkeypatch.setenv("PRE_COMMIT_FROM_REF", "HEAD~1")
-    assert default_base(opened(".")) == git(root, "rev-parse", "HEAD~1").strip()
+    assert find_base(opened(".")).commit == git(root, "rev-parse", "HEAD~1").strip()
 
 
 @pytest.mark.parametrize("ref", ["origin/nope", "--output=x", "a" * 40, "HEAD~5"])

@@ -26,7 +26,7 @@ ENGINE_OPTIONS = (
         "Count, but do not report, what the base has too in a file that did not change.",
         negatable=True,
     ),
-    Option("--staged", "Leave out the files that are not in Git's index."),
+    Option("--staged", "Check what is in Git's index, not what is on disk."),
     Option(
         "--cluster",
         "Objects that exist in the cluster: context, never checked. Repeatable.",

@@ -8,7 +8,8 @@ from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
 from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
-from vmgate.engine.report import display_names
+from vmgate.engine.report import display_names, used_targets
+from vmgate.engine.unseen import unseen_in_git
 from vmgate.engine.workspace import Workspace
 
 __all__ = [
@@ -26,5 +27,7 @@ __all__ = [
     "run",
     "run_again",
     "unseen_declarations",
+    "unseen_in_git",
+    "used_targets",
     "verdict_for",
 ]

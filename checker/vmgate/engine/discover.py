@@ -11,7 +11,7 @@ from vmgate.engine.trust.accepted import Accepted
 from vmgate.engine.trust.base_gate import BaseGate, base_gate
 from vmgate.engine.trust.confinement import confine
 from vmgate.engine.workspace import Workspace
-from vmgate.findings import NotChecked
+from vmgate.findings import NotChecked, UsedBase
 from vmgate.inventory.default_target import States, with_default_targets
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
@@ -27,7 +27,7 @@ _SNIFFS_WORTH_CACHING = 1000
 
 
 def discover(options: Options) -> Workspace:
-    tree, base_tree = _open_trees(options)
+    tree, base_tree, used_base = _open_trees(options)
     gate = _base_gate(options.config, tree, base_tree) if base_tree else None
     selected = EVERYTHING if options.everywhere else tree.selected
     contents = {path: tree.read(path) for path in tree.files}
@@ -80,6 +80,7 @@ def discover(options: Options) -> Workspace:
         discovered=discovered,
         revision=revision,
         sources=[*current, *revision.outdated],
+        base=used_base,
         base_gate=gate,
         accepted=Accepted(config, gate, base_tree) if gate and base_tree else None,
     )
@@ -89,7 +90,7 @@ def discover(options: Options) -> Workspace:
     return workspace
 
 
-def _open_trees(options: Options) -> tuple[Tree, BaseTree | None]:
+def _open_trees(options: Options) -> tuple[Tree, BaseTree | None, UsedBase]:
     tree, _ = sources.open_tree(
         options.paths, options.config, staged=options.staged, base=options.base
     )
@@ -97,13 +98,14 @@ def _open_trees(options: Options) -> tuple[Tree, BaseTree | None]:
     storage.distrust_cache(
         encloses(tree.root, cache_folder) and tree.is_folder(from_root(tree.root, cache_folder))
     )
-    name = options.base or (sources.default_base(tree) if options.default_base else None)
+    found = sources.find_base(tree) if options.default_base and not options.base else UsedBase()
+    name = options.base or found.commit
     base = sources.open_base(name, tree, options.paths) if name else None
     if options.edited:  # only now, since the base is held as its differences from the disk
         tree.piped = options.edited
         if base:
             base.changed |= frozenset(options.edited)
-    return tree, base
+    return tree, base, base.used if base and options.base else found
 
 
 def _base_gate(config: Config, tree: Tree, base: BaseTree) -> BaseGate:

@@ -10,8 +10,10 @@ from operator import attrgetter
 from vmgate.config import settings_for
 from vmgate.config.model import Settings
 from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
+from vmgate.engine.unseen import lost_base, unseen_in_git
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
+from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.tree.revisions import on_disk
 
 
@@ -25,6 +27,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
 
         kept, objects = pinned.findings(kept), pinned.objects(results)
     new = _once_for_each_namespace(kept, workspace)
+    new += lost_base(workspace)  # after the suppress stage, since no baseline may hide it
     findings = sorted(
         (_renamed(finding, shown) for finding in new),
         key=lambda finding: (*finding.location[:3], finding.rule),
@@ -34,6 +37,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         objects = [CheckedObject(o.subject, shown(o.file), o.line, o.outcome) for o in objects]
     skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
     not_checked = Counter(result.not_checked)
+    not_checked.update(dict.fromkeys(unseen_in_git(workspace), 0))
     return Report(
         findings=tuple(findings),
         not_checked=tuple(sorted((NotChecked(*what), n) for what, n in not_checked.items())),
@@ -44,14 +48,15 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         suppressed=suppressed.hidden,
         preexisting=sum(not each.is_new for each in suppressed.kept),
         rules={finding.rule: workspace.rules[finding.rule].note for finding in findings},
-        targets=_targets(workspace, results),
+        targets=used_targets(workspace, (s for s, r in results.items() if s and r.objects)),
         approved=suppressed.approved,
+        base=workspace.base,
     )
 
 
-def _targets(workspace: Workspace, results: Results) -> tuple[UsedTarget, ...]:
+def used_targets(workspace: Workspace, checked: Iterable[LoadedSource]) -> tuple[UsedTarget, ...]:
     """Returns the targets of the checked objects, or else the one that the config would give."""
-    in_use = (source.settings for source, result in results.items() if source and result.objects)
+    in_use = (source.settings for source in checked)
     counts: Counter[UsedTarget] = Counter()
     for settings, neighbours in groupby(in_use):
         counts[_used_target(settings)] += len(list(neighbours))

@@ -10,7 +10,7 @@ from vmgate.config.model import Selection
 from vmgate.engine.options import Options
 from vmgate.engine.trust.accepted import Accepted
 from vmgate.engine.trust.base_gate import BaseGate
-from vmgate.findings import Location
+from vmgate.findings import Location, UsedBase
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules import Rule, bundled
@@ -32,6 +32,7 @@ class Workspace(NamedTuple):
     discovered: Discovered
     revision: Revision
     sources: list[LoadedSource]  # of the revision, and those that only its base has
+    base: UsedBase
     base_gate: BaseGate | None = None  # None without a base, as is the next
     accepted: Accepted | None = None
     unheeded_comments: frozenset[Location] = frozenset()  # these ignore nothing

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from vmgate.findings import NotChecked, Stage
+from vmgate.findings import NotChecked, Stage, UsedBase, UsedTarget
 
 Action = Literal["delete", "change", "create", "unchanged"]
 ACTIONS: tuple[Action, ...] = ("delete", "change", "create", "unchanged")
@@ -99,6 +99,8 @@ class Plan(NamedTuple):
     unlisted: int  # unchanged VMs about which there is nothing to say
     sections: Sequence[Section]
     not_checked: Sequence[tuple[NotChecked, int]]
+    targets: Sequence[UsedTarget] = ()
+    base: UsedBase | None = None
 
     def total(self, action: Action) -> int:
         listed = sum(machine.action == action for machine in self.machines)

@@ -13,6 +13,8 @@ from vmgate.engine import (
     loaded_workspace,
     pack_contexts,
     removed_contexts,
+    unseen_in_git,
+    used_targets,
 )
 from vmgate.findings import NotChecked
 from vmgate.kinds import VM_OPERATOR
@@ -93,7 +95,10 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     )
     sections = [section for provider in PROVIDERS for section in provider(workspace)]
     cel.save()
-    return Plan(machines, unlisted, sections, sorted(not_checked.items()))
+    not_checked.update(dict.fromkeys(unseen_in_git(workspace), 0))
+    checked = (s for s in workspace.revision.sources if s.entries and workspace.is_selected(s))
+    targets = used_targets(workspace, checked)
+    return Plan(machines, unlisted, sections, sorted(not_checked.items()), targets, workspace.base)
 
 
 def _vm_contexts(workspace: Workspace) -> Iterator[Context]:

@@ -98,6 +98,13 @@ _SUMMARY = _record(
     },
     {
         "approved": _count("Objects whose deletion or re-creation was approved."),
+        "base": _record(
+            {
+                "name": _text("The ref or folder that the change was compared with."),
+                "commit": {"description": "Null for a folder.", "type": ["string", "null"]},
+            }
+        )
+        | {"type": ["object", "null"]},
         "target": {"description": "The first name in `targets`.", "type": ["string", "null"]},
         "targets": {
             "description": "The releases that were checked against, the most common one first.",

@@ -1,8 +1,17 @@
 """What several formats say in the same words. Everything returned is safe to print."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from vmgate.findings import Finding, Location, NotChecked, Report, Stage, Subject, UsedTarget
+from vmgate.findings import (
+    Finding,
+    Location,
+    NotChecked,
+    Report,
+    Stage,
+    Subject,
+    UsedBase,
+    UsedTarget,
+)
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
 
@@ -89,10 +98,23 @@ def coverage(report: Report) -> str:
     )
     checked = f"{count(len(report.objects), 'object')} checked in {count(report.files, 'file')}"
     counts = ", ".join([checked, *(words for number, words in left_out if number)])
-    if not report.targets:
-        return counts
-    noun = "target" if len(report.targets) == 1 else "targets"
-    return f"{counts}; {noun} {', '.join(map(_target, report.targets))}"
+    return "; ".join([counts, *compared_with(report.targets, report.base)])
+
+
+def compared_with(targets: Sequence[UsedTarget], base: UsedBase | None) -> list[str]:
+    """Names the targets and the base."""
+    noun = "target" if len(targets) == 1 else "targets"
+    parts = [f"{noun} {', '.join(map(_target, targets))}"] if targets else []
+    return [*parts, _base(base)] if base else parts
+
+
+def _base(base: UsedBase) -> str:
+    if not base.name:
+        return "no base"
+    commit = base.commit[:7]
+    if base.name == base.commit:
+        return f"base {commit}"
+    return f"base {visible(base.name)}" + f" ({commit})" * bool(commit)
 
 
 def _target(target: UsedTarget) -> str:

@@ -3,7 +3,8 @@
 from vmgate.sources.discovery import discover, with_former_builds
 from vmgate.sources.loading import load
 from vmgate.sources.sniffing import sniff
-from vmgate.sources.tree.base import default_base, open_base
+from vmgate.sources.tree.base import open_base
+from vmgate.sources.tree.default_base import find_base
 from vmgate.sources.tree.files import STDIN, BaseTree, Selected, Tree
 from vmgate.sources.tree.opening import open_tree
 
@@ -12,8 +13,8 @@ __all__ = [
     "BaseTree",
     "Selected",
     "Tree",
-    "default_base",
     "discover",
+    "find_base",
     "load",
     "open_base",
     "open_tree",

@@ -22,7 +22,7 @@ from vmgate.findings import Approval, Finding, Subject
 from vmgate.inventory.sources import LoadedSource
 from vmgate.kinds import VM_OPERATOR
 from vmgate.sources.tree import git
-from vmgate.sources.tree.base import default_base, is_folder_base
+from vmgate.sources.tree.base import is_folder_base
 
 TRAILER = "Vmgate-Approve"
 _VM = (VM_OPERATOR, "VirtualMachine")
@@ -120,11 +120,11 @@ class Approvals:
         tree = self._workspace.tree
         if not (tree.in_git and self._workspace.base_tree):
             return set()
-        base = self._workspace.options.base or default_base(tree)
+        base = self._workspace.options.base or self._workspace.base.commit
         if not base or is_folder_base(base, tree.root):
             return set()
         try:
-            values = git.trailers(tree.root, base, TRAILER)
+            values = git.trailers(tree.root, base, TRAILER, tree.checkout.head)
         except git.GitError as error:
             raise UsageError(f'cannot read the commits since "{base}": {error}') from error
         return set(re.findall(r"[^\s,]+", " ".join(values)))

@@ -16,6 +16,8 @@ def render(plan: Plan, color: bool) -> str:
         "sections": _plain(plan.sections),
         "not_checked": [{**unchecked._asdict(), "objects": n} for unchecked, n in plan.not_checked],
         "summary": {action: plan.total(action) for action in ACTIONS},
+        "targets": [target.to_dict() for target in plan.targets],
+        "base": plan.base and plan.base.to_dict(),
     }
     return inert_json(json.dumps(document, indent=2)) + "\n"
 

@@ -22,6 +22,7 @@ from vmgate.plan.model import (
 )
 from vmgate.report import wording
 from vmgate.report.escaping import shortened, visible
+from vmgate.report.wording import compared_with
 from vmgate.spelling import count, series
 
 _LONGEST_VALUE = 60
@@ -51,7 +52,7 @@ def summary(plan: Plan) -> str:
         totals.append(f"{unchanged:,} unchanged")
     if troubled := sum(bool(machine.problems) for machine in plan.machines):
         totals.append(f"{troubled:,} with problems")
-    return f"VMs: {', '.join(totals)}"
+    return "; ".join([f"VMs: {', '.join(totals)}", *compared_with(plan.targets, plan.base)])
 
 
 def closing_sections(plan: Plan) -> list[Section]:

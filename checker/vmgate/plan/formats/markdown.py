@@ -20,7 +20,10 @@ def render(plan: Plan, color: bool) -> str:
     closing = _within(_CLOSING_BUDGET, layout.closing_sections(plan), "more section")
     sections = [layout.machine_section(machine) for machine in plan.machines]
     machines = _within(_BUDGET - sum(map(len, closing)), sections, "more VM")
-    return "\n\n".join(["### vmgate plan", f"{layout.summary(plan)}.", *machines, *closing]) + "\n"
+    return (
+        "\n\n".join(["### vmgate plan", f"{literal(layout.summary(plan))}.", *machines, *closing])
+        + "\n"
+    )
 
 
 def _within(budget: int, sections: Sequence[Section], noun: str) -> list[str]:

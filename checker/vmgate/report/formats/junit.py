@@ -27,7 +27,10 @@ def render(report: Report, style: Style) -> str:
         "skipped": str(sum(case.find("skipped") is not None for case in cases)),
     }
     root = Element("testsuites", totals)
-    SubElement(root, "testsuite", totals).extend(cases)
+    suite = SubElement(root, "testsuite", totals)
+    suite.extend(cases)
+    if compared := wording.compared_with(report.targets, report.base):
+        SubElement(suite, "system-out").text = "; ".join(compared)
     indent(root)
     # ASCII with character references is right whatever the encoding of the stream.
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root).decode("ascii")}\n'

@@ -34,7 +34,9 @@ def render(report: Report, style: Style) -> str:
     if unlisted := sum(group.size for group in groups[len(blocks) :]):
         blocks.append(f"Not shown, for length: {count(unlisted, 'more finding')}.")
     title = f"### vmgate: {wording.verdict(report)}"
-    return "\n\n".join([title, f"{wording.coverage(report)}.", *blocks, *not_checked]) + "\n"
+    return (
+        "\n\n".join([title, f"{literal(wording.coverage(report))}.", *blocks, *not_checked]) + "\n"
+    )
 
 
 def literal(text: str) -> str:

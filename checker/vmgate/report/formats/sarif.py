@@ -43,6 +43,10 @@ def render(report: Report, style: Style) -> str:
         "columnKind": "unicodeCodePoints",
         "invocations": [invocation],
         "results": [_result(finding, indexes[finding.rule]) for finding in findings],
+        "properties": {
+            "targets": [target.to_dict() for target in report.targets],
+            "base": report.base and report.base.to_dict(),
+        },
     }
     return inert_json(json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})) + "\n"
 

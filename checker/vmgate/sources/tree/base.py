@@ -1,51 +1,15 @@
 """The earlier revision that a change is checked against: a Git ref or a folder."""
 
-import contextlib
 import os
 import posixpath
 from collections.abc import Sequence
 
 from vmgate.errors import UsageError
+from vmgate.findings import UsedBase
 from vmgate.sources.tree import git
+from vmgate.sources.tree.checkout import Contents, contents_of, link_targets, links_in
 from vmgate.sources.tree.files import BaseTree, Tree, from_root, under
 from vmgate.sources.tree.walk import walk
-
-_DEFAULT_BRANCHES = (
-    "refs/remotes/origin/HEAD",
-    "refs/remotes/origin/main",
-    "refs/remotes/origin/master",
-    "refs/heads/main",
-    "refs/heads/master",
-)
-
-
-def default_base(tree: Tree) -> str | None:
-    """The merge base with the default branch, else HEAD. None outside Git or before a commit."""
-    if not tree.in_git:
-        return None
-    if from_ref := os.environ.get("PRE_COMMIT_FROM_REF"):
-        try:
-            return git.merge_base(tree.root, from_ref)
-        except git.GitError as error:
-            raise _no_merge_base(tree.root, from_ref) from error
-    with contextlib.suppress(git.GitError):
-        known = git.ask(tree.root, "for-each-ref", "--format=%(refname)", *_DEFAULT_BRANCHES)
-        for branch in _DEFAULT_BRANCHES:
-            if branch.encode() in known.split():
-                return _fork_point(tree.root, branch)
-    with contextlib.suppress(git.GitError):
-        return git.ask(tree.root, "rev-parse", "--verify", "--quiet", "HEAD").decode().strip()
-    return None
-
-
-def _fork_point(root: str, branch: str) -> str:
-    try:
-        return git.merge_base(root, branch)
-    except git.GitError as error:
-        # Falling back on HEAD would pass every committed change as no change at all.
-        if git.is_shallow(root) and _resolve(root, "HEAD"):
-            raise _no_merge_base(root, branch) from error
-        raise
 
 
 def open_base(base: str, tree: Tree, paths: Sequence[str]) -> BaseTree | None:
@@ -53,13 +17,16 @@ def open_base(base: str, tree: Tree, paths: Sequence[str]) -> BaseTree | None:
     if base == "none":
         return None
     tree.revisions.base = base
+    earlier: Contents
+    commit = ""
     if is_folder_base(base, tree.root if tree.in_git else None):
         earlier = _from_folder(os.path.realpath(base), tree, paths)
     elif tree.in_git:
-        earlier = _from_git(base, tree)
+        commit = _commit(tree, base)
+        earlier = _from_git(base, commit, tree)
     else:
         raise UsageError(f'the base "{base}" is not a folder, and {_why_not_git(tree.root)}')
-    return BaseTree(tree, {**earlier, **dict.fromkeys(tree.piped)})
+    return BaseTree(tree, {**earlier, **dict.fromkeys(tree.piped)}, UsedBase(base, commit))
 
 
 def is_folder_base(base: str, work_tree: str | None) -> bool:
@@ -96,39 +63,43 @@ def _from_folder(folder: str, tree: Tree, paths: Sequence[str]) -> dict[str, byt
     return earlier
 
 
-def _from_git(ref: str, tree: Tree) -> dict[str, bytes | None]:
-    commit = _commit(tree.root, ref)
+def _from_git(ref: str, commit: str, tree: Tree) -> Contents:
+    checkout = tree.checkout
     try:
-        entries = git.differences(tree.root, commit)
-        existing = {path: entry for path, entry in entries.items() if entry}
-        contents = git.read_blobs(tree.root, [blob for _, blob in existing.values()])
+        found = git.differences(tree.root, commit, staged=checkout.staged, later=checkout.pushed)
+        entries = {
+            path: entry
+            for path, entry in found.items()
+            if path not in checkout.unfetched and not _is_unchanged(tree, path, entry)
+        }
+        needed = [*tree.filter.keep(entries), *(tree.selected.files & entries.keys())]
+        earlier = dict.fromkeys(tree.untracked) | contents_of(tree.root, entries, needed)
     except git.GitError as error:
         if _resolve(tree.root, commit) is None:
             raise _unknown_ref(tree.root, ref) from error
-        raise UsageError(
-            f'cannot read the base "{ref}": {error}; '
-            "in a partial clone, run `git fetch --refetch --no-filter`"
-        ) from error
-    earlier: dict[str, bytes | None] = dict.fromkeys([*tree.untracked, *entries])
-    links = {}
-    for (path, (mode, _)), content in zip(existing.items(), contents, strict=True):
-        if mode == git.LINK:
-            links[path] = os.fsdecode(content)
-        elif tree.lists(path) and _same_text(content, tree.read(path)):
-            del earlier[path]  # only its time stamp is new
-        else:
-            earlier[path] = content
-    for path, link in links.items():
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(path), link))
+        raise UsageError(f'cannot read the base "{ref}": {error}; {git.FETCH_BLOBS}') from error
+    for path in needed:
+        if isinstance(earlier[path], git.Blob):
+            raise UsageError(
+                f'cannot read the base "{ref}": {path} is not in this clone; {git.FETCH_BLOBS}'
+            )
+    for path, target in link_targets(links_in(entries, earlier)).items():
         earlier[path] = earlier[target] if target in earlier else tree.read(target)
     return earlier
 
 
-def _same_text(committed: bytes, on_disk: bytes) -> bool:
-    return committed == on_disk or committed == on_disk.replace(b"\r\n", b"\n")
+def _is_unchanged(tree: Tree, path: str, entry: git.Entry | None) -> bool:
+    """Whether only its time stamp or its line ends are new. That needs no blob."""
+    if not entry or entry.mode == git.LINK or not tree.lists(path):
+        return False
+    if path in tree.checkout.in_git_only:  # Git has compared the blobs themselves
+        return False
+    content = tree.read(path)
+    return any(git.is_blob_of(entry.blob, c) for c in {content, content.replace(b"\r\n", b"\n")})
 
 
-def _commit(root: str, ref: str) -> str:
+def _commit(tree: Tree, ref: str) -> str:
+    root = tree.root
     if len(ref) in (40, 64) and not ref.strip("0123456789abcdef"):
         return ref
     resolved = _resolve(root, ref)
@@ -138,9 +109,9 @@ def _commit(root: str, ref: str) -> str:
     if not full_name.startswith(("refs/heads/", "refs/remotes/")):
         return commit
     try:
-        return git.merge_base(root, commit)
+        return git.merge_base(root, commit, tree.checkout.head)
     except git.GitError as error:
-        raise _no_merge_base(root, ref) from error
+        raise no_merge_base(root, ref) from error
 
 
 def _resolve(root: str, ref: str) -> tuple[str, str] | None:
@@ -156,25 +127,26 @@ def _resolve(root: str, ref: str) -> tuple[str, str] | None:
 
 
 def _unknown_ref(root: str, ref: str) -> UsageError:
-    branch = ref.removeprefix("origin/")
+    remote = git.main_remote(root) or "origin"
+    branch = ref.removeprefix(f"{remote}/")
     if ref.startswith("-"):
         return UsageError(f'the base "{ref}" is neither a folder nor a Git ref')
     depth = "--unshallow " if git.is_shallow(root) else ""
     is_branch = not set(ref) & set("~^@:") and ref.strip("0123456789abcdef")
-    wanted = f" {branch}:refs/remotes/origin/{branch}" if is_branch else ""
-    then = f" and use `--base origin/{branch}`" if is_branch and branch == ref else ""
+    wanted = f" {branch}:refs/remotes/{remote}/{branch}" if is_branch else ""
+    then = f" and use `--base {remote}/{branch}`" if is_branch and branch == ref else ""
     return UsageError(
         f'the base "{ref}" is neither a folder nor a commit in this {depth and "shallow "}clone; '
-        f"check the name, or run `git fetch {depth}origin{wanted}`{then}"
+        f"check the name, or run `git fetch {depth}{remote}{wanted}`{then}"
     )
 
 
-def _no_merge_base(root: str, ref: str) -> UsageError:
+def no_merge_base(root: str, ref: str) -> UsageError:
     if _resolve(root, ref) is None:
         return _unknown_ref(root, ref)
     if git.is_shallow(root):
         return UsageError(
             f'this shallow clone lacks the commit where HEAD left "{ref}"; '
-            "run `git fetch --unshallow origin`"
+            f"run `git fetch --unshallow {git.main_remote(root) or 'origin'}`"
         )
     return UsageError(f'HEAD shares no history with "{ref}"; name a commit, or use `--base none`')

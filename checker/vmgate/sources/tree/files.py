@@ -14,8 +14,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vmgate.documents import MAX_FILE_BYTES
+from vmgate.findings import UsedBase
 from vmgate.folders import in_git_folder, is_in_git_folder
 from vmgate.sources.model import Loaded, Source
+from vmgate.sources.tree.checkout import Checkout, Contents
 from vmgate.sources.tree.filter import FileFilter
 from vmgate.sources.tree.revisions import MARK, Revisions, on_disk
 from vmgate.sources.tree.walk import walk
@@ -68,6 +70,7 @@ class Tree:
         reach: str | None = None,
         in_git: bool = False,
         untracked: Sequence[str] = (),
+        checkout: Checkout | None = None,
     ) -> None:
         self.root = root
         self.paths = paths  # sorted: every file that is not ignored, whatever it holds
@@ -78,6 +81,7 @@ class Tree:
         self.reach = reach or root  # no link and no build leads out of this folder
         self.in_git = in_git
         self.untracked = untracked
+        self.checkout = checkout or Checkout({})
         self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
         self.revisions = Revisions(root, in_git=in_git)
         self._with_revisions: tuple[Sequence[str], Tree] | None = None
@@ -111,6 +115,8 @@ class Tree:
             return self.piped[path]
         if path.startswith(MARK):
             return self.revisions.content(path)
+        if path in self.checkout.in_git_only:
+            return _from_git(self.checkout.in_git_only, path)
         if "\0" in path:
             raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
         absolute = f"{self.root}/{path}"
@@ -180,6 +186,8 @@ class Tree:
 
     def is_file(self, path: str) -> bool:
         """Also true of the ignored files that a build can reach."""
+        if path in self.checkout.in_git_only:
+            return self.checkout.in_git_only[path] is not None
         return self.lists(path) or os.path.isfile(f"{self.root}/{path}")
 
     def is_folder(self, path: str) -> bool:
@@ -193,7 +201,7 @@ class Tree:
 class BaseTree(Tree):
     """An earlier revision, held as its differences from the checked tree."""
 
-    def __init__(self, tree: Tree, earlier: Mapping[str, bytes | None]) -> None:
+    def __init__(self, tree: Tree, earlier: Contents, used: UsedBase) -> None:
         """`earlier` has the old content of each path that differs; None if it did not exist."""
         added = {path for path, content in earlier.items() if content is None}
         removed = [path for path in earlier if path not in added and not tree.lists(path)]
@@ -204,7 +212,9 @@ class BaseTree(Tree):
             tree.filter,
             selected=tree.selected,
             reach=tree.reach,
+            checkout=tree.checkout,
         )
+        self.used = used
         self.revisions = tree.revisions
         self.changed = frozenset(earlier)
         self._earlier = earlier
@@ -216,9 +226,7 @@ class BaseTree(Tree):
     def content(self, path: str) -> bytes:
         if path not in self._earlier:
             return super().content(path)
-        if (content := self._earlier[path]) is None:
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-        return content
+        return _from_git(self._earlier, path)
 
     def is_file(self, path: str) -> bool:
         if path in self._earlier:
@@ -243,6 +251,12 @@ def from_root(root: str, path: str) -> str:
     """Turns a path of the system into a POSIX path from `root`."""
     relative = os.path.relpath(path, root).replace(os.sep, "/")
     return "" if relative == "." else relative
+
+
+def _from_git(contents: Contents, path: str) -> bytes:
+    if (content := contents[path]) is None:
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
+    return content if isinstance(content, bytes) else content.read(path)
 
 
 def _revised(paths: Sequence[str], without: set[str], more: list[str]) -> Sequence[str]:

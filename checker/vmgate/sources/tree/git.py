@@ -1,14 +1,59 @@
 """Runs the `git` program. No call writes to the repo or uses the network."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from vmgate.errors import UsageError
 
 LINK = "120000"
 SUBMODULE = "160000"
+FETCH_BLOBS = "in a partial clone, run `git fetch --refetch --no-filter`"
 
 
 class GitError(Exception):
-    """Git is missing or failed. The text is its error message."""
+    """Git is missing or failed. The text is the first line of its error message."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message.partition("\n")[0])
+        self.details = message
+
+
+class Entry(NamedTuple):
+    """A file of a commit or of the index."""
+
+    mode: str
+    blob: str
+
+
+class Blob(NamedTuple):
+    """A file's content, left in Git until it is needed, since a partial clone may lack it."""
+
+    root: str
+    id: str
+
+    def read(self, path: str) -> bytes:
+        try:
+            return _read_blob(self)
+        except GitError as error:
+            raise UsageError(f"cannot read {path} from Git: {error}; {FETCH_BLOBS}") from error
+
+
+class Index(NamedTuple):
+    rows: dict[str, str]  # by path: the tag, mode, blob and stage, parsed only on demand
+    differing: set[str]  # deleted from the disk, or if they were compared, maybe edited there
+    sparse: set[str]  # outside a sparse checkout
+    untracked: list[str]
+
+    def entry(self, path: str) -> Entry | None:
+        return _entry(*self.rows[path].split()[1:3]) if path in self.rows else None
+
+    def links(self, root: str, without: Container[str]) -> Iterator[str]:
+        """The tracked links that are on disk."""
+        for path, row in self.rows.items():
+            if row.startswith(LINK, 2) and path not in without and os.path.islink(f"{root}/{path}"):
+                yield path
 
 
 def work_tree(folder: str) -> str | None:
@@ -36,35 +81,73 @@ def ask(root: str, *arguments: str, feed: bytes = b"") -> bytes:
     except OSError as error:
         raise GitError(f"cannot run `git`: {error.strerror}") from error
     if done.returncode:
-        raise GitError(done.stderr.decode(errors="replace").strip().partition("\n")[0])
+        raise GitError(done.stderr.decode(errors="replace").strip())
     return done.stdout
 
 
-def list_files(root: str, *, staged: bool) -> tuple[set[str], list[str]]:
-    """Returns the tracked files that are on disk and, unless `staged`, the untracked ones."""
-    others = () if staged else ("--others", "--exclude-standard")
-    answer = ask(root, "ls-files", "-z", "-t", "--cached", "--deleted", *others)
-    tracked, absent, untracked = set(), set(), []
-    for entry in os.fsdecode(answer).split("\0")[:-1]:
-        tag, path = entry[0], entry[2:]
-        if tag == "R" or (tag == "S" and not os.path.lexists(f"{root}/{path}")):
-            absent.add(path)  # deleted, or left out of a sparse checkout
-        elif tag != "?":
-            tracked.add(path)
-        elif path[-1] != "/":  # else a repo within the repo
-            untracked.append(path)
-    return tracked - absent, untracked
+def read_index(root: str, *, compare: bool) -> Index:
+    """With `compare`, Git also looks for edits that are not staged."""
+    kinds = ["--stage", "--deleted", "--others", "--exclude-standard", *["--modified"] * compare]
+    index = Index({}, set(), set(), [])
+    for line in os.fsdecode(ask(root, "ls-files", "-z", "-v", *kinds)).split("\0")[:-1]:
+        tag = line[0]
+        if tag == "?":
+            if line[-1] != "/":  # else a repo within the repo
+                index.untracked.append(line[2:])
+            continue
+        row, _, path = line.partition("\t")
+        index.rows[path] = row
+        if tag == "H":
+            continue
+        if tag in "Ss" and not os.path.lexists(f"{root}/{path}"):
+            index.sparse.add(path)
+        # Git does not compare a file that is marked as unchanged, and a conflict has no one blob.
+        elif tag in "Rr" or (compare and row.endswith(" 0")):
+            index.differing.add(path)
+    return index
 
 
-def differences(root: str, commit: str) -> dict[str, tuple[str, str] | None]:
-    """The tracked paths that may differ from the commit, with their mode and blob there."""
-    answer = ask(root, "diff-index", "-z", "--no-renames", "--ignore-submodules", commit, "--")
+def differences(
+    root: str, commit: str, *, staged: bool = False, later: str = ""
+) -> dict[str, Entry | None]:
+    """The commit's entry for each path that may differ on disk, in the index or in `later`."""
+    how = ["diff-tree", "-r"] if later else ["diff-index", *["--cached"] * staged]
+    commits = [commit, later] if later else [commit]
+    answer = ask(root, *how, "-z", "--no-renames", "--ignore-submodules", *commits, "--")
     fields = os.fsdecode(answer).split("\0")
-    found: dict[str, tuple[str, str] | None] = {}
+    found: dict[str, Entry | None] = {}
     for header, path in zip(fields[:-1:2], fields[1::2], strict=True):
         mode, _, blob, *_ = header[1:].split()
-        found[path] = (mode, blob) if blob.strip("0") and mode != SUBMODULE else None
+        found[path] = _entry(mode, blob)
     return found
+
+
+def _entry(mode: str, blob: str) -> Entry | None:
+    return Entry(mode, blob) if blob.strip("0") and mode != SUBMODULE else None
+
+
+def is_blob_of(blob: str, content: bytes) -> bool:
+    import hashlib
+
+    data = b"blob %d\0%b" % (len(content), content)
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
+    return hashlib.new(algorithm, data, usedforsecurity=False).hexdigest() == blob
+
+
+def read_present_blobs(root: str, blobs: Sequence[str]) -> dict[str, bytes]:
+    """Leaves out those that a partial clone lacks."""
+    try:
+        return dict(zip(blobs, read_blobs(root, blobs), strict=True))
+    except GitError:
+        # Asking for one object that is missing can end the whole call, so list what is there.
+        listing = ask(root, "cat-file", "--batch-all-objects", "--batch-check=%(objectname)")
+        present = list(set(blobs).intersection(listing.decode().split()))
+        return dict(zip(present, read_blobs(root, present), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _read_blob(blob: Blob) -> bytes:
+    return read_blobs(blob.root, [blob.id])[0]
 
 
 def read_blobs(root: str, blobs: Sequence[str]) -> list[bytes]:
@@ -82,18 +165,32 @@ def read_blobs(root: str, blobs: Sequence[str]) -> list[bytes]:
     return contents
 
 
-def merge_base(root: str, ref: str) -> str:
+def commit_of(root: str, ref: str) -> str | None:
+    try:
+        answer = ask(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    except GitError:
+        return None
+    return answer.decode().strip()
+
+
+def main_remote(root: str) -> str:
+    """The remote to name in a command for the user. It is empty if there is none."""
+    remotes = os.fsdecode(ask(root, "remote")).split()
+    return next((name for name in ("origin", "upstream", *remotes) if name in remotes), "")
+
+
+def merge_base(root: str, ref: str, head: str = "HEAD") -> str:
     """Where the checked tree left `ref`. During a merge, the tree has two parents."""
     merging = os.path.exists(os.path.join(_git_folder(root), "MERGE_HEAD"))
-    heads = ("HEAD", "MERGE_HEAD") if merging else ("HEAD",)
+    heads = ("HEAD", "MERGE_HEAD") if merging and head == "HEAD" else (head,)
     return ask(root, "merge-base", "--end-of-options", ref, *heads).decode().strip()
 
 
-def trailers(root: str, base: str, key: str) -> list[str]:
-    """The values of a trailer in the commits that HEAD has and `base` lacks."""
+def trailers(root: str, base: str, key: str, head: str = "HEAD") -> list[str]:
+    """The values of a trailer in the commits that `head` has and `base` lacks."""
     layout = f"--format=%(trailers:key={key},valueonly,unfold)"
     answer = ask(
-        root, "log", "--no-show-signature", layout, "--end-of-options", f"{base}..HEAD", "--"
+        root, "log", "--no-show-signature", layout, "--end-of-options", f"{base}..{head}", "--"
     )
     return [line for line in answer.decode(errors="replace").splitlines() if line]
 

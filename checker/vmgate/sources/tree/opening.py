@@ -11,6 +11,7 @@ from vmgate.documents import MAX_FILE_BYTES
 from vmgate.errors import UsageError
 from vmgate.sources.tree import git
 from vmgate.sources.tree.base import is_folder_base
+from vmgate.sources.tree.checkout import Checkout, read_checkout
 from vmgate.sources.tree.files import STDIN, Selected, Tree, encloses, from_root, under
 from vmgate.sources.tree.filter import FileFilter
 from vmgate.sources.tree.walk import walk
@@ -38,9 +39,11 @@ def open_tree(
     listed: set[str] = set()
     untracked: list[str] = []
     in_git = False
+    checkout = Checkout({})
+    filter = _file_filter(root, home, config)
     if work_tree:
         with contextlib.suppress(git.GitError):
-            listed, untracked = git.list_files(root, staged=staged)
+            checkout, listed, untracked = read_checkout(root, filter, staged=staged)
             in_git = True
     if not in_git and (work_tree or around):
         listed.update(walk(root, ""))
@@ -55,12 +58,13 @@ def open_tree(
             unlisted.update(walk(root, folder))
     if unlisted := unlisted - listed:
         ordered = sorted(listed | unlisted)
+        in_git_only = {p: c for p, c in checkout.in_git_only.items() if p not in unlisted}
+        checkout = checkout._replace(in_git_only=in_git_only)
     if base and is_folder_base(base, root if in_git else None):
         old = f"{from_root(root, os.path.realpath(base))}/"
         if not any(f"{path}/".startswith(old) for path in (*chosen, *named)):
             ordered = [path for path in ordered if not path.startswith(old)]
 
-    filter = _file_filter(root, home, config)
     kept = filter.keep(ordered)
     wanted = [path for path in named if not filter.is_own(path)] + list(piped)
     for folder in chosen:
@@ -76,6 +80,7 @@ def open_tree(
         reach=here if not work_tree and encloses(here, root) else root,
         in_git=in_git,
         untracked=[*untracked, *unlisted] if in_git else (),
+        checkout=checkout,
     )
     return tree, tree.selected
 

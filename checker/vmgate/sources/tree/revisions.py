@@ -41,6 +41,7 @@ class Revisions:
 
     def __init__(self, root: str, *, in_git: bool) -> None:
         self.base = ""  # as the user named it
+        self.own_branches: set[str] = set()  # found along with the default base
         self.paths: list[str] = []  # sorted, of all the revisions that are open
         self._root = root
         self._in_git = in_git
@@ -126,6 +127,7 @@ class Revisions:
         refs = self._refs
         default = refs.get(f"{_ORIGIN}HEAD", ("", "", False))[1].removeprefix(_ORIGIN)
         names = {default} if default else set(_USUAL_DEFAULTS)
+        names |= self.own_branches
         names.update(ref.removeprefix("refs/heads/") for ref, row in refs.items() if row[2])
         base = re.sub(r"^(?:refs/heads/|(?:refs/remotes/)?origin/)", "", self.base)
         if _ORIGIN + base in refs or f"refs/heads/{base}" in refs:
