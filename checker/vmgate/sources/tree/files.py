@@ -256,7 +256,10 @@ def from_root(root: str, path: str) -> str:
 def _from_git(contents: Contents, path: str) -> bytes:
     if (content := contents[path]) is None:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT))
-    return content if isinstance(content, bytes) else content.read(path)
+    data = content if isinstance(content, bytes) else content.read(path)
+    if len(data) > MAX_FILE_BYTES:
+        raise TooLarge(len(data))
+    return data
 
 
 def _revised(paths: Sequence[str], without: set[str], more: list[str]) -> Sequence[str]:

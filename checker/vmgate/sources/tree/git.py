@@ -102,7 +102,7 @@ def read_index(root: str, *, compare: bool) -> Index:
         if tag in "Ss" and not os.path.lexists(f"{root}/{path}"):
             index.sparse.add(path)
         # Git does not compare a file that is marked as unchanged, and a conflict has no one blob.
-        elif tag in "Rr" or (compare and row.endswith(" 0")):
+        elif tag in "Rr" or (compare and row.endswith(" 0") and not row.startswith(SUBMODULE, 2)):
             index.differing.add(path)
     return index
 
