@@ -2,7 +2,7 @@ version: 1
 rules:
 - id: base-not-found
   summary: The revision that is deployed cannot be found, so updates were not checked.
-  raisedBy: engine.unseen
+  raisedBy: engine.trust.unseen
   severity: warning
   reason: >-
     Without the base, a committed change of an immutable field looks like a new object or like no

@@ -58,6 +58,7 @@ def test_fix_leaves_a_file_with_unstaged_edits_alone(repo):
     assert (repo / "web.yaml").read_text() == edited
     assert "PoweredOn" in (repo / "far/db.yaml").read_text()
     assert done.code == 1, done.err
+    assert "has unstaged edits" in done.err
 
 
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])

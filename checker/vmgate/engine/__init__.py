@@ -9,7 +9,7 @@ from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
 from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
 from vmgate.engine.report import display_names, used_targets
-from vmgate.engine.unseen import unseen_in_git
+from vmgate.engine.trust.unseen import unseen_in_git
 from vmgate.engine.workspace import Workspace
 
 __all__ = [

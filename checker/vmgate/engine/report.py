@@ -10,7 +10,7 @@ from operator import attrgetter
 from vmgate.config import settings_for
 from vmgate.config.model import Settings
 from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
-from vmgate.engine.unseen import lost_base, unseen_in_git
+from vmgate.engine.trust.unseen import lost_base, unseen_in_git
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
 from vmgate.inventory.sources import LoadedSource

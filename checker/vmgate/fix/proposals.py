@@ -14,6 +14,7 @@ from vmgate.fix.volumes import moves_a_volume
 from vmgate.values import FieldPath, Object, dig
 
 _OPTIONAL_MAPPINGS = (("metadata", "annotations"), ("metadata", "labels"))
+_NOT_ON_DISK = "the file has unstaged edits, or is not checked out"
 _ENCRYPTED = "an edit would break the checksum of this SOPS file; make it with `sops edit`"
 _NOT_WRITTEN = "the field comes from a variable, an inline patch, a chart or a deployer"
 
@@ -105,6 +106,9 @@ def _proposal(
     drafts = [open_files.drafts[target.file] for target in targets]
     if any(draft.is_encrypted for draft in drafts):
         return Unfixed(finding, _ENCRYPTED)
+    in_git_only = recheck.workspace.tree.checkout.in_git_only
+    if any(name in in_git_only for draft in drafts for name in recheck.names[draft.path]):
+        return Unfixed(finding, _NOT_ON_DISK)
     if why := _objection(context, edits):
         return Unfixed(finding, why)
     documents = (d.stream.documents[t.document].value for d, t in zip(drafts, targets, strict=True))
