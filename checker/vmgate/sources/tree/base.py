@@ -88,7 +88,7 @@ def _from_git(ref: str, commit: str, tree: Tree) -> Contents:
     return earlier
 
 
-def _is_unchanged(tree: Tree, path: str, entry: git.Entry | None) -> bool:
+def _is_unchanged(tree: Tree, path: str, entry: git.TrackedFile | None) -> bool:
     """Whether only its time stamp or its line ends are new. That needs no blob."""
     if not entry or entry.mode == git.LINK or not tree.lists(path):
         return False

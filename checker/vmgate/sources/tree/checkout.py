@@ -30,7 +30,7 @@ def read_checkout(
     """Also returns the tracked paths of the tree, and its untracked ones."""
     index = git.read_index(root, compare=staged)
     wanted = index.sparse | index.differing if staged else index.sparse
-    entries: dict[str, git.Entry | None] = {path: index.entry(path) for path in wanted}
+    entries: dict[str, git.TrackedFile | None] = {path: index.entry(path) for path in wanted}
     if pushed := _pushed_commit(root) if staged else "":
         entries |= git.differences(root, pushed, staged=True)
     if staged:  # a build must not find a file that nobody added
@@ -53,7 +53,7 @@ def read_checkout(
 
 
 def contents_of(
-    root: str, entries: Mapping[str, git.Entry | None], needed: Iterable[str]
+    root: str, entries: Mapping[str, git.TrackedFile | None], needed: Iterable[str]
 ) -> dict[str, bytes | git.Blob | None]:
     """Reads the needed files and the links in one call. Any other is read when it is asked for."""
     existing = {path: entry for path, entry in entries.items() if entry}
@@ -66,7 +66,7 @@ def contents_of(
     }
 
 
-def links_in(entries: Mapping[str, git.Entry | None], contents: Contents) -> dict[str, str]:
+def links_in(entries: Mapping[str, git.TrackedFile | None], contents: Contents) -> dict[str, str]:
     return {
         path: os.fsdecode(content)
         for path, entry in entries.items()

@@ -20,7 +20,7 @@ class GitError(Exception):
         self.details = message
 
 
-class Entry(NamedTuple):
+class TrackedFile(NamedTuple):
     """A file of a commit or of the index."""
 
     mode: str
@@ -46,7 +46,7 @@ class Index(NamedTuple):
     sparse: set[str]  # outside a sparse checkout
     untracked: list[str]
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> TrackedFile | None:
         return _entry(*self.rows[path].split()[1:3]) if path in self.rows else None
 
     def links(self, root: str, without: Container[str]) -> Iterator[str]:
@@ -109,21 +109,21 @@ def read_index(root: str, *, compare: bool) -> Index:
 
 def differences(
     root: str, commit: str, *, staged: bool = False, later: str = ""
-) -> dict[str, Entry | None]:
+) -> dict[str, TrackedFile | None]:
     """The commit's entry for each path that may differ on disk, in the index or in `later`."""
     how = ["diff-tree", "-r"] if later else ["diff-index", *["--cached"] * staged]
     commits = [commit, later] if later else [commit]
     answer = ask(root, *how, "-z", "--no-renames", "--ignore-submodules", *commits, "--")
     fields = os.fsdecode(answer).split("\0")
-    found: dict[str, Entry | None] = {}
+    found: dict[str, TrackedFile | None] = {}
     for header, path in zip(fields[:-1:2], fields[1::2], strict=True):
         mode, _, blob, *_ = header[1:].split()
         found[path] = _entry(mode, blob)
     return found
 
 
-def _entry(mode: str, blob: str) -> Entry | None:
-    return Entry(mode, blob) if blob.strip("0") and mode != SUBMODULE else None
+def _entry(mode: str, blob: str) -> TrackedFile | None:
+    return TrackedFile(mode, blob) if blob.strip("0") and mode != SUBMODULE else None
 
 
 def is_blob_of(blob: str, content: bytes) -> bool:
