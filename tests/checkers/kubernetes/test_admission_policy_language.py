@@ -239,6 +239,20 @@ def test_structure(tmp_path, name):
     assert set(errors) <= {INVALID, "unknown-field", "invalid-name"}
 
 
+def test_argo_cd_drops_an_unknown_field(tmp_path):
+    source = {"repoURL": "https://git.example.com/a.git", "path": "live"}
+    application = {
+        "apiVersion": "argoproj.io/v1alpha1",
+        "kind": "Application",
+        "metadata": {"name": "a"},
+        "spec": {"source": source, "destination": {"namespace": "team-a", "name": "a"}},
+    }
+    live = yaml.safe_dump_all([MALFORMED["unknown field"], vm()])
+    write(tmp_path, {"app.yaml": yaml.safe_dump(application), "live/p.yaml": live})
+    (finding,) = [f for f in check([tmp_path]).findings if f.rule == "unknown-field"]
+    assert "silently dropped" in finding.message
+
+
 @pytest.mark.slow
 def test_the_server_refuses_the_same_structures(api_server):
     def is_refused(obj):
@@ -258,3 +272,8 @@ def test_a_rule_keeps_its_own_results():
         cel.compile_for_policy("math.least(1)", {}, {})
     assert cel.compile_for_policy(source, {}, {}).run() is False
     assert cel.compile("math.least(1)", []).run() == 1
+
+
+def test_a_type_cannot_grow_without_bound():
+    (fault,) = defects(policy("[1]" + ".map(x, {x: x})" * 40 + " == []"))
+    assert "nested too deeply" in fault.message

@@ -17,7 +17,7 @@ from vmgate.cel.compiler.static_types import (
     resolved,
     unify,
 )
-from vmgate.cel.compiler.syntax import SyntaxNode
+from vmgate.cel.compiler.syntax import TOO_DEEP, SyntaxNode
 from vmgate.cel.library.printf import CLAUSE
 from vmgate.cel.library.server import FORMATTED
 from vmgate.cel.values import TYPE_NAMES
@@ -26,6 +26,8 @@ from vmgate.spelling import count as counted
 from vmgate.spelling import suggestion
 
 Scope = Mapping[str, StaticType]
+
+_LONGEST_TYPE = 2000
 
 
 class Checked(NamedTuple):
@@ -120,7 +122,10 @@ class _Checker:
         common = typed[0][1] if typed else self.fresh("T")[0]
         for _, kind in typed[1:]:
             common = unify(common, kind, self.bindings) or DYN
-        return resolved(common, self.bindings)
+        common = resolved(common, self.bindings)
+        if len(str(common)) > _LONGEST_TYPE:  # `{x: x}` doubles it, each time that it is repeated
+            raise nodes[0].token.error(TOO_DEEP)
+        return common
 
     def require_uniform_literals(self) -> None:
         for typed in self.literals:

@@ -46,11 +46,15 @@ def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:
 
 
 def _under_argocd(context: Context, verdict: Verdict) -> list[Fault]:
-    faults = comparing.with_status(context, verdict)
-    if context.unit.apply == "client" or context.unit.replace:
-        faults = [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
+    faults = with_dropped_fields(context.unit, comparing.with_status(context, verdict))
     faults = remedies.with_safe_order(context, remedies.at_sync_options(context, faults))
     return [*faults, *live_options.blocked(context, verdict)]
+
+
+def with_dropped_fields(unit: Unit, faults: list[Fault]) -> list[Fault]:
+    if unit.deployer == "argocd" and (unit.apply == "client" or unit.replace):
+        return [_dropped(fault) if fault.rule == "unknown-field" else fault for fault in faults]
+    return faults
 
 
 def _dropped(unknown_field: Fault) -> Fault:

@@ -3,6 +3,7 @@
 from vmgate.checkers.kubernetes.admission_policy.evaluator import PolicyEvaluator
 from vmgate.checkers.kubernetes.admission_policy.model import BINDING, POLICY, defects
 from vmgate.checkers.kubernetes.admission_policy.request import Setting
+from vmgate.checkers.kubernetes.hazards import with_dropped_fields
 from vmgate.checkers.kubernetes.served import is_applied
 from vmgate.context import Context, Verdict
 from vmgate.supervisor.keys import UNRESOLVED_IMAGE
@@ -29,7 +30,7 @@ def check_without_schema(context: Context) -> Verdict | None:
         return None
     if context.identity.kind in (POLICY, BINDING):  # no policy binds these
         faults = [f for f in defects(manifest.value) if f.path not in manifest.placeholders]
-        return Verdict(faults) if faults else None
+        return Verdict(with_dropped_fields(context.unit, faults)) if faults else None
     old = context.old.written if context.old and not manifest.recreate else None
     faults = evaluator.on_manifests(manifest.value, old)
     return Verdict(faults + evaluator.remarks) if evaluator.has_matched else None
