@@ -6,6 +6,9 @@ from typing import Any
 
 from vmgate.values import Object, dig
 
+# A token may stand alone, and a password may have a slash that should have been encoded.
+URL_LOGIN = r"(?<=://)(?!git@)(?:[^/\s:]{0,200}:(?!\d+/)\S{0,2000}|[^/\s]{1,2000})(?=@)"
+
 
 def text(value: Any, *path: str | int) -> str:
     found = dig(value, *path)
@@ -44,4 +47,10 @@ def joined(folder: str, relative: str) -> str:
 
 
 def without_credentials(url: str) -> str:
-    return re.sub(r"://[^/]*@", "://", url).partition("?")[0]
+    bare = re.sub(f"{URL_LOGIN}@", "", url) if "://" in url else re.sub(r"^[^/:]*:.*@", "", url)
+    return bare.replace("://git@", "://").partition("?")[0]
+
+
+def with_masked_logins(text: str) -> str:
+    """The text with asterisks for the user and the password of each URL in it."""
+    return re.sub(URL_LOGIN, "***", text) if "@" in text and "://" in text else text

@@ -93,7 +93,7 @@ class ArgoCD:
         if (self.root / ".git").exists():
             repos.git(self.root, "rm", "-r", "--quiet", "--ignore-unmatch", ".")
         for name, text in files.items():
-            repos.write(self.root, {name: text.encode()})
+            repos.write(self.root, {name: text.encode(errors="surrogateescape")})
         repos.commit(self.root)
         self._redis("del", f"git-refs|{url}")  # as a webhook of the Git server would
         self._apply([files[name] for name in (files if roots is None else roots)])

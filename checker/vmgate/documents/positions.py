@@ -59,7 +59,7 @@ def comments(stream: Stream) -> list[Comment]:
     opening = re.compile(r"(?<![^ \t\n])#[ \t]*+vmgate:")
     while match := opening.search(text, offset):
         start, offset = match.span()
-        if not _is_in_scalar(stream, start):
+        if not is_in_scalar(stream, start):
             offset = line_end(text, start, len(text))
             line, column = position(text, start)
             alone = not text[start - column + 1 : start].strip()
@@ -76,7 +76,8 @@ def _follow(stream: Stream, document: Document, path: FieldPath) -> tuple[Entry,
     return entry, True
 
 
-def _is_in_scalar(stream: Stream, offset: int) -> bool:
+def is_in_scalar(stream: Stream, offset: int) -> bool:
+    """Whether the offset is in a quoted or block scalar of a document that could be read."""
     index = bisect_right(stream.documents, offset, key=lambda document: document.start)
     if not index or offset >= (document := stream.documents[index - 1]).end:
         return False

@@ -4,7 +4,7 @@ from typing import NamedTuple
 from unicodedata import category, east_asian_width
 
 from vmgate.findings import Location
-from vmgate.report.escaping import visible_character
+from vmgate.report.escaping import opens_command, visible_character
 
 _WINDOW = 100  # code points of a long line that are shown
 _LEAD = 40  # how many of those come before the span
@@ -35,7 +35,7 @@ def _shown(line: str, start: int, end: int) -> str:
 def _glyph(line: str, index: int) -> str:
     if line[index] == "\t":
         return "    "
-    if line.endswith("##[", 0, index + 1):  # as `visible` does, wherever the span cuts it
+    if opens_command(line, index):  # as `visible` does, wherever the span cuts it
         return "\\["
     return visible_character(line[index])
 

@@ -1,15 +1,19 @@
 """Masks a secret in a finding that stands where an excerpt does not expect one."""
 
+import json
 import re
 
-from vmgate.documents.secrets import run_on_name
+from vmgate.documents.secrets import run_on_name, secret_steps
+from vmgate.fields import with_masked_logins
 from vmgate.findings import MALFORMED, Finding
 
 _HELP = 'write a field as "name: value", and quote a value that has a comma or a brace'
 
 
 def masked(finding: Finding) -> Finding:
-    return _without_entries(_without_stray_value(_without_stray_key(finding)))
+    finding = _without_entries(_without_stray_value(_without_stray_keys(finding)))
+    message, help = map(with_masked_logins, (finding.message, finding.help))
+    return finding._replace(message=message, help=help)
 
 
 def _without_entries(finding: Finding) -> Finding:
@@ -37,22 +41,31 @@ def _without_stray_value(finding: Finding) -> Finding:
     return finding._replace(location=finding.location._replace(excerpt=hidden))
 
 
-def _without_stray_key(finding: Finding) -> Finding:
-    key = finding.path[-1] if finding.path else None
-    if not isinstance(key, str):
-        return finding
-    name = run_on_name(key)
-    if not name and not _is_on_masked_key(finding, key):
-        return finding
-    shown = f"{name}***"
-    denial = finding.denial
-    if denial and denial.path.endswith(key):
-        denial = denial._replace(path=denial.path.removesuffix(key) + shown)
-    message = finding.message
-    for quoted in (key, key[:100]):  # some messages cut a long key short
-        message = message.replace(f'"{quoted}"', f'"{shown}"').replace(f".{quoted} ", f".{shown} ")
-    path = (*finding.path[:-1], shown)
-    return finding._replace(message=message, help=_HELP, path=path, denial=denial, fix=None)
+def _without_stray_keys(finding: Finding) -> Finding:
+    keys = secret_steps(finding.path)
+    last = finding.path[-1] if finding.path else None
+    if isinstance(last, str) and last not in keys and _is_on_masked_key(finding, last):
+        keys.append(last)
+    for key in filter(None, keys):
+        finding = _without_key(finding, key)
+    return finding
+
+
+def _without_key(finding: Finding, key: str) -> Finding:
+    shown = f"{run_on_name(key)}***"
+    # A message may escape a key, or cut a long one short.
+    forms = (key, json.dumps(key)[1:-1], json.dumps(key, ensure_ascii=False)[1:-1])
+    cut = [re.escape(form) for form in forms] + [f'{re.escape(form[:30])}[^"]*' for form in forms]
+    named = rf"""(?<=["'.\[])(?:{"|".join(cut if len(key) > 30 else cut[:3])})(?![\w-])"""
+
+    def without(text: str) -> str:
+        return re.sub(named, lambda _: shown, text)
+
+    denial = finding.denial and finding.denial._replace(path=without(finding.denial.path))
+    help = _HELP if finding.rule in MALFORMED else without(finding.help)
+    path = tuple(shown if step == key else step for step in finding.path)
+    message = without(finding.message)
+    return finding._replace(message=message, help=help, path=path, denial=denial, fix=None)
 
 
 def _is_on_masked_key(finding: Finding, key: str) -> bool:

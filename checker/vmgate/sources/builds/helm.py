@@ -12,6 +12,7 @@ from vmgate.kinds import VM_OPERATOR, alpha_versions
 from vmgate.releases import RELEASES
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in
+from vmgate.sources.builds.complaints import without_secrets
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
@@ -57,7 +58,8 @@ def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loa
         try:
             output = scratch.run(command + _arguments(scratch, chart, recipe))
         except BuildFailed as failure:
-            raise _unparsed(chart, recipe, parsed) or _placed(failure, chart, parsed) from failure
+            complaint = without_secrets(str(failure), _secrets(chart, recipe, parsed))
+            raise _unparsed(chart, recipe, parsed) or _placed(complaint, chart, parsed) from None
     stream = documents.read(output, "")
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
@@ -150,8 +152,26 @@ def _unparsed(chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles) -> BuildFai
     return None
 
 
-def _placed(failure: BuildFailed, chart: Chart, parsed: ParsedFiles) -> BuildFailed:
-    message = str(failure)[:400]
+def _secrets(chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles) -> set[str]:
+    """The texts among the chart's values that an excerpt would mask."""
+    from vmgate.documents.secrets import secret_texts
+
+    values = [parsed.value(p) for at, p in chart.files.items() if at.endswith("values.yaml")]
+    for given in recipe.values:
+        if given.file:
+            values.append(parsed.value(given.file))
+        elif isinstance(given.inline, str):
+            values += [document.value for document in parsed.inline(given.inline).documents]
+        else:
+            values.append(given.inline)
+    for _, setting in recipe.settings:
+        name, _, value = setting.partition("=")
+        values += [{step: value} for step in re.split(r"[.\[]", name)]
+    return secret_texts(values) | {parsed.stream(path).text for _, path in recipe.file_settings}
+
+
+def _placed(complaint: str, chart: Chart, parsed: ParsedFiles) -> BuildFailed:
+    message = complaint[:400]
     named = re.search(r"[\w.-]+/((?:charts/[^\s:]+/)?templates/[^\s:)\"]+)(?::(\d+))?", message)
     file = named and chart.files.get(named[1])
     if not named or not file:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 
 from vmgate.documents import Stream
+from vmgate.documents.lines import position
+from vmgate.documents.positions import is_in_scalar
 
-_YTT_LOGIC = r"(?m)^[ \t-]*#@(?: *(?:if|for|def|elif|else|end)\b|overlay/|data/|yaml/| +template\.)"
+_YTT_LOGIC = r"(?m)^[ \t-]*(#)@(?: *(?:if|for|def|elif|else|end)\b|overlay/|data/|yaml/| +template\.)"
 # A mark that opens a line or a value. VM Operator's own templates there are a mistake: they
 # need quotes.
 _UNQUOTED_MARK = r"""(?:[^#"']*?(?:[:-] |[,\[]))?\s*+(?:\{\{(?!.*V1alpha)|\{%|\{#|<%)"""
@@ -14,7 +16,7 @@ _BLOCK_HEADER = r"(?:: |- )\s*[|>][-+0-9]*\s*(?:#.*)?$"
 
 def language_of(stream: Stream) -> str | None:
     """The name of the template language, if the file cannot be checked as it stands."""
-    if "#@" in stream.text and re.search(_YTT_LOGIC, stream.text):
+    if "#@" in stream.text and _has_ytt_logic(stream):
         return "ytt"
     broken = {p.line for p in stream.problems if p.fault.rule != "limit-exceeded"}
     if not broken or ("{" not in stream.text and "<%" not in stream.text):
@@ -27,6 +29,15 @@ def language_of(stream: Stream) -> str | None:
         if re.fullmatch(r"\s*\$\{\w+\}\s*", line):
             return "shell-style"
     return None
+
+
+def _has_ytt_logic(stream: Stream) -> bool:
+    """A mark is a comment. In a block scalar or in quotes it is text, to ytt as well."""
+    marks = [found.start(1) for found in re.finditer(_YTT_LOGIC, stream.text)]
+    lines = {position(stream.text, mark)[0] for mark in marks if not is_in_scalar(stream, mark)}
+    if lines and stream.problems:  # a broken document has only its indentation to go by
+        return any(number in lines for number, _ in _structural_lines(stream.text))
+    return bool(lines)
 
 
 def _dialect(text: str) -> str:
