@@ -117,3 +117,21 @@ rules:
           metadata: {name: web, namespace: team-a}
           spec: {className: small, imageName: “ubuntu-24.04”, storageClass: gold}
     pass: *clean
+
+- id: readers-disagree
+  summary: kubectl, Argo CD or Kustomize reads a file otherwise than vmgate does.
+  raisedBy: sources
+  severity: warning
+  reason: >-
+    What is applied is then not what was checked. It is an error if the file's own deployer refuses
+    the file or drops an object of it.
+  remedy: write plain YAML in UTF-8, with a line "---" between documents
+  examples:
+    fail:
+      files:
+        class.yaml: |
+          --- !!map
+          apiVersion: vmoperator.vmware.com/v1alpha5
+          kind: VirtualMachineClass
+          metadata: {name: small, namespace: team-a}
+    pass: *clean

@@ -110,6 +110,23 @@ def secret_steps(path: FieldPath) -> list[str]:
     return found
 
 
+def masked_key(key: str) -> str:
+    return f"{run_on_name(key)}***"
+
+
+def without_keys(message: str, keys: list[str]) -> str:
+    """Masks the keys where a message names them. It may escape one, or cut a long one short."""
+    import json
+
+    for key in filter(None, keys):
+        forms = (key, json.dumps(key)[1:-1], json.dumps(key, ensure_ascii=False)[1:-1])
+        patterns = [re.escape(form) for form in forms]
+        patterns += [f'{re.escape(form[:30])}[^"]*' for form in forms if len(key) > 30]
+        named = rf"""(?<=["'.\[])(?:{"|".join(patterns)})(?![\w-])"""
+        message = masked_key(key).join(re.split(named, message))
+    return message
+
+
 def _entries(place: _Place) -> Iterator[tuple[OutlineNode | None, bool, _Place]]:
     """Each entry's key, whether that is masked, and the place of its value."""
     node, part, outer_key, in_vapp = place

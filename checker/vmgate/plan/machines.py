@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 
 from vmgate.context import Context, Request, Verdict
+from vmgate.documents.secrets import secret_steps, without_keys
 from vmgate.engine import Workspace, verdict_for
 from vmgate.errors import Unknown
 from vmgate.findings import MALFORMED, PLACEHOLDERS, NotChecked
@@ -122,7 +123,8 @@ def _problems(context: Context, rulebook: Rulebook, verdict: Verdict) -> list[Ma
         is_advice = fault.stage == "advice"
         severity = rulebook.grade(fault) if is_advice else fault.severity or rule.severity
         if severity == "error" and rulebook.is_on(rule):
-            problem = MachineError(fault.rule, fault.stage, fault.message, fault.assumes)
+            message = without_keys(fault.message, secret_steps(fault.path))
+            problem = MachineError(fault.rule, fault.stage, message, fault.assumes)
             cause = fault.cause, fault.stage, bool(fault.assumes)
             problems.setdefault(cause if fault.cause else problem, problem)
     return list(problems.values())

@@ -8,6 +8,7 @@ from vmgate.findings import Location, NotChecked, Skipped
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.packs.recognise import pack_for
 from vmgate.sources.reading.manifests import manifests_of
+from vmgate.sources.reading.readers import disagreements
 from vmgate.sources.tree.files import TooLarge, Tree
 
 
@@ -34,7 +35,9 @@ def load(source: Source, tree: Tree, data: bytes | None = None) -> Loaded:
     if source.unit.deployer or stream.problems or _has_marks(stream.text):
         from vmgate.sources.reading.finishing import finish_file
 
-        return finish_file(loaded, stream, source)
+        loaded = finish_file(loaded, stream, source)
+    if loaded.manifests and (faults := disagreements(data, stream, path, source.unit.deployer)):
+        return loaded._replace(faults=loaded.faults + faults)
     return loaded
 
 

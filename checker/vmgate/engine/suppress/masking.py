@@ -1,9 +1,9 @@
 """Masks a secret in a finding that stands where an excerpt does not expect one."""
 
-import json
 import re
+from functools import partial
 
-from vmgate.documents.secrets import run_on_name, secret_steps
+from vmgate.documents.secrets import masked_key, secret_steps, without_keys
 from vmgate.fields import with_masked_logins
 from vmgate.findings import MALFORMED, Finding
 
@@ -52,15 +52,7 @@ def _without_stray_keys(finding: Finding) -> Finding:
 
 
 def _without_key(finding: Finding, key: str) -> Finding:
-    shown = f"{run_on_name(key)}***"
-    # A message may escape a key, or cut a long one short.
-    forms = (key, json.dumps(key)[1:-1], json.dumps(key, ensure_ascii=False)[1:-1])
-    cut = [re.escape(form) for form in forms] + [f'{re.escape(form[:30])}[^"]*' for form in forms]
-    named = rf"""(?<=["'.\[])(?:{"|".join(cut if len(key) > 30 else cut[:3])})(?![\w-])"""
-
-    def without(text: str) -> str:
-        return re.sub(named, lambda _: shown, text)
-
+    shown, without = masked_key(key), partial(without_keys, keys=[key])
     denial = finding.denial and finding.denial._replace(path=without(finding.denial.path))
     help = _HELP if finding.rule in MALFORMED else without(finding.help)
     path = tuple(shown if step == key else step for step in finding.path)

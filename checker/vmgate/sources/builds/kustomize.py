@@ -15,6 +15,7 @@ from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading import templates
 from vmgate.sources.reading.manifests import manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
+from vmgate.sources.reading.readers import disagreements
 from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.sources.sniffing import sniff_content
 from vmgate.sources.tree.files import Tree
@@ -49,6 +50,8 @@ def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tupl
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
     faults = _duplicate_keys(closure, parsed)
+    for path in closure.resources:
+        faults += disagreements(parsed.tree.read(path), parsed.stream(path), path, "flux")
     traced = with_origins(manifests_of(stream, source.path, source.unit), top, parsed)
     loaded = Loaded(tuple(with_dangling_references(traced)), faults, unchecked)
     return loaded, stream.text

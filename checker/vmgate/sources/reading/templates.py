@@ -7,7 +7,9 @@ from vmgate.documents import Stream
 from vmgate.documents.lines import position
 from vmgate.documents.positions import is_in_scalar
 
-_YTT_LOGIC = r"(?m)^[ \t-]*(#)@(?: *(?:if|for|def|elif|else|end)\b|overlay/|data/|yaml/| +template\.)"
+_YTT_LOGIC = (
+    r"(?m)^[ \t-]*(#)@(?: *(?:if|for|def|elif|else|end)\b|overlay/|data/|yaml/| +template\.)"
+)
 # A mark that opens a line or a value. VM Operator's own templates there are a mistake: they
 # need quotes.
 _UNQUOTED_MARK = r"""(?:[^#"']*?(?:[:-] |[,\[]))?\s*+(?:\{\{(?!.*V1alpha)|\{%|\{#|<%)"""
