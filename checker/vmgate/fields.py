@@ -7,7 +7,7 @@ from typing import Any
 from vmgate.values import Object, dig
 
 # A token may stand alone, and a password may have a slash that should have been encoded.
-URL_LOGIN = r"(?<=://)(?!git@)(?:[^/\s:]{0,200}:(?!\d+/)\S{0,2000}|[^/\s]{1,2000})(?=@)"
+URL_LOGIN = r"(?<=://)(?!git@)(?:[^/\s:]{0,200}:(?!\d+/)\S{0,2000}|[^/\s<>]{1,2000})(?=@)"
 
 
 def text(value: Any, *path: str | int) -> str:

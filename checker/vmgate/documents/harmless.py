@@ -13,16 +13,27 @@ _ENTRY_NAME = r"[\w./-]{0,253}"
 _SELECTORS = ("name", "key", "value", "from")
 # The bootstrap settings whose values are names, switches and numbers.
 _SETTINGS = (
-    *("name", "key", "path", "owner", "permissions", "encoding", "timezone", "timeZone"),
+    *("name", "key", "path", "owner", "permissions", "encoding", "timezone"),
     *("shell", "homedir", "groups", "primary_group", "uid", "inactive", "expiredate"),
     *("selinux_user", "instanceID", "rawProperties", "autoLogonCount", "autoMode", "autoUsers"),
     *("joinWorkgroup", "joinDomain", "domainAdmin", "domainOU", "fullName", "orgName"),
+)
+_OTHER_FIELDS = (
+    *("users", "runcmd", "content", "append", "defer", "passwd", "hashed_passwd", "lock_passwd"),
+    *("sudo", "gecos", "ssh_authorized_keys", "ssh_pwauth", "defaultUserEnabled", "password"),
+    *("rawCloudConfig", "sshAuthorizedKeys", "rawSysprep", "vAppConfig", "properties", "userData"),
+    *("scriptText", "hardwareClockIsUTC", "guiRunOnce", "guiUnattended", "identification"),
 )
 _SWITCH = r"(?i)true|false|yes|no|on|off|null|~"
 
 
 def is_field_name(key: str) -> bool:
     return bool(re.fullmatch(FIELD_NAME, key)) or key == "<<"
+
+
+def is_known_field(key: str) -> bool:
+    """Whether the key is a field of the bootstrap data, if perhaps in the wrong case."""
+    return _is_among(key, (*_SETTINGS, *_SELECTORS, *_OTHER_FIELDS))
 
 
 def is_entry_name(key: str) -> bool:
@@ -47,4 +58,5 @@ def is_short_word(text: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _is_among(key: str, names: tuple[str, ...]) -> bool:
-    return key in names or (is_field_name(key) and bool(nearest(key, names)))
+    word, words = key.lower(), {name.lower() for name in names}
+    return word in words or (is_field_name(word) and bool(nearest(word, words)))

@@ -162,7 +162,8 @@ def _is_masked_key(key: str, part: _Part) -> bool:
     if part is _Part.SECRET:
         return not harmless.is_selector(key)
     if part is _Part.BOOTSTRAP:
-        return not (harmless.is_field_name(key) or _starts_bootstrap(key[:20]))
+        is_field = harmless.is_field_name(key) or harmless.is_known_field(key)
+        return not (is_field or _starts_bootstrap(key[:20]))
     return part is not _Part.OPEN and not harmless.is_entry_name(key)
 
 
