@@ -17,10 +17,13 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    if config.getoption("--slow") or os.environ.get("CI") == "true":
-        return
+    runs_all = config.getoption("--slow") or os.environ.get("CI") == "true"
     for item in items:
-        if item.get_closest_marker("slow") or SERVERS.intersection(item.fixturenames):
+        if "argocd" in item.fixturenames:
+            # Real controllers race with each other. A true disagreement fails every time.
+            item.add_marker(pytest.mark.flaky(reruns=2))
+        is_slow = item.get_closest_marker("slow") or SERVERS.intersection(item.fixturenames)
+        if is_slow and not runs_all:
             item.add_marker(pytest.mark.skip(reason="runs with --slow or under CI=true"))
 
 

@@ -165,7 +165,7 @@ def test_the_snapshot_opens_whole(repo):
     )
     rule = team_rule("sees-all", when=when, params={"names": names})
     repos.write(repo, {"team-rules/more.yaml": json.dumps({"version": 1, "rules": [rule]})})
-    report = repos.check(repo, "apps/legacy/ftp.yaml", "--select", "sees-all")
+    report = repos.check(repo, "apps/legacy/ftp.yaml", "--select", "sees-all", "--base", "none")
     assert len(names) == 105
     assert [finding["rule"] for finding in report["findings"]] == ["sees-all"]
 

@@ -45,7 +45,7 @@ def test_a_comment_above_a_document_covers_that_document_only(tmp_path):
 
 def test_a_string_is_no_comment(tmp_path):
     text = machine(7).replace("    unitNumber: 7", f'    unitNumber: 7\n  guestID: "a {IGNORE}"')
-    assert found(repo(tmp_path, text)) == [RESERVED]
+    assert found(repo(tmp_path, text)) == [RESERVED, "guest-id-unknown"]
 
 
 def test_each_rule_of_a_comment_must_be_needed(tmp_path):
@@ -95,7 +95,8 @@ def test_a_comment_about_a_change_is_unused_at_the_next_change(tmp_path):
     commit(repo(tmp_path, machine(1)))
     assert report(repo(tmp_path, moved))["summary"]["suppressed"] == 1
     assert found(commit(tmp_path)) == []
-    assert found(repo(tmp_path, moved.replace("small", "large"))) == ["unused-ignore"]
+    resized = repo(tmp_path, moved.replace("small", "large"))
+    assert found(resized) == ["unused-ignore", "resize-waits-for-power-off"]
 
 
 def test_a_removal_is_ignored_by_a_comment_in_the_base(tmp_path):
