@@ -12,12 +12,12 @@ rules:
   let:
     given: "has(object.kind) ? 'kind' : 'apiVersion'"
     missing: "has(object.kind) ? 'apiVersion' : 'kind'"
-    written: nearest(missing, object.map(name, name))
-  field: "[written != '' ? written : given]"
+    misspelt: nearest(missing, object.map(name, name))
+  field: "[misspelt != '' ? misspelt : given]"
   onKey: true
   message: this Talos document has {given}, but no {missing}
   help: >-
-    {written != '' ? 'did you mean "' + missing + '"?' : ''}
+    {misspelt != '' ? 'did you mean "' + missing + '"?' : ''}
   reason: Talos finds the type of a document by both. Only the `machine` and `cluster` document has neither.
   remedy: give both, as the Talos reference has them for this document
   examples:
