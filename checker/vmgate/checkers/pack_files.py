@@ -1,6 +1,7 @@
 """What the Omni and OpenShift checkers share: the documents of a file, and the files around it."""
 
 import posixpath
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from vmgate import documents
@@ -61,6 +62,28 @@ def old_documents(context: Context) -> list[Manifest]:
     """Returns the file's documents in the base, or none if it cannot be read in full there."""
     old = context.old
     return documents_in(old) if old and not old.source.load().incomplete else []
+
+
+def faults_of(
+    context: Context, check: Callable[[Context, list[Manifest]], Iterable[Fault]]
+) -> list[Fault]:
+    """Checks the file's documents. A `# vmgate: recreate` that the base has too hides nothing."""
+    documents = documents_in(context)
+    faults = list(check(context, documents))
+    marked = {document.identity for document in documents if document.recreate}
+    stale = marked and marked & {old.identity for old in old_documents(context) if old.recreate}
+    if not stale:
+        return faults
+    shown = {(fault.rule, fault.path, fault.subject) for fault in faults}
+    unmarked = [d._replace(recreate=False) if d.identity in stale else d for d in documents]
+    faults += [
+        fault._replace(assumes=(*fault.assumes, "this change does not create it anew"))
+        for fault in check(context, unmarked)
+        if (fault.rule, fault.path, fault.subject) not in shown
+    ]
+    message = "the base has this `# vmgate: recreate` too, so it was meant for an earlier change"
+    fault = Fault("stale-approval", (), message, stage="advice")
+    return faults + [in_document(d, fault) for d in documents if d.identity in stale]
 
 
 def section_of(context: Context) -> Object:

@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 import vmgate as library
+from tests.support.in_process import report
 from tests.support.repos import check, commit, spots, vmgate, write
 
 EXAMPLE = pathlib.Path(__file__).parents[3] / "examples" / "omni"
@@ -370,3 +371,12 @@ def test_the_top_level_of_a_patch_is_checked_and_the_rest_is_listed(tmp_path):
         'did you mean "apiVersion"?',
     ]
     assert [each["what"] for each in report["not_checked"]] == [TALOS]
+
+
+def test_a_recreate_comment_that_the_base_has_too_is_stale(tmp_path):
+    commit(tmp_path, {"t.yaml": template("# vmgate: recreate\n" + CLUSTER, PLANE)})
+    write(tmp_path, {"t.yaml": template("# vmgate: recreate\n" + ENCRYPTED, PLANE)})
+    assert {(f["rule"], f["severity"]) for f in report(tmp_path)["findings"]} == {
+        ("stale-approval", "warning"),
+        ("omni-encryption-changed", "warning"),
+    }

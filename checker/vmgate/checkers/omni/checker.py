@@ -6,7 +6,7 @@ from vmgate.checkers.omni import files, patches
 from vmgate.checkers.omni.facts import LISTINGS, Listing, Template
 from vmgate.checkers.omni.template import TemplateDocument, documents_of
 from vmgate.checkers.pack_files import (
-    documents_in,
+    faults_of,
     in_document,
     is_placeholder_at,
     old_documents,
@@ -16,18 +16,19 @@ from vmgate.checkers.pack_files import (
 )
 from vmgate.context import Context, Verdict
 from vmgate.findings import Fault
+from vmgate.sources.model import Manifest
 from vmgate.values import dig
 
 
 def check(context: Context) -> Verdict:
-    return Verdict(list(_faults(with_all_placeholders(context))))
+    return Verdict(faults_of(with_all_placeholders(context), _faults))
 
 
-def _faults(context: Context) -> Iterator[Fault]:
-    documents = documents_of(documents_in(context), section_of(context))
+def _faults(context: Context, manifests: list[Manifest]) -> Iterator[Fault]:
+    documents = documents_of(manifests, section_of(context))
     template = Template(
         documents,
-        _applied_before(context),
+        _applied_before(context, manifests),
         section_of(context),
         not context.source.load().incomplete,
     )
@@ -42,12 +43,9 @@ def _faults(context: Context) -> Iterator[Fault]:
                 yield from _item_faults(context, template, document, listing, index, checked)
 
 
-def _applied_before(context: Context) -> list[TemplateDocument]:
+def _applied_before(context: Context, manifests: list[Manifest]) -> list[TemplateDocument]:
     """Returns the base's documents, unless Omni would have refused them, and so never had them."""
-    if any(
-        manifest.recreate and manifest.value.get("kind") == "Cluster"
-        for manifest in documents_in(context)
-    ):
+    if any(manifest.recreate and manifest.value.get("kind") == "Cluster" for manifest in manifests):
         return []
     earlier = documents_of(old_documents(context), section_of(context))
     template = Template(earlier, (), section_of(context), whole=True)

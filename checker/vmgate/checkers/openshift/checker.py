@@ -12,7 +12,7 @@ from vmgate.checkers.openshift.layout import Layout, declarations, layout_of
 from vmgate.checkers.openshift.reading import UNKNOWN, Provenance, decode
 from vmgate.checkers.openshift.schema import SCHEMA
 from vmgate.checkers.pack_files import (
-    documents_in,
+    faults_of,
     in_document,
     manifest_of,
     old_documents,
@@ -67,11 +67,11 @@ def _unknown_key(fault: Fault) -> Fault:
 
 
 def check(context: Context) -> Verdict:
-    return Verdict(list(_faults(with_all_placeholders(context))))
+    return Verdict(faults_of(with_all_placeholders(context), _faults))
 
 
-def _faults(context: Context) -> Iterator[Fault]:
-    for manifest in documents_in(context):
+def _faults(context: Context, manifests: list[Manifest]) -> Iterator[Fault]:
+    for manifest in manifests:
         if not manifest.value:
             yield in_document(
                 manifest, Fault("openshift-config-empty", (), "the install-config is empty")

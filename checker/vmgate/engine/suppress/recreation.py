@@ -49,7 +49,10 @@ def marked_updates(workspace: Workspace, results: Results) -> Iterator[Context]:
 
 
 def _manifests(source: LoadedSource, marked: set[str]) -> tuple[Manifest, ...]:
-    return () if marked.isdisjoint(source.inputs) else source.load().manifests
+    # A comment that waits for its promotion has approved nothing yet, so it cannot be stale.
+    if source.description.is_unpromoted or marked.isdisjoint(source.inputs):
+        return ()
+    return source.load().manifests
 
 
 def both_ways(workspace: Workspace, context: Context) -> Rechecked:
