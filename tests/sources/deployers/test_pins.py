@@ -171,3 +171,26 @@ def test_the_cache_sees_a_branch_move(tmp_path):
     for value in ("First", "Second"):
         git(commit(tmp_path, {"a/vm.yaml": probe(value)}), "branch", "--force", "prod")
         assert probed(report(commit(tmp_path, {"a/vm.yaml": vm()})), "value") == [(value,)]
+
+
+@pytest.mark.parametrize(
+    ("ref", "value"),
+    [("tag: prod", "Tag"), ("branch: prod", "Branch"), ("tag: prod, semver: '>1'", "Tag")],
+)
+def test_the_key_of_a_flux_ref_says_what_is_meant(tmp_path, ref, value):
+    tagged(tmp_path, "prod", {"vms/web.yaml": probe("Tag")})
+    git(commit(tmp_path, {"vms/web.yaml": probe("Branch")}), "branch", "prod")
+    commit(tmp_path, {**VMS, "sync.yaml": flux("./vms"), **repository(ref)})
+    assert probed(report(tmp_path), "value") == [(value,)]
+
+
+def test_a_range_with_an_x_is_called_a_range(tmp_path):
+    assert "range of versions" in not_checked(report(commit(tmp_path, {**VMS, **argocd("1.x")})))
+
+
+def test_a_recreate_comment_is_not_stale_before_or_at_its_promotion(tmp_path):
+    tagged(tmp_path, "v1", {**VMS, **argocd("v1")})
+    tagged(tmp_path, "v2", {"vms/db.yaml": "# vmgate: recreate\n" + OTHER_IMAGE["vms/db.yaml"]})
+    assert rows(tmp_path) == []
+    assert rows(write(tmp_path, argocd("v2"))) == []
+    assert rows(commit(tmp_path)) == [("stale-approval", "warning", "vms/db.yaml", "v2")]

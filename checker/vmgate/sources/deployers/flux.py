@@ -58,7 +58,7 @@ def flux_sources(factory: SourceFactory, declared: Declared) -> Applied:
     return at_revisions(
         factory,
         f'the {value["kind"]} "{fields.text(value, "metadata", "name")}"',
-        {path: flux_revision(fields.mapping(found.value, "spec"))},
+        {path: flux_revision(factory, fields.mapping(found.value, "spec"))},
         (declared.manifest.file, found.file),
         lambda reader: read(reader, declared),
     )
@@ -188,6 +188,7 @@ def release_sources(factory: SourceFactory, declared: Declared) -> Applied:
         release=_release_name(release),
         namespace=namespace,
         skips_schema=any(dig(spec, s, "disableSchemaValidation") for s in ("install", "upgrade")),
+        skips_crds=_skips_crds(spec),
         partial=recipe.partial or looks_up_objects(factory, folder),
         declaration=declared.declaration("spec"),
         omitted=tuple(omitted),
@@ -257,6 +258,12 @@ def _chart_of(factory: SourceFactory, declared: Declared) -> Object:
         found = find(factory, declared, "HelmChart", fields.text(reference, "name"))
         return fields.mapping(found and found.value, "spec")
     return fields.mapping(spec, "chart", "spec")
+
+
+def _skips_crds(spec: Object) -> bool:
+    """An upgrade skips them unless told otherwise. The older `skipCRDs` is no longer read."""
+    at_upgrade = fields.text(spec, "upgrade", "crds") or "Skip"
+    return fields.text(spec, "install", "crds") == at_upgrade == "Skip"
 
 
 def _release_name(name: str) -> str | None:

@@ -16,6 +16,14 @@ _FLUX_FIRST = ("CustomResourceDefinition", "Namespace", "ClusterRole")
 
 def unit_of(value: Object, source: Source) -> Unit | None:
     """The source's unit with the object's own options. None if it is never applied."""
+    unit, metadata = _with_own_options(value, source), value.get("metadata")
+    if unit and fields.text(metadata, "generateName") and not fields.text(metadata, "name"):
+        # Each create gives a new name, so no later request reaches the same object.
+        return unit._replace(create_only=True, force=False, recreates=False)
+    return unit
+
+
+def _with_own_options(value: Object, source: Source) -> Unit | None:
     unit = source.unit
     if unit.deployer == "argocd":
         return _for_argocd(value, source)

@@ -1,5 +1,6 @@
 """Reads what a deployer applies at the tag, commit or branch that it follows."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -10,7 +11,8 @@ from vmgate.sources.model import Source
 from vmgate.sources.tree.revisions import on_disk, revision_of
 from vmgate.values import Object
 
-_FLUX_REFS = ("commit", "name", "semver", "tag", "branch")  # the first that is set counts
+# The first that is set counts. Flux's manual puts semver before tag, but its code does not.
+_FLUX_REFS = ("commit", "name", "tag", "semver", "branch")
 _UNPROMOTED = " (not promoted)"
 
 
@@ -26,12 +28,16 @@ def argocd_revisions(factory: SourceFactory, application: Object) -> dict[str, s
     }
 
 
-def flux_revision(repository: Object) -> str:
+def flux_revision(factory: SourceFactory, repository: Object) -> str:
     """`repository` is the spec of a GitRepository."""
     ref = fields.mapping(repository, "ref")
     key = next((key for key in _FLUX_REFS if ref.get(key)), "")
-    # No ref has a space in its name, so a range is never taken for the tag that it resembles.
-    return f"semver {_name(ref[key])}" if key == "semver" else _name(ref.get(key))
+    name, clone = _name(ref.get(key)), factory.tree.revisions
+    if key == "semver":
+        return f"semver {name}"  # no ref has a space, so a range is never taken for a tag
+    if key == "branch" and not clone.is_this_tree(name) and clone.open(f"refs/tags/{name}"):
+        return f"refs/heads/{name}"  # the bare name would mean the tag
+    return f"refs/tags/{name}" if key == "tag" and clone.is_this_tree(name) else name
 
 
 def at_revisions(
@@ -87,6 +93,6 @@ def _name(value: Any) -> str:
 def _why_unknown(name: str) -> str:
     if not is_resolved(name):
         return "it has a placeholder"
-    if set(name) & set(" *^~<>=|"):
+    if re.search(r"[ *^~<>=|]|^v?\d+(\.\d+)?\.[xX]", name):
         return "vmgate does not resolve a range of versions"
     return "this clone does not have it (run `git fetch --tags origin`)"
