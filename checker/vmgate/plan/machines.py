@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 
+from vmgate.checkers.kubernetes.sync.live_options import left_over
 from vmgate.context import Context, Request, Verdict
 from vmgate.documents.secrets import secret_steps, without_keys
 from vmgate.engine import Workspace, verdict_for
@@ -46,7 +47,7 @@ def planned_machine(workspace: Workspace, context: Context, everything: bool) ->
     if machine.action == "unchanged" and not (machine.problems or everything):
         return None
     if machine.action == "create" and context.old:
-        machine = machine._replace(notes=[_why_created_again(context)])
+        machine = machine._replace(notes=[_why_created_again(context, verdict)])
     if machine.action == "change":
         with _as_far_as_known(context):
             changes = changes_of(context, rulebook, verdict.old)
@@ -90,7 +91,7 @@ def _named(context: Context, action: Action) -> Machine:
 
 def _action(context: Context, verdict: Verdict) -> Action:
     earlier, manifest = context.old, context.manifest
-    if _is_replaced(context):
+    if _is_replaced(context) or _is_forced_once_more(context, verdict):
         return "create"
     if earlier and earlier.manifest.value == manifest.value:
         return "create" if manifest.recreate and not earlier.manifest.recreate else "unchanged"
@@ -103,7 +104,14 @@ def _is_replaced(context: Context) -> bool:
     return fate.outcome == "replaced" and fate.is_certain
 
 
-def _why_created_again(context: Context) -> str:
+def _is_forced_once_more(context: Context, verdict: Verdict) -> bool:
+    live = left_over(context, verdict)
+    return live is not None and live.unit.recreates
+
+
+def _why_created_again(context: Context, verdict: Verdict) -> str:
+    if _is_forced_once_more(context, verdict):
+        return "Argo CD deletes the VM and creates it anew, by the live object's sync options"
     if _is_replaced(context):
         return "it is created anew once the VM of the base is deleted"
     if context.manifest.recreate:

@@ -1,0 +1,14 @@
+"""A VM that its deployer creates anew is never shown as changed in place."""
+
+from tests.support.gitops import application, vm
+from tests.support.in_process import run
+from tests.support.repos import commit, write
+
+
+def test_taking_force_and_replace_off_is_a_create(tmp_path):
+    forced = "annotations: {argocd.argoproj.io/sync-options: 'Force=true,Replace=true'}"
+    commit(tmp_path, {"app.yaml": application("path: vms"), "vms/web.yaml": vm(metadata=forced)})
+    plan = run(write(tmp_path, {"vms/web.yaml": vm()}), "plan").out
+    assert "+ create team-a/web" in plan
+    assert "by the live object's sync options" in plan
+    assert "1 to create, 0 to change" in plan
