@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks.fleet import write_fleet
+from benchmarks.fleet import CONFIG, write_fleet
 
 _SERVICE = """\
 apiVersion: vmoperator.vmware.com/v1alpha5
@@ -50,6 +50,26 @@ def with_patterns(repo: Path, count: int) -> None:
         file.write_text(file.read_text().replace("    denied:\n", f"    denied:\n{patterns}"))
 
 
+def with_paths_entries(repo: Path, count: int) -> None:
+    """One for each VM."""
+    files = [file.relative_to(repo).as_posix() for file in write_fleet(repo, count)]
+    entries = "".join(f"- {{match: [{file}], namespace: n-{i}}}\n" for i, file in enumerate(files))
+    (repo / ".vmgate.yaml").write_text(f"{CONFIG}paths:\n{entries}")
+
+
+def on_one_claim(repo: Path, count: int) -> None:
+    for file in in_one_namespace(repo, count):
+        file.write_text(file.read_text().replace(f"{file.stem}-data-0", "shared"))
+
+
+def with_one_name(repo: Path, count: int) -> None:
+    """Each file lies in a folder of its own, as those of environments do."""
+    for file in in_one_namespace(repo, count):
+        file.with_suffix("").mkdir()
+        (file.with_suffix("") / "vm.yaml").write_text(file.read_text().replace(file.stem, "web"))
+        file.unlink()
+
+
 # By title: the smaller size, and what writes a repo of a size.
 SHAPES: dict[str, tuple[int, Callable[[Path, int], object]]] = {
     "VMs": (10_000, write_fleet),
@@ -58,4 +78,7 @@ SHAPES: dict[str, tuple[int, Callable[[Path, int], object]]] = {
     "Volumes on each of 1,000 VMs": (20, with_volumes),
     "Services, each with its VM": (1000, with_services),
     "Patterns in each policy, 1,000 VMs": (100, with_patterns),
+    "Entries of `paths`, each with its VM": (1000, with_paths_entries),
+    "VMs on one claim": (1000, on_one_claim),
+    "Files with one VM name": (1000, with_one_name),
 }

@@ -1,7 +1,8 @@
 """Patterns in the syntax of .gitignore."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,6 +24,36 @@ class _Pattern(NamedTuple):
     regex: re.Pattern[str]
     negated: bool
     folders_only: bool
+
+
+class PatternLists:
+    """Finds which of many lists of patterns match a path, without trying them all.
+
+    Each pattern is filed under the rarest text that one of a path's names must start with.
+    """
+
+    def __init__(self, lists: Sequence[Sequence[str]]) -> None:
+        self._matchers = list(map(compile_patterns, lists))
+        needs = [(at, _starts(line)) for at, lines in enumerate(lists) for line in lines]
+        uses = Counter(start for _, starts in needs for start in starts)
+        self._by_start: defaultdict[str, set[int]] = defaultdict(set)
+        for at, starts in needs:
+            self._by_start[min(starts, key=uses.__getitem__, default="")].add(at)
+        self._lengths = set(map(len, self._by_start))
+
+    def matching(self, path: str) -> list[int]:
+        """Returns the positions of the lists that match, in order."""
+        starts = {f"{name}/"[:length] for name in path.split("/") for length in self._lengths}
+        candidates = {at for start in starts for at in self._by_start.get(start, ())}
+        return [at for at in sorted(candidates) if self._matchers[at](path)]
+
+
+def _starts(line: str) -> list[str]:
+    """Returns the plain start of each name in the pattern. That of a whole name ends in `/`."""
+    names = line.rstrip().removeprefix("!").removeprefix("./").split("/")
+    names[-1] += "*" * (line != line.rstrip())  # the space may be escaped
+    starts = (re.split(r"[*?\[\\\s]", f"{name}/")[0] for name in names if name)
+    return [start for start in starts if start]
 
 
 def compile_patterns(patterns: Iterable[str]) -> Callable[[str], bool]:

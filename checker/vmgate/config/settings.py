@@ -5,8 +5,8 @@ import os
 from functools import lru_cache
 from typing import Any
 
-from vmgate.config.model import Config, Selection, Settings
-from vmgate.config.patterns import compile_patterns
+from vmgate.config.model import Config, Override, Selection, Settings
+from vmgate.config.patterns import PatternLists
 
 Changes = tuple[tuple[str, Any], ...]
 
@@ -22,10 +22,27 @@ def settings_for(config: Config, path: str) -> Settings:
         return _layered(config.settings, (), config.flags)
     if os.path.isdir(path):
         relative = f"{relative}/*".lstrip("/")  # a folder goes with whatever is in it
-    layers = [
-        changes for patterns, changes in config.overrides if compile_patterns(patterns)(relative)
-    ]
-    return _layered(config.settings, tuple(layers), config.flags)
+    matching = _patterns_of(_Same(config.overrides)).matching(relative)
+    layers = tuple(config.overrides[at].changes for at in matching)
+    return _layered(config.settings, layers, config.flags)
+
+
+class _Same:
+    """A cache key that goes by identity, since hashing the entries would visit them all."""
+
+    def __init__(self, overrides: tuple[Override, ...]) -> None:
+        self.overrides = overrides
+
+    def __hash__(self) -> int:
+        return id(self.overrides)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.overrides is self.overrides
+
+
+@lru_cache(maxsize=8)
+def _patterns_of(entries: _Same) -> PatternLists:
+    return PatternLists([patterns for patterns, _ in entries.overrides])
 
 
 def _below(root: str, path: str) -> str | None:

@@ -9,7 +9,7 @@ from vmgate.conversion import HUB
 from vmgate.engine.results import Part
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Identity
-from vmgate.inventory.index import Key
+from vmgate.inventory.index import Definitions, Key
 from vmgate.inventory.ownership.model import Fate
 from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import Destination, LoadedSource, placeholders_of
@@ -129,17 +129,24 @@ def _in_base(
     """Finds where the base has the same object."""
     assert revision.base
     identity = source.entries[position][0]
-    definitions = revision.base.cluster(source.destination).inventory.at(identity)
-    candidates = [(s, at) for s, at in definitions if isinstance(s, LoadedSource)]
-    matches = [(s, at) for s, at in candidates if (s.unit, s.file) == (source.unit, source.file)]
+    earlier = revision.base.cluster(source.destination).inventory.definitions(identity)
+    matches = earlier.in_file(source.unit, source.file)
     if not matches:
-        # A definition that is still there is an alternative. One that is gone has moved here.
-        current = {(s.unit, s.file) for s, _ in view.definitions(identity)}
-        moved = [(s, at) for s, at in candidates if (s.unit, s.file) not in current]
-        matches = sorted(moved, key=lambda match: match[0].unit != source.unit)
+        moved = _moved(earlier, identity, view)
+        matches = moved.in_unit(source.unit or "") or moved.entries
     if (source, position) in matches:
         return source, position
-    return matches[0] if matches else None
+    return next(((s, at) for s, at in matches if isinstance(s, LoadedSource)), None)
+
+
+def _moved(earlier: Definitions, identity: Key, view: View) -> Definitions:
+    """A definition that is still there is an alternative. One that is gone has moved."""
+
+    def gone() -> Definitions:
+        current = {(s.unit, s.file) for s, _ in view.definitions(identity)}
+        return Definitions([e for e in earlier.in_tree if (e[0].unit, e[0].file) not in current])
+
+    return view.memoize(("moved", identity), gone) if len(earlier.in_tree) > 1 else gone()
 
 
 def _with_hub(kind: Kind) -> Mapping[str, Version]:

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, NamedTuple, Protocol
 
 from vmgate.findings import Location, NotChecked, Origin
 from vmgate.inventory.unread import Unread
+from vmgate.kinds import is_namespaced
 from vmgate.values import FieldPath, Object
 
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
@@ -46,6 +47,85 @@ class ObjectSource(Protocol):
 Definition = tuple[ObjectSource, int]
 
 
+class Definitions:
+    """The answer to one lookup. Thousands may ask for it, so each way to sort it is kept."""
+
+    def __init__(self, entries: Sequence[Definition]) -> None:
+        self.entries = entries
+        self.in_tree = [entry for entry in entries if entry[0].unit is not None]
+        self.live = [entry for entry in entries if entry[0].unit is None]
+        self._from_units: dict[str, Definitions] = {}
+        self._agreements: dict[int, bool] = {}
+
+    @cached_property
+    def identities(self) -> list[Key]:
+        return sorted({source.entries[position][0] for source, position in self.entries})
+
+    def in_unit(self, unit: str) -> Sequence[Definition]:
+        return self._below.get((unit, ""), ())
+
+    def in_file(self, unit: str | None, file: str) -> Sequence[Definition]:
+        return self._by_file.get((unit, file), ())
+
+    def seen_from(self, unit: str) -> "Definitions":
+        """Leaves out the namespaced objects of other units."""
+        if not self.entries:
+            return self
+        if unit not in self._from_units:
+            positions = sorted((*self._by_scope.get(unit, ()), *self._by_scope.get(None, ())))
+            self._from_units[unit] = Definitions([self.entries[at] for at in positions])
+        return self._from_units[unit]
+
+    def nearest(self, unit: str, file: str) -> Sequence[Definition]:
+        """Prefers the unit's own, and among those the ones closest to the file's folder."""
+        scope = unit if self.in_unit(unit) else None
+        folders = _folders(file)
+        for place in (f"{folders[-1]}.", *reversed(folders)):
+            if found := self._below.get((scope, place)):
+                return found
+        return self.live[-1:]  # of the cluster's own files, the last one given is the newest
+
+    def agree(self, nearest: Sequence[Definition]) -> bool:
+        """Says whether the definitions that `nearest` gave are all the same object."""
+        if len(nearest) == 1:
+            return True
+        if id(nearest) not in self._agreements:  # a longer list is one of `_below`, and so is kept
+            first, *others = (source.object(position) for source, position in nearest)
+            self._agreements[id(nearest)] = all(other == first for other in others)
+        return self._agreements[id(nearest)]
+
+    @cached_property
+    def _by_file(self) -> dict[tuple[str | None, str], list[Definition]]:
+        groups = defaultdict(list)
+        for entry in self.in_tree:
+            groups[entry[0].unit, entry[0].file].append(entry)
+        return groups
+
+    @cached_property
+    def _by_scope(self) -> dict[str | None, list[int]]:
+        groups = defaultdict(list)
+        for at, (source, position) in enumerate(self.entries):
+            is_own = is_namespaced(*source.entries[position][0][:2])
+            groups[source.unit if is_own else None].append(at)
+        return groups
+
+    @cached_property
+    def _below(self) -> dict[tuple[str | None, str], list[Definition]]:
+        """By unit, or None for any, and by place: `a/` is at any depth, `a/.` right in it."""
+        groups = defaultdict(list)
+        for entry in self.in_tree:
+            folders = _folders(entry[0].file)
+            for place in (*folders, f"{folders[-1]}."):
+                groups[entry[0].unit, place].append(entry)
+                groups[None, place].append(entry)
+        return groups
+
+
+def _folders(file: str) -> list[str]:
+    """The folders around a file, from the root down, each as the start of its files' paths."""
+    return ["", *(file[: at + 1] for at, char in enumerate(file) if char == "/")]
+
+
 class Coverage(NamedTuple):
     """Where an object that is not listed is known not to exist."""
 
@@ -77,6 +157,7 @@ class Inventory:
             for position, (identity, _) in enumerate(source.entries):
                 self._by_namespace[identity[2]].append((source, position))
         self._indexes: dict[str, dict[Key, list[Definition]]] = {}
+        self._definitions: dict[Key, Definitions] = {}
 
     def unread_with(self, kind: str) -> list[Unread]:
         """Gives the unread files that have the kind."""
@@ -90,6 +171,17 @@ class Inventory:
         if namespace not in self._indexes:
             self._indexes[namespace] = _index(self._by_namespace[namespace])
         return self._indexes[namespace].get(key, ())
+
+    def definitions(self, key: Key) -> Definitions:
+        """Gives the same as `at`, with the ways to search it."""
+        if len(entries := self.at(key)) < 2:  # the usual case is not worth the memory
+            return Definitions(entries) if entries else _NONE
+        if key not in self._definitions:
+            self._definitions[key] = Definitions(entries)
+        return self._definitions[key]
+
+
+_NONE = Definitions(())
 
 
 def _index(entries: Iterable[Definition]) -> dict[Key, list[Definition]]:

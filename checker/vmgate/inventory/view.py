@@ -1,13 +1,20 @@
 """The inventory as one object sees it. Every lookup is recorded, misses too."""
 
-import posixpath
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
-from vmgate.inventory.index import UNREAD, Coverage, Definition, Inventory, Key, none_unread
+from vmgate.inventory.index import (
+    UNREAD,
+    Coverage,
+    Definition,
+    Definitions,
+    Inventory,
+    Key,
+    none_unread,
+)
 from vmgate.kinds import is_namespaced, resolve
 from vmgate.values import Object
 
@@ -108,8 +115,12 @@ class View:
 
     def marked(self, unique_key: str) -> list[Object]:
         """Gives the VMs of this namespace that have a unique key, such as `claim/NAME`."""
+        return list(self.each_marked(unique_key))
+
+    def each_marked(self, unique_key: str) -> Iterator[Object]:
+        """Gives the same one by one, so that only those that are taken are loaded and recorded."""
         # An alternative definition has a say even if it lacks the mark, so each lookup is kept.
-        return _loaded(self._identities((self.namespace, unique_key)), self._certain)
+        return filter(None, map(self._certain, self._identities((self.namespace, unique_key))))
 
     def is_indexed(self, key: Key) -> bool:
         """Says whether any object is in a listing, or has a mark. It loads none of them."""
@@ -120,7 +131,7 @@ class View:
         self.lookups.add(key := (self.namespace, unique_key))
         if len(self._inventory.at(key)) < 2:
             return False
-        return len({source.entries[i][0] for source, i in self._entries(key)}) > 1
+        return len(self._identities(key)) > 1
 
     def was_removed(self, kind: str, name: str) -> bool:
         """Says whether the change removes this object."""
@@ -140,9 +151,16 @@ class View:
         view.lookups, view.not_checked = self.lookups, self.not_checked
         return view
 
-    def definitions(self, identity: Key) -> list[Definition]:
+    def definitions(self, identity: Key) -> Sequence[Definition]:
         """Every place in the checked tree that defines the object."""
-        return [entry for entry in self._entries(identity) if entry[0].unit is not None]
+        return self._found(identity).in_tree
+
+    def applied_together(self, identity: Key) -> Sequence[Definition]:
+        """The definitions in this object's unit, or in its file if that is a loose one."""
+        if len(entries := self._entries(identity)) < 2:
+            return entries
+        found = self._found(identity)
+        return found.in_unit(self._unit) if self._unit else found.in_file("", self._file)
 
     def every_definition(self, kind: str) -> list[Definition]:
         """Every definition of an object of the kind, with alternatives and live objects."""
@@ -152,19 +170,22 @@ class View:
 
     def live(self, identity: Key) -> Object | None:
         """The object as the cluster's own files have it."""
-        entries = [entry for entry in self._entries(identity) if entry[0].unit is None]
-        return entries[-1][0].object(entries[-1][1]) if entries else None
+        entries = self._entries(identity)
+        for source, position in self._found(identity).live[-1:] if len(entries) > 1 else entries:
+            if source.unit is None:
+                return source.object(position)
+        return None
 
     def source_of(self, identity: Key) -> Definition | None:
         """The definition that a lookup from here finds."""
-        return next(iter(self._nearest(self._entries(identity))), None)
+        return next(iter(self._nearest(identity)), None)
 
     def alternatives(self, identity: Key) -> Sequence[Definition]:
         """The definitions that are equally close to this object, unless the change removes it."""
         entries = self._entries(identity)
         if identity in self._inventory.removed:
             return ()
-        return self._nearest(entries) if len(entries) > 1 else entries
+        return self._nearest(identity) if len(entries) > 1 else entries
 
     def memoize(self, topic: Hashable, compute: Callable[[], T]) -> T:
         """Work out something from lookups once for the namespace, or else once for the folder."""
@@ -225,20 +246,19 @@ class View:
 
     def _entries(self, key: Key) -> Sequence[Definition]:
         self.lookups.add(key)
-        entries = self._inventory.at(key)
-        if self.namespace or not entries:
-            return entries
+        return self._inventory.at(key) if self.namespace else self._found(key).entries
+
+    def _found(self, key: Key) -> Definitions:
+        self.lookups.add(key)
+        found = self._inventory.definitions(key)
+        if self.namespace or not found.entries:
+            return found
         # Two units that name no namespace may well go to different ones.
         self._is_local = True
-        return [
-            (source, position)
-            for source, position in entries
-            if source.unit in (self._unit, None)
-            or not is_namespaced(*source.entries[position][0][:2])
-        ]
+        return found.seen_from(self._unit)
 
     def _identities(self, key: Key) -> list[Key]:
-        return sorted({source.entries[i][0] for source, i in self._entries(key)})
+        return self._found(key).identities
 
     def _objects(self, listing: Key, load: Callable[[Key], Object | None]) -> list[Object]:
         identities = self._identities(listing)
@@ -260,30 +280,22 @@ class View:
             return None
         if len(entries) == 1:
             return entries[0][0].object(entries[0][1])
-        chosen, *others = [source.object(position) for source, position in self._nearest(entries)]
-        if any(other != chosen for other in others):
+        found, nearest = self._found(identity), self._nearest(identity)
+        if not found.agree(nearest):
             raise Unknown(f"{identity[1]} objects", _AMBIGUOUS)
+        chosen = nearest[0][0].object(nearest[0][1])
         # Git says what the object will be, and only the cluster can tell its status.
-        for source, position in entries:
-            if source.unit is None and "status" in (live := source.object(position)):
+        for source, position in found.live:
+            if "status" in (live := source.object(position)):
                 return {**chosen, "status": live["status"]}
         return chosen
 
-    def _nearest(self, entries: Sequence[Definition]) -> list[Definition]:
+    def _nearest(self, identity: Key) -> Sequence[Definition]:
         """Definitions of one object are alternatives, and the closest to this object counts."""
         self._is_local = True
-        folders = self._file.split("/")[:-1]
-
-        def distance(entry: Definition) -> tuple[int, ...]:
-            source = entry[0]
-            theirs = source.file.split("/")[:-1]
-            shared = len(posixpath.commonprefix([folders, theirs]))
-            return source.unit is None, source.unit != self._unit, -shared, theirs != folders
-
-        least = min(map(distance, entries), default=None)
-        nearest = [entry for entry in entries if distance(entry) == least]
-        # Of the cluster's own files, the last one given is the newest.
-        return nearest[-1:] if least and least[0] else nearest
+        if len(entries := self._entries(identity)) < 2:
+            return entries
+        return self._found(identity).nearest(self._unit, self._file)
 
 
 def _loaded(identities: Sequence[Key], load: Callable[[Key], Object | None]) -> list[Object]:

@@ -16,7 +16,7 @@ from vmgate.values import FieldPath, dig
 
 def defined_twice(context: Context) -> Iterator[Fault]:
     """Loose files are alternatives; a file or a unit is applied as a whole."""
-    definitions = context.inventory.definitions(context.identity)
+    definitions = context.inventory.applied_together(context.identity)
     if len(definitions) < 2 or not context.identity.name:
         return
     for source, position in definitions:

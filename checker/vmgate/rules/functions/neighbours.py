@@ -137,8 +137,7 @@ def _lacks_claim(vm: VMFacts, volume: Object) -> bool:
 
 def _other_user(cluster: View, unique_key: str, name: str) -> Object | None:
     """Gives a VM other than the named one that has the unique key, or null."""
-    users = cluster.memoize(unique_key, lambda: cluster.marked(unique_key))
-    return next((vm for vm in users if _name(vm) != name), None)
+    return next((vm for vm in cluster.each_marked(unique_key) if _name(vm) != name), None)
 
 
 def _interface_keys(interface: Object) -> Iterator[tuple[str, str]]:
