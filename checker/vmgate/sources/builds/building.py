@@ -1,10 +1,12 @@
 """Builds an overlay or a chart. A failure becomes a fault, or is listed as not checked."""
 
 import os
+import re
 
 from vmgate import fields
 from vmgate.findings import Fault, Location, NotChecked
 from vmgate.sources.builds import helm, kustomize
+from vmgate.sources.builds.limits import require_within_limits
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading.finishing import finish
@@ -27,6 +29,7 @@ def _build(source: Source, tree: Tree) -> Loaded:
     what = f"the {noun} {source.path or '.'}"
     try:
         if isinstance(recipe, HelmRecipe):
+            require_within_limits(_parsed_by_helm(source, recipe), parsed)
             loaded, text = helm.render(source, recipe, parsed)
         else:
             loaded, text = kustomize.render(source, recipe, parsed)
@@ -49,6 +52,12 @@ def _build(source: Source, tree: Tree) -> Loaded:
         return unbuilt._replace(not_checked=(NotChecked(what, why),))
     fault = fault._replace(stage="read")
     return unbuilt._replace(faults=(FileFault(fault, place or _top_of(source, recipe, parsed)),))
+
+
+def _parsed_by_helm(source: Source, recipe: HelmRecipe) -> list[str]:
+    """A chart's other files may hold anything."""
+    own = re.compile(r"(?:^|/)(?:Chart|values|templates/.*)\.ya?ml$")
+    return [*filter(own.search, source.inputs), *(each.file for each in recipe.values if each.file)]
 
 
 def _top_of(source: Source, recipe: Recipe, parsed: ParsedFiles) -> Location:

@@ -7,6 +7,7 @@ from vmgate import documents, fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.kustomization import GENERATORS, Closure, Layer, layer_in, top_layers
+from vmgate.sources.builds.limits import require_within_limits
 from vmgate.sources.builds.origins import with_origins
 from vmgate.sources.builds.partial import without_gaps
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
@@ -39,6 +40,7 @@ def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tupl
     for path in closure.resources:
         if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
+    require_within_limits(_parsed_files(closure), parsed)
     try:
         output = _run(source.path, recipe, closure, parsed)
     except BuildFailed as failure:

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -13,6 +14,7 @@ from vmgate.findings import Location
 from vmgate.sources.tree.files import Tree
 
 _SECONDS = 120
+_MEMORY_MIB = 2048
 _SETTINGS_FOLDERS = (
     *("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS"),
     *("KUBECONFIG", "KUSTOMIZE_PLUGIN_HOME"),
@@ -64,22 +66,31 @@ class ScratchFolder:
         environment = {k: v for k, v in os.environ.items() if not k.startswith(("HELM_", "GIT_"))}
         environment |= dict.fromkeys(_SETTINGS_FOLDERS, nowhere)
         environment["GIT_ALLOW_PROTOCOL"] = ""  # in case a remote base went unnoticed
+        environment["GOMEMLIMIT"] = f"{_MEMORY_MIB * 3 // 4}MiB"  # Go then collects in time
         try:
-            done = subprocess.run(
+            process = subprocess.Popen(
                 command,
                 cwd=self.tree.root,
                 env=environment,
                 stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=_SECONDS,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
             )
-        except subprocess.TimeoutExpired as error:
-            raise BuildFailed(f"it did not finish in {_SECONDS} seconds") from error
         except OSError as error:
             raise BuildFailed(f"cannot run {command[0]}: {error.strerror}") from error
-        if done.returncode:
-            raise BuildFailed(self._error_message(done.stderr) or f"exit code {done.returncode}")
-        return done.stdout
+        with process:
+            try:
+                _bound_memory(process.pid)
+                stdout, stderr = process.communicate(timeout=_SECONDS)
+            except subprocess.TimeoutExpired as error:
+                raise BuildFailed(f"it did not finish in {_SECONDS} seconds") from error
+            finally:
+                process.kill()
+        if not process.returncode:
+            return stdout
+        if re.search(rb"(?m)^fatal error: .*(?:out of|cannot allocate) memory", stderr):
+            raise BuildFailed(f"it needs more than {_MEMORY_MIB} MiB of memory")
+        raise BuildFailed(self._error_message(stderr) or f"exit code {process.returncode}")
 
     def _error_message(self, stderr: bytes) -> str:
         text = stderr.decode(errors="replace")
@@ -93,6 +104,15 @@ class ScratchFolder:
                 break
             kept.append(line.strip())
         return " ".join(kept).strip()
+
+
+def _bound_memory(pid: int) -> None:
+    """Bounds the data, not the address space, of which Go reserves far more than it uses."""
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(OSError):  # it has ended, or has a lower bound already
+            resource.prlimit(pid, resource.RLIMIT_DATA, (_MEMORY_MIB << 20,) * 2)
 
 
 @contextlib.contextmanager
