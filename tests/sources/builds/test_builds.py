@@ -54,7 +54,12 @@ def programs():
         (OVERLAY, "base/vm.yaml", "a: b: c", {"build-failed"}),
         (OVERLAY, "base/kustomization.yaml", "resources: [vm.yaml", {"build-failed"}),
         (OVERLAY, "prod/kustomization.yaml", "resource: [../base]", {"build-failed"}),
-        (OVERLAY, "prod/kustomization.yaml", "resources: ['https://git.invalid/x']", set()),
+        (
+            OVERLAY,
+            "prod/kustomization.yaml",
+            "resources: ['https://git.invalid/x']",
+            {"vm-removed"},
+        ),
         (RELEASE, "chart/templates/vm.yaml", "{{ if", {"build-failed"}),
     ],
 )

@@ -86,7 +86,7 @@ class ObjectFates:
             if later.id in holders or self._is_left_alone(later, identity):
                 return KEPT
             is_unread = self._is_perhaps_unread(source)
-            if is_unread and not _is_unread(source):
+            if is_unread and not _is_unread(source) and not self._is_built_in_part(later):
                 return KEPT  # the change broke the source, which is reported as that
             if is_unread:
                 doubt = f"it is not in a part of {source.file} that vmgate does not read"
@@ -128,6 +128,13 @@ class ObjectFates:
                 (i.kind, i.name) for each in loaded for i in each.unapplied
             }
         return (identity[1], identity[3]) in self._unapplied[owner.id]
+
+    def _is_built_in_part(self, owner: Owner) -> bool:
+        """A part that a build leaves out is no finding, so nothing else tells of a removal."""
+        changed = [s for s in self._by_owner.get(owner.id, []) if s in self._changed]
+        return any(s.description.gaps for s in changed) and not any(
+            s.load().faults for s in changed
+        )
 
     def _is_dropped(self, source: LoadedSource, identity: Key) -> bool:
         folder = _folder(source)
@@ -212,7 +219,8 @@ def _is_misspelt(manifest: Manifest) -> bool:
 
 def _is_nameless(manifest: Manifest) -> bool:
     """Says whether there is no telling which object this is."""
-    paths = ("apiVersion",), ("kind",), ("metadata", "name")
+    is_generated = fields.text(manifest.value, "metadata", "generateName")
+    paths = ("apiVersion",), ("kind",), ("metadata", "generateName" if is_generated else "name")
     is_named = all(fields.text(manifest.value, *path) for path in paths)
     is_open = not {paths[-1], ("metadata", "namespace")}.isdisjoint(manifest.placeholders)
     return not manifest.identity and (is_open or not is_named)
