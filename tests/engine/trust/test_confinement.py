@@ -1,6 +1,7 @@
 """A change cannot make the config lead out of the repo."""
 
 import os
+import shutil
 
 import pytest
 
@@ -73,3 +74,12 @@ def test_an_old_link_cannot_be_newly_named(repo):
     (repo / "live").symlink_to("../outside.yaml")
     commit(repo)
     assert is_refused(write(repo, {".vmgate.yaml": f"{CONFIG}cluster: {{files: [live]}}"}))
+
+
+def test_a_new_link_is_not_followed_for_the_bases_config_either(repo):
+    commit(repo, {".vmgate.yaml": f"{CONFIG}cluster: {{files: [live]}}", "live/zone.yaml": ZONE})
+    write(repo.parent, {"elsewhere/zone.yaml": ZONE})
+    shutil.rmtree(repo / "live")
+    (repo / "live").symlink_to("../elsewhere")
+    done = run(write(repo, {".vmgate.yaml": CONFIG}), "check")
+    assert "what this change hides is not known" in done.out

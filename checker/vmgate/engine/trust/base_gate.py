@@ -59,8 +59,10 @@ def names_in(base: BaseTree, path: str) -> dict[str, str]:
 
 def name_of(base: BaseTree, path: str) -> str:
     """A link stands for its target, unless the change made or altered the link."""
-    if encloses(base.root, path) and (name := from_root(base.root, path)) in base.changed:
-        return name
+    if encloses(base.root, path):
+        name = from_root(base.root, path)
+        if name in base.changed or base.is_folder(name):
+            return name
     return base.path_of(path)
 
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from vmgate.config.model import Config
 from vmgate.engine.trust.base_gate import BaseGate, name_of, named_paths
 from vmgate.errors import UsageError
-from vmgate.folders import ANY_EXTENSION, files_below
+from vmgate.folders import ANY_EXTENSION, files_below, is_in_git_folder
 from vmgate.sources import BaseTree, Tree
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.sources.tree import git
 from vmgate.sources.tree.files import encloses, from_root
 
 _WAY_OUT = "move the file into the repo, or give it or the config by a flag"
+_TO_SPACES = bytes.maketrans(b"[]{},\"'", b"       ")
 
 
 def confine(config: Config, gate: BaseGate, tree: Tree, base: BaseTree) -> None:
@@ -45,19 +46,17 @@ def _written_paths(config: Config) -> Iterator[str]:
 def _is_outside(root: str, path: str) -> bool:
     """Git's own folder is no part of the repo, and may hold credentials."""
     real = os.path.realpath(path)
-    return not encloses(root, real) or ".git" in from_root(root, real).lower().split("/")
+    return not encloses(root, real) or is_in_git_folder(real, root)
 
 
 def _base_had(path: str, gate: BaseGate, base: BaseTree) -> bool:
+    """Of a config that cannot be read, any word may be a path."""
     earlier = gate.config
     if gate.is_unreadable and earlier.file:
         words = base.read(name_of(base, earlier.file)).translate(_TO_SPACES).split()
         folder = os.path.dirname(earlier.file)
         return path in {os.path.normpath(os.path.join(folder, os.fsdecode(w))) for w in words}
     return path in _written_paths(earlier)
-
-
-_TO_SPACES = bytes.maketrans(b"[]{},\"'", b"       ")
 
 
 def _new_link(file: str, named: str, gate: BaseGate, tree: Tree, base: BaseTree) -> str | None:

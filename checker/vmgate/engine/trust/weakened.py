@@ -10,6 +10,7 @@ from vmgate.engine.options import Options
 from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.suppress import suppress
 from vmgate.engine.trust.base_gate import BaseGate, name_of
+from vmgate.engine.trust.confinement import confine
 from vmgate.engine.trust.new_comments import new_comments
 from vmgate.engine.trust.restoring import restored
 from vmgate.engine.workspace import Workspace
@@ -64,6 +65,8 @@ def _under_base_gate(
     assert workspace.base_tree
     if gate.is_unreadable:
         raise UsageError("the base's config cannot be read")
+    # The change may have put a link where only the base's config still leads.
+    confine(gate.config, gate, workspace.tree, workspace.base_tree)
     options = workspace.options
     with restored(gate, workspace.tree, workspace.base_tree) as (config, folder):
         if not gate.edited_configs and gate.edited_paths == (gate.config.baseline,):
