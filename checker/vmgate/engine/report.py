@@ -38,6 +38,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
     skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
     not_checked = Counter(result.not_checked)
     not_checked.update(dict.fromkeys(unseen_in_git(workspace), 0))
+    not_checked.update(workspace.revision.unknown_fates())
     return Report(
         findings=tuple(findings),
         not_checked=tuple(sorted((NotChecked(*what), n) for what, n in not_checked.items())),

@@ -207,6 +207,14 @@ class Revision:
             return {at: fate._replace(assumes=fate.assumes or doubt) for at, fate in fates.items()}
         return fates
 
+    def unknown_fates(self) -> list[NotChecked]:
+        base = self.base
+        if not base or self.owners == base.owners or self.is_incomplete:
+            return []
+        from vmgate.inventory.ownership.objects import ObjectFates
+
+        return list(ObjectFates((base.sources, self.sources), (base.owners, self.owners)).unknown())
+
     def fate_of(self, destination: Destination, identity: Key) -> Fate:
         """Of several definitions of the object, the one that fares worst counts."""
         return self._worst_fates.get((destination, identity), KEPT)

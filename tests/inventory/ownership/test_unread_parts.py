@@ -1,6 +1,6 @@
 """What vmgate cannot name or build in a change does not hide a removal beside it."""
 
-from tests.support.gitops import application, vm
+from tests.support.gitops import CHART, application, not_checked, release, vm
 from tests.support.in_process import report
 from tests.support.programs import require
 from tests.support.repos import commit, write
@@ -28,3 +28,11 @@ def test_a_generated_name_is_never_that_of_a_removed_vm(tmp_path):
     replace = "annotations: {argocd.argoproj.io/sync-options: Replace=true}"
     generated = vm("db-", metadata=replace).replace("  name:", "  generateName:")
     assert removed(write(commit(tmp_path, BASE), {"vms/db.yaml": generated})) == [("db", "error")]
+
+
+def test_removing_a_release_that_cannot_be_built_is_not_checked(tmp_path):
+    commit(tmp_path, {**CHART, "release.yaml": release("postRenderers: [{kustomize: {}}]")})
+    listed = 'whether the HelmRelease "pool" deletes its VMs'
+    assert listed not in not_checked(report(tmp_path))
+    (tmp_path / "release.yaml").unlink()
+    assert listed in not_checked(report(tmp_path))

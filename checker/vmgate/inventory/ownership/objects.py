@@ -7,6 +7,7 @@ from functools import cached_property
 from vmgate import fields
 from vmgate.apiserver.crds.catalog import bundled
 from vmgate.apiserver.crds.recognise import unrecognised
+from vmgate.findings import NotChecked
 from vmgate.inventory.index import Key
 from vmgate.inventory.ownership.model import KEPT, Fate
 from vmgate.inventory.ownership.succession import Owned, Succession
@@ -54,6 +55,22 @@ class ObjectFates:
                     )
                     if fate.outcome != "kept":
                         yield (source, position), fate
+
+    def unknown(self) -> Iterator[NotChecked]:
+        """Gives the owners that may delete objects of the base which vmgate could not build."""
+        for source in self._before:
+            owner = source.description.owner
+            is_unbuilt = (
+                source.is_built and source.description.holds == "ours" and not source.entries
+            )
+            if (
+                owner
+                and is_unbuilt
+                and not self._succession.carries_on(owner)
+                and _is_unread(source)
+            ):
+                why = f"it is removed or altered, and the base's {source.file} cannot be built"
+                yield NotChecked(f"whether {owner.title} deletes its VMs", why)
 
     def _loose(self, source: LoadedSource, identity: Key) -> Fate:
         """A deployer that now applies the file may well add a cluster and a namespace."""
