@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from vmgate.config.model import Selection
-from vmgate.engine import Options
+from vmgate.engine import Options, Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import Finding, Report
 from vmgate.fix.account import account
@@ -31,9 +31,8 @@ class _State(NamedTuple):
     drafts: Drafts
     last_check: Recheck  # the strictest check of them
     kept: tuple[Proposal, ...] = ()
-    pending_errors: tuple[
-        Trouble, ...
-    ] = ()  # new errors that were let in because they have a fix too
+    # New errors that were let in because they have a fix too.
+    pending_errors: tuple[Trouble, ...] = ()
 
 
 def mend(options: Options, *, unsafe: bool) -> Mended:
@@ -88,7 +87,7 @@ class _Mender:
         self.first = first
         self.unsafe = unsafe
         self.options = first.workspace.options
-        self.strict = _strictest(self.options, sees_all="" in first.workspace.selected.prefixes)
+        self.strict = _strictest(first.workspace)
         self.is_strict = self.strict == self.options
         self.troubled: dict[object, Trouble] = {}  # the last one of each proposal, by its key
 
@@ -167,14 +166,18 @@ class _Mender:
         return bool(trouble.suspects and trouble.remedy and (trouble.remedy.safe or self.unsafe))
 
 
-def _strictest(options: Options, *, sees_all: bool) -> Options:
+def _strictest(workspace: Workspace) -> Options:
     """Whatever narrows the report must not hide an error that a fix makes."""
+    options, gate = workspace.options, workspace.base_gate
     flags = dict(options.config.flags)
     if rules := flags.get("rules"):
         flags["rules"] = Selection(enable=rules.enable + rules.select)
     config = options.config._replace(flags=tuple(flags.items()), baseline=None)
     return options._replace(
-        config=config, new_only=False, everywhere=not sees_all, compares_gates=False
+        config=config,
+        new_only=False,
+        everywhere="" not in workspace.selected.prefixes,
+        compares_gates=options.compares_gates and not (gate and gate.is_edited),
     )
 
 
