@@ -66,7 +66,7 @@ NEWCOMERS = {
     "a6": (vm("v1alpha6"), "latest", "unserved-version"),
     "group": (obj("v1alpha4", "VirtualMachineGroup", {}), "9.0", "unknown-kind"),
     "policy": (POLICY, "latest", "unknown-kind"),
-    "member": (vm("v1alpha2", groupName="group"), "9.1.0", "unknown-field"),
+    "member": (vm("v1alpha2", groupName="another"), "9.1.0", "unknown-field"),
 }
 
 

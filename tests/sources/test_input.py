@@ -72,11 +72,15 @@ def test_broken_yaml_that_is_not_ours_is_only_listed(tmp_path):
     assert (spots(report), skipped(report)) == ([("syntax-error", "ours.yaml", 9)], ["theirs.yaml"])
 
 
-def test_a_pasted_character_that_is_admitted_is_a_warning(tmp_path):
+def test_a_pasted_character_is_a_warning_unless_an_error_names_it(tmp_path):
     prose = "annotations: {note: \u201cso they say\u201d}"
-    pasted = vm(metadata=prose, class_name="\u201csmall\u201d").replace("gold", "gold\xa0")
+    pasted = vm(metadata=prose).replace("ubuntu", "\u201cubuntu\u201d").replace("gold", "gold\xa0")
     report = check(write(tmp_path, {**CONFIG, "vm.yaml": pasted}))
-    assert spots(report) == [("lookalike-character", "vm.yaml", line) for line in (7, 9)]
+    assert spots(report) == [
+        ("lookalike-character", "vm.yaml", 8),
+        ("impossible-name", "vm.yaml", 9),
+    ]
+    assert "non-breaking space" in report["findings"][1]["message"]
 
 
 def test_past_a_limit_the_other_files_are_still_checked(tmp_path):
