@@ -79,7 +79,7 @@ def test_the_config_beats_the_application(tmp_path):
 @pytest.mark.parametrize("source", ["path: elsewhere", "chart: x", "path: vms, plugin: {name: x}"])
 def test_other_sources_are_listed(tmp_path, source):
     report = checked(tmp_path, source)
-    assert not_checked(report).count('the Application "vms":') == 1
+    assert [e["what"] for e in report["not_checked"]].count('the Application "vms"') == 1
     assert ("vms",) not in probed(report, "unit")
 
 
