@@ -76,6 +76,9 @@ runs:
         elif [ "$GITHUB_EVENT_NAME" = push ] && [ "$GITHUB_REF" = "refs/heads/$branch" ]; then
           # The first push has no earlier commit, and a forced one may have dropped it.
           if has "$BEFORE"; then base="$BEFORE"; else base=none; fi
+          if [ "$base" = none ] && [ -n "${BEFORE//0/}" ]; then
+            echo "::warning title=base-not-found::Updates were not checked: the commit before the push is gone. To check them, run git fetch origin $BEFORE in an earlier step."
+          fi
         else
           base="refs/remotes/origin/$branch"
           has "$base" || git fetch --quiet --no-tags origin "+refs/heads/$branch:$base"

@@ -25,7 +25,12 @@ vmgate:
         # Only a push has an earlier commit, and a forced one may have dropped it.
         base="$CI_COMMIT_BEFORE_SHA"
         [ "$CI_PIPELINE_SOURCE" = push ] || base=HEAD
-        git rev-parse --quiet --verify "$base^{commit}" > /dev/null || base=none
+        if ! git rev-parse --quiet --verify "$base^{commit}" > /dev/null; then
+          case "$base" in *[1-9a-f]*)
+            echo "warning: updates were not checked, since the commit before the push is gone; to check them, run git fetch origin $base first" >&2
+          esac
+          base=none
+        fi
       fi
       set -f
       vmgate check --base "$base" --color always --format text \

@@ -133,5 +133,8 @@ def test_the_base_of_other_events(job, tmp_path):
     assert job.base(**push | {"GITHUB_REF": "refs/heads/topic"}) == "refs/remotes/origin/main"
     job.context["github.event.before"] = "0" * 40
     assert job.base(**push) == "none"
+    assert "::warning" not in job.run("base", **push).stdout
+    job.context["github.event.before"] = "a" * 40
+    assert "::warning title=base-not-found::" in job.run("base", **push).stdout
     job.context["github.event.merge_group.base_sha"] = earlier
     assert job.base(GITHUB_EVENT_NAME="merge_group") == earlier

@@ -54,5 +54,11 @@ def test_the_default_branch(repo, source, before, errors):
     assert (done.returncode, done.stdout.count("error[")) == (bool(errors), errors), done.stderr
 
 
+@pytest.mark.parametrize(("before", "warns"), [("a" * 40, True), (NO_COMMIT, False)])
+def test_a_commit_that_is_gone_gives_a_warning(repo, before, warns):
+    done = run(repo, JOB["script"], CI_PIPELINE_SOURCE="push", CI_COMMIT_BEFORE_SHA=before)
+    assert ("updates were not checked" in done.stderr) == warns
+
+
 def test_an_unset_source_is_named(repo):
     assert "VMGATE_REPO: set it to" in run(repo, JOB["before_script"]).stderr

@@ -63,7 +63,7 @@ def test_a_clean_commit_gets_one_line_whatever_is_old_or_not_staged(repo):
     assert done.returncode == 0, done.stdout
     line = done.stdout.partition("- duration:")[2].split("\n\n")[1]
     assert line.startswith("no errors or warnings; 3 objects checked")
-    assert line.endswith("1 pre-existing")
+    assert "1 pre-existing; target " in line
     assert "\n" not in line
 
 

@@ -79,17 +79,17 @@ def _head(tree: Tree, why: str = "", remedy: str = "") -> UsedBase:
 def _without_git(root: str) -> UsedBase:
     if not git.work_tree(root):
         return UsedBase()
+    why, remedy = "Git cannot list the files", "run `git status`, and mend what it reports"
     try:
         git.ask(root, "ls-files", "--", ".git")
     except git.GitError as error:
-        remedy = "run `git status`, and mend what it reports"
+        why = str(error).removeprefix("fatal: ")
         if isinstance(error.__cause__, OSError):
             remedy = "install Git and put it on PATH"
         elif "safe.directory" in error.details:
             command = f"git config --global --add safe.directory {shlex.quote(root)}"
             remedy = f"if you trust the folder, run `{command}`"
-        return UsedBase(lost=str(error).removeprefix("fatal: "), remedy=remedy)
-    return UsedBase()
+    return UsedBase(lost=why, remedy=remedy)
 
 
 def _without_default_branch(tree: Tree, name: str) -> UsedBase:
