@@ -45,11 +45,6 @@ def test_a_staged_build_lacks_the_file_that_was_not_added(repo):
     assert run(repo, "check", "--staged").code == 1
 
 
-def test_a_config_with_unstaged_edits_is_named(repo):
-    write(repo, {".vmgate.yaml": "target: latest\n"})
-    assert "the staged form of .vmgate.yaml" in run(repo, "check", "--staged").out
-
-
 def test_fix_leaves_a_file_with_unstaged_edits_alone(repo):
     slip = "  powerState: poweredon\n"
     git(write(repo, {"web.yaml": WEB + slip, "far/db.yaml": DB + slip}), "add", ".")
@@ -152,6 +147,21 @@ def test_a_pushed_topic_is_compared_with_the_deployed_branch(repo, push):
     git(repo, "switch", "main")
     git(write(repo, {"staged.yaml": WEB + "  powerState: Sideways\n"}), "add", ".")
     assert push("topic") == ""
+
+
+@pytest.mark.slow
+def test_a_push_is_judged_by_its_own_config_and_its_bases(repo, push):
+    ignoring = CONFIG[".vmgate.yaml"] + "rules: {ignore: [storage-class-changed]}\n"
+    strict = CONFIG[".vmgate.yaml"] + "rules: {severity: {gate-weakened: error}}\n"
+    commit(repo, {".vmgate.yaml": strict})
+    assert push("main") == ""
+    git(repo, "switch", "--create", "plain")
+    commit(repo, {"web.yaml": MOVED})
+    git(repo, "switch", "--create", "hiding")
+    commit(repo, {".vmgate.yaml": ignoring})
+    assert "error[storage-class-changed]: " in push("plain")
+    git(repo, "switch", "main")
+    assert "error[gate-weakened]" in push("hiding")
 
 
 @pytest.mark.slow

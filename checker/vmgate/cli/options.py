@@ -70,9 +70,10 @@ def taking_engine_options(command: Command) -> Command:
     ) -> int | None:
         if base == "":
             raise UsageError("--base is empty; give a Git ref, a folder or `none`")
-        with progress_line() as progress:
+        paths = paths or (".",)
+        with progress_line() as progress, engine.staged_gate(paths, staged=staged):
             options = engine.Options(
-                paths=paths or (".",),
+                paths=paths,
                 config=_take_config(others),
                 base=None if base == "none" else base,
                 default_base=base is None,
@@ -82,6 +83,8 @@ def taking_engine_options(command: Command) -> Command:
                 jobs=None if jobs is None else _processes(jobs),
                 progress=progress,
             )
+            if staged:
+                engine.require_staged(options.config)
             return command(options, **others)
 
     return with_options

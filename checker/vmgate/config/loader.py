@@ -11,7 +11,7 @@ from vmgate.config.mistakes import Mistake, mistakes
 from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
-from vmgate.folders import open_named
+from vmgate.folders import is_named_file, open_named
 from vmgate.releases import release_named
 from vmgate.values import FieldPath, Object, dig, put, spell
 
@@ -59,7 +59,7 @@ def from_content(file: str, content: bytes | None, flags: tuple[tuple[str, Any],
     )
 
 
-def find(start: str, exists: Callable[[str], bool] = os.path.lexists) -> str | None:
+def find(start: str, exists: Callable[[str], bool] = is_named_file) -> str | None:
     folder = os.path.abspath(start)
     while True:
         paths = [os.path.join(folder, name) for name in CONFIG_NAMES]
@@ -90,10 +90,11 @@ def _checked(file: str, content: bytes | None) -> Object:
 def _read(file: str) -> documents.Stream:
     try:
         with open_named(file) as opened:
-            size = os.fstat(opened.fileno()).st_size
-            if size > documents.MAX_FILE_BYTES:
+            data = opened.read(documents.MAX_FILE_BYTES + 1)
+            if len(data) > documents.MAX_FILE_BYTES:
+                size = opened.seek(0, os.SEEK_END) if opened.seekable() else len(data)
                 return documents.Stream("", problems=(documents.oversized(size),))
-            return documents.read(opened.read(), file)
+            return documents.read(data, file)
     except OSError as error:
         raise UsageError(f"{_shown(file)}: cannot read the config: {error.strerror}") from None
 

@@ -9,6 +9,7 @@ from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
 from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
 from vmgate.engine.report import display_names, used_targets
+from vmgate.engine.trust.staged_gate import require_staged, staged_gate
 from vmgate.engine.trust.unseen import unseen_in_git
 from vmgate.engine.workspace import Workspace
 
@@ -24,8 +25,10 @@ __all__ = [
     "pack_contexts",
     "record_baseline",
     "removed_contexts",
+    "require_staged",
     "run",
     "run_again",
+    "staged_gate",
     "unseen_declarations",
     "unseen_in_git",
     "used_targets",

@@ -13,6 +13,7 @@ from vmgate import cel
 from vmgate.engine.discover import discover
 from vmgate.engine.options import Options
 from vmgate.engine.results import Packer, Part, Result, joined, unpack
+from vmgate.engine.trust.staged_gate import staged_gate
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.inventory.sources import LoadedSource
@@ -188,14 +189,15 @@ def _serve(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C for all
     for other in inherited:
         other.close()
-    workspace = discover(shared) if isinstance(shared, Options) else shared
+    if isinstance(shared, Options):
+        with staged_gate(shared.paths, staged=shared.staged):
+            _serve(discover(shared), check, connection, ())
+        return
     try:
         while True:
             command, share, entries = marshal.loads(connection.recv_bytes())
-            _adopt_entries(workspace, entries)
-            connection.send_bytes(
-                marshal.dumps(_answer(workspace, check, command, share, connection))
-            )
+            _adopt_entries(shared, entries)
+            connection.send_bytes(marshal.dumps(_answer(shared, check, command, share, connection)))
     except (EOFError, OSError):
         return
 

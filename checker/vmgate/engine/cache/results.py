@@ -14,7 +14,7 @@ from typing import Any
 from vmgate.engine.cache import store
 from vmgate.engine.results import Packed, Packer, Result, checksums, each_checksum, unpack
 from vmgate.engine.workspace import Workspace
-from vmgate.folders import ANY_EXTENSION, files_below
+from vmgate.folders import ANY_EXTENSION, named_files, open_named
 from vmgate.inventory.index import ANY_OBJECT, UNREAD, Key, keys, none_unread
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import Unit
@@ -140,8 +140,8 @@ def _fingerprint(workspace: Workspace) -> bytes:
     digest = sha256()
     named = [*config.rule_files, *setting_paths(config, "cluster_files")]
     named += setting_paths(config, "crds")
-    for path in (file for each in named for file in files_below(each, ANY_EXTENSION)):
-        with contextlib.suppress(OSError), open(path, "rb") as file:
+    for path in (file for each in named for file in named_files(each, ANY_EXTENSION)):
+        with contextlib.suppress(OSError), open_named(path) as file:
             digest.update(ascii(path).encode() + sha256(file.read()).digest())
     digest.update(ascii((config, options.new_only, workspace.revision.base is None)).encode())
     if workspace.accepted:  # a baseline's entry can make a create an update

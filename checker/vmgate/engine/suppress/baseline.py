@@ -13,6 +13,7 @@ from vmgate.engine.trust.baseline_format import VERSION, VERSION_KEY, Key, moved
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Fault, Location
+from vmgate.folders import overlaid
 from vmgate.inventory.sources import LoadedSource
 from vmgate.sources.model import FileFault
 from vmgate.sources.tree.revisions import on_disk
@@ -63,7 +64,9 @@ def record(
             raise UsageError(f"vmgate failed on {key.object or key.file}, so nothing was written")
     sources = _Sources(workspace, results)
     present = {key[1:] for key in counts}
-    for key, findings, _ in read(path, root) if os.path.exists(path) else ():
+    with overlaid({}):  # the file on disk is the one that is replaced, also under --staged
+        entries = read(path, root) if os.path.exists(path) else []
+    for key, findings, _ in entries:
         has_moved = key.object and key[1:] in present and sources.has_left(key)
         if not (key in counts or has_moved or sources.was_looked_for(key)):
             counts[key] = findings

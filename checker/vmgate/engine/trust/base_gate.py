@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vmgate.config.loader import find, from_content
 from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.errors import UsageError
-from vmgate.folders import ANY_EXTENSION, files_below
+from vmgate.folders import ANY_EXTENSION, is_named_file, named_files
 from vmgate.sources import BaseTree
 from vmgate.sources.tree.files import encloses, from_root, under
 from vmgate.sources.tree.opening import setting_paths
@@ -54,7 +54,7 @@ def names_in(base: BaseTree, path: str) -> dict[str, str]:
     folder = name_of(base, path)
     below = under(base.paths, folder)
     earlier = (os.path.join(path, name.removeprefix(f"{folder}/")) for name in below)
-    return {file: name_of(base, file) for file in (*files_below(path, ANY_EXTENSION), *earlier)}
+    return {file: name_of(base, file) for file in (*named_files(path, ANY_EXTENSION), *earlier)}
 
 
 def name_of(base: BaseTree, path: str) -> str:
@@ -81,7 +81,7 @@ def _with_own_config(config: Config, base: BaseTree) -> BaseGate:
 
     def exists(path: str) -> bool:
         name = name_of(base, path)
-        return base.is_file(name) if name in edited else os.path.lexists(path)
+        return base.is_file(name) if name in edited else is_named_file(path)
 
     earlier = Config(root=start, flags=config.flags)
     file, is_unreadable = None, False

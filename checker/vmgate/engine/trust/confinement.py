@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from vmgate.config.model import Config
 from vmgate.engine.trust.base_gate import BaseGate, name_of, named_paths
 from vmgate.errors import UsageError
-from vmgate.folders import ANY_EXTENSION, files_below, is_in_git_folder
+from vmgate.folders import ANY_EXTENSION, is_in_git_folder, named_files
 from vmgate.sources import BaseTree, Tree
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.sources.tree import git
@@ -28,7 +28,7 @@ def confine(config: Config, gate: BaseGate, tree: Tree, base: BaseTree) -> None:
             raise UsageError(
                 f'{start}: this change adds "{shown}", which leads out of the repo; {_WAY_OUT}'
             )
-        for file in [path] if is_outside else files_below(path, ANY_EXTENSION):
+        for file in [path] if is_outside else named_files(path, ANY_EXTENSION):
             if _is_outside(tree.root, file) and (link := _new_link(file, path, gate, tree, base)):
                 raise UsageError(
                     f'{start}: with this change the link "{link}" leads out of the repo; {_WAY_OUT}'

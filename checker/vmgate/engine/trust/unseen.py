@@ -27,10 +27,6 @@ def unseen_in_git(workspace: Workspace) -> Iterator[NotChecked]:
     if any(workspace.selected(path) for path in tree.checkout.unfetched):
         why = "this partial clone lacks them; run `git sparse-checkout disable`"
         yield NotChecked("the files outside the sparse checkout", why)
-    for path, content in tree.checkout.in_git_only.items():
-        if content is not None and tree.filter.is_own(path) and tree.checkout.staged:
-            form = "pushed" if tree.checkout.pushed else "staged"
-            yield NotChecked(f"the {form} form of {path}", "vmgate reads its own files from disk")
 
 
 def _updates(workspace: Workspace) -> str:

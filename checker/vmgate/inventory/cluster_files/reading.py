@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vmgate import documents, storage
 from vmgate.errors import UsageError
-from vmgate.folders import MANIFEST_EXTENSIONS, files_below, open_named
+from vmgate.folders import MANIFEST_EXTENSIONS, is_named_folder, named_files, open_named
 from vmgate.inventory.cluster_files import snapshot, vapp
 from vmgate.inventory.cluster_files.listed import Listed, stream_of
 from vmgate.inventory.cluster_files.typed import Malformed, items, optional, required
@@ -18,6 +18,7 @@ from vmgate.values import FieldPath, Object, dig
 
 _EXPECTED = "expected a vmgate snapshot, the output of `kubectl get -o yaml`, or discovery data"
 _WORTH_CACHING = 100_000  # bytes
+_MOST_CACHED = 64
 
 
 class Saved(NamedTuple):
@@ -28,7 +29,7 @@ class Saved(NamedTuple):
 
 def read_path(path: str) -> Iterable[Saved]:
     """Raises UsageError."""
-    return _read_folder(path) if os.path.isdir(path) else [_read_file(path)]
+    return _read_folder(path) if is_named_folder(path) else [_read_file(path)]
 
 
 def _read_folder(path: str) -> Iterator[Saved]:
@@ -37,7 +38,7 @@ def _read_folder(path: str) -> Iterator[Saved]:
         yield Saved(discovery=kubectl_cache.read(server, lambda file: _read_file(file).discovery))
     files = [
         file
-        for file in files_below(path, (*MANIFEST_EXTENSIONS, snapshot.EXTENSION, ".txt"))
+        for file in named_files(path, (*MANIFEST_EXTENSIONS, snapshot.EXTENSION, ".txt"))
         if not (server and file.startswith(os.path.join(server, "")))
         and not os.path.basename(file).startswith("._")  # macOS leaves these on foreign drives
         and (not file.lower().endswith(".txt") or _printed_discovery(file, _content(file)))
@@ -53,7 +54,8 @@ def _read_file(file: str) -> Saved:
         return Saved(discovery=discovery)
     # The parsed form of other files is not kept, since they may hold Secrets.
     key = len(data), zlib.crc32(data), zlib.adler32(data)
-    name = f"snapshot-{zlib.crc32(file.encode(errors='replace')):08x}"
+    # The name comes from the content, since the base's form of a file has a new path in each run.
+    name = f"snapshots/{key[1] % _MOST_CACHED:02x}"
     is_large = len(data) > _WORTH_CACHING
     if is_large and (values := storage.cache_get(name, key)):
         return _sorted_out(values, file, data)

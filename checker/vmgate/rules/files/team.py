@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from vmgate import storage
 from vmgate.errors import UsageError
-from vmgate.folders import files_below
+from vmgate.folders import named_files
 from vmgate.rules.files.loading import RuleFile, bundled, read_bytes
 from vmgate.rules.model import PackSchemas, Rule
 from vmgate.values import Object
@@ -16,7 +16,7 @@ def with_team_rules(paths: Sequence[str], pack_schemas: PackSchemas) -> Mapping[
     if not paths:
         return bundled()
     rules = dict(bundled())
-    for file in dict.fromkeys(file for path in paths for file in files_below(path)):
+    for file in dict.fromkeys(file for path in paths for file in named_files(path)):
         for entry in _entries(file, pack_schemas):
             rule = Rule(**entry)
             if other := rules.get(rule.id):
