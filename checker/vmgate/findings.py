@@ -190,6 +190,13 @@ class NotChecked(NamedTuple):
 
     what: str
     why: str
+    file: str = ""  # set if it is a whole file or a submodule
+
+    def to_dict(self, objects: int) -> Object:
+        entry: Object = {"what": self.what, "why": self.why, "objects": objects}
+        if self.file:
+            entry["file"] = self.file
+        return entry
 
 
 PLACEHOLDERS = NotChecked(
@@ -281,9 +288,7 @@ class Report(NamedTuple):
         return {
             "version": 1,
             "findings": [finding.to_dict() for finding in self.findings],
-            "not_checked": [
-                {**unchecked._asdict(), "objects": n} for unchecked, n in self.not_checked
-            ],
+            "not_checked": [unchecked.to_dict(n) for unchecked, n in self.not_checked],
             "objects": [checked.to_dict() for checked in self.objects],
             "skipped_files": [skipped._asdict() for skipped in self.skipped_files],
             "approved": [approval.to_dict() for approval in self.approved],

@@ -1,5 +1,7 @@
 """Nothing in `.git` is read, and nothing that names our groups is skipped quietly."""
 
+import json
+
 import pytest
 
 from tests.support.gitops import CHART, probe, vm
@@ -11,6 +13,7 @@ from vmgate.report import FORMATS
 TOKEN = "canary0123"
 REFUSAL = "it is in .git, which vmgate never reads"
 TEMPLATE = "{% for name in names %}\n" + vm("{{ name }}") + "{% endfor %}\n"
+JSONNET = "{ apiVersion: 'vmoperator.vmware.com/v1alpha5', kind: 'Virtual' + 'Machine' }"
 
 
 def printing(path, generator="configMapGenerator", files="files"):
@@ -125,12 +128,48 @@ def with_submodule(repo):
     return repo
 
 
-@pytest.mark.parametrize("format", sorted({*FORMATS} - {"admission", "gitlab"}))
-def test_every_format_names_what_is_left_unread(with_submodule, format):
-    write(with_submodule, {"fleet.yaml": TEMPLATE})
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("unit", [1, 7])
+def test_every_format_names_its_base_its_target_and_what_is_unread(with_submodule, format, unit):
+    unread = {"fleet.yaml": TEMPLATE, "web.yaml.j2": TEMPLATE, "lib/vm.jsonnet": JSONNET}
+    write(with_submodule, unread | {"db.yaml": machine(unit), "motd.j2": "{{ greeting }}"})
     done = run(with_submodule, "check", "--format", format)
-    assert "fleet.yaml" in done.out + done.err
-    assert "lib/shared-vms" in done.out + done.err
+    # The array of Statuses holds refusals and nothing else.
+    told = done.err if format == "admission" else done.out
+    base = git(with_submodule, "rev-parse", "HEAD")[:7]
+    assert [name for name in (*unread, "lib/shared-vms", base, "latest") if name not in told] == []
+    assert "motd.j2" not in told
+    if format == "admission":
+        messages = [status["message"] for status in json.loads(done.out)]
+        assert [base in each and "target latest" in each for each in messages] == [True] * (
+            unit == 7
+        )
+
+
+@pytest.mark.parametrize("format", ["gitlab", "admission"])
+def test_a_clean_list_stays_empty(repo, format):
+    done = run(repo, "check", "--format", format, "--base", "none")
+    assert json.loads(done.out) == []
+    assert done.err.endswith("; target latest; no base\n")
+
+
+@pytest.mark.parametrize(
+    ("flags", "severity"), [((), "info"), (("--fail-on-not-checked",), "critical")]
+)
+def test_gitlab_puts_a_skipped_file_at_its_path(repo, flags, severity):
+    write(repo, {"lib/vm.jsonnet": JSONNET})
+    [entry] = json.loads(run(repo / "lib", "check", "--format", "gitlab", *flags).out)
+    assert (entry["check_name"], entry["severity"]) == ("not-checked", severity)
+    assert entry["location"] == {"path": "lib/vm.jsonnet", "lines": {"begin": 1}}
+
+
+def test_a_template_is_not_listed_if_it_is_excluded_or_part_of_a_chart(repo):
+    require("helm")
+    helper = '{{ define "group" }}vmoperator.vmware.com{{ end }}'
+    files = {"Chart.yaml": "{apiVersion: v2, name: c, version: 1.0.0}", "templates/_a.tpl": helper}
+    write(repo / "chart", files | {"templates/db.yaml": vm()})
+    write(repo, {".vmgate.yaml": "exclude: [old/]", "old/vm.j2": TEMPLATE})
+    assert report(repo)["skipped_files"] == []
 
 
 def test_a_submodule_fails_a_strict_run_until_it_is_excluded(with_submodule):
@@ -146,6 +185,8 @@ def test_a_submodule_fails_a_strict_run_until_it_is_excluded(with_submodule):
         ({"fleet.yaml": TEMPLATE}, 1),
         ({"fleet.yaml": TEMPLATE.encode("utf-16")}, 1),
         ({"kustomization.yaml": "resources: [a.yaml]", "a.yaml": "", "old.yaml": vm()}, 1),
+        ({"fleet.yaml.j2": TEMPLATE}, 1),
+        ({"vm.libsonnet": JSONNET}, 1),
         ({"other.yaml": "{% if a %}\na: b\n{% endif %}\n"}, 0),
     ],
 )

@@ -8,7 +8,7 @@ from vmgate.cli.output import Output, options_for, taking_outputs, write
 from vmgate.cli.parameters import Option
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Report, Severity
-from vmgate.report import FORMATS, Gate, Style, render, wording
+from vmgate.report import BARE_LISTS, FORMATS, Gate, Style, render, wording
 from vmgate.spelling import count
 
 OPTIONS = (
@@ -40,7 +40,10 @@ def _check(
     report = engine.run(options).report
     for output in outputs:
         write(render(output.format, report, Style(output.color, quiet, gate)), output.file)
-    if all(output.file for output in outputs):
+    is_untold = all(output.format in BARE_LISTS for output in outputs)
+    if is_untold and (gate.not_checked or not quiet):
+        sys.stderr.writelines(f"{line}\n" for line in wording.not_checked(report))
+    if all(output.file or output.format in BARE_LISTS for output in outputs):
         print(wording.summary(report), file=sys.stderr)
     require_complete(report)
     return int(gate.fails(report))

@@ -80,6 +80,7 @@ def for_whole_tree(
     if len(results) < len(sources):
         findings += findings_for_selected(workspace, sources, by_source)
     skipped = [entry for entry in discovered.skipped if selected(entry.file)]
+    skipped += unchecked.unrendered(workspace.tree, discovered, selected)
     results[None] = Result(
         findings=findings,
         not_checked=[

@@ -41,7 +41,9 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
     not_checked.update(workspace.revision.unknown_fates())
     return Report(
         findings=tuple(findings),
-        not_checked=tuple(sorted((NotChecked(*what), n) for what, n in not_checked.items())),
+        not_checked=tuple(
+            sorted((_named(NotChecked(*g), shown), n) for g, n in not_checked.items())
+        ),
         objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
         files=len({on_disk(path) for source in results if source for path in source.inputs}),
         skipped_objects=result.skipped_objects,
@@ -125,6 +127,13 @@ def display_names(root: str) -> Callable[[str], str]:
         return path if path.startswith("<") else from_here(folder) + name
 
     return shown
+
+
+def _named(gap: NotChecked, shown: Callable[[str], str]) -> NotChecked:
+    if not gap.file:
+        return gap
+    file = shown(gap.file)
+    return gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
 
 
 def _renamed(finding: Finding, shown: Callable[[str], str]) -> Finding:

@@ -10,9 +10,9 @@ from vmgate.kinds import VM_OPERATOR
 from vmgate.migrate.model import IN_A_CHART, Left, Place
 from vmgate.migrate.versions import is_older, served_versions
 from vmgate.sources.model import Source, Unit
+from vmgate.sources.unchecked import TEMPLATES
 
 _API_VERSION = re.compile(rb"""apiVersion["']?: *["']?vmoperator\.vmware\.com/(v1alpha\d+)""")
-_TEMPLATES = (".j2", ".jinja", ".jinja2", ".tpl", ".tmpl", ".gotmpl", ".tftpl", ".template")
 _UNUSED = "no build or deployer uses it, so nothing can be proven"
 _UNREADABLE = "it cannot be read or built; see `vmgate check`"
 
@@ -34,7 +34,7 @@ def _reasons(workspace: Workspace) -> Iterator[tuple[str, str]]:
     sources = workspace.revision.sources
     read = {name for source in sources for name in source.inputs}
     yield from ((name, _UNUSED) for name in workspace.tree.files if name not in read)
-    templates = [name for name in workspace.tree.paths if name.endswith(_TEMPLATES)]
+    templates = [name for name in workspace.tree.paths if name.endswith(TEMPLATES)]
     for name in workspace.tree.filter.included(templates):
         yield name, "it is a template, and templates are not rewritten"
     for source in sources:
@@ -42,7 +42,7 @@ def _reasons(workspace: Workspace) -> Iterator[tuple[str, str]]:
         if source.is_chart:
             yield from ((name, IN_A_CHART) for name in source.inputs)
         elif loaded.incomplete and (source.is_built or not loaded.manifests):
-            whys = [f"vmgate cannot check {what}: {why}" for what, why in loaded.not_checked]
+            whys = [f"vmgate cannot check {gap.what}: {gap.why}" for gap in loaded.not_checked]
             yield from ((name, whys[0] if whys else _UNREADABLE) for name in source.inputs)
         elif loaded.faults and not loaded.manifests:
             yield source.file, _UNREADABLE

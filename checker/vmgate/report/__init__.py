@@ -6,6 +6,8 @@ from typing import NamedTuple
 from vmgate.findings import GATE_WEAKENED, Finding, Report, Severity
 
 FORMATS = ("text", "json", "sarif", "github", "gitlab", "junit", "markdown", "admission")
+# Their consumers take each entry for a fault, so they have no place for what a run covered.
+BARE_LISTS = ("gitlab", "admission")
 
 _WORST_FIRST = ("error", "warning", "info")
 

@@ -70,7 +70,8 @@ _GAP = _record(
         "what": _text("What was not checked."),
         "why": _text("What is missing, and how to supply it."),
         "objects": _count("The objects that it concerns."),
-    }
+    },
+    {"file": _text("The skipped file or the submodule, if it is one.")},
 )
 _JUDGED = _record(
     {**_SUBJECT, "file": _FILE, "line": _LINE},

@@ -79,6 +79,11 @@ def unchecked(unchecked: NotChecked, objects: int) -> str:
     return f"{visible(unchecked.what)}{extent}: {visible(unchecked.why)}"
 
 
+def not_checked(report: Report) -> list[str]:
+    """Returns a line for each thing that was not checked."""
+    return [f"not checked: {unchecked(*entry)}" for entry in report.not_checked]
+
+
 def verdict(report: Report) -> str:
     totals = {severity: report.total(severity) for severity in ("error", "warning", "info")}
     found = [count(total, severity) for severity, total in totals.items() if total]

@@ -14,7 +14,7 @@ def render(plan: Plan, color: bool) -> str:
         "version": 1,
         "machines": _plain(plan.machines),
         "sections": _plain(plan.sections),
-        "not_checked": [{**unchecked._asdict(), "objects": n} for unchecked, n in plan.not_checked],
+        "not_checked": [unchecked.to_dict(n) for unchecked, n in plan.not_checked],
         "summary": {action: plan.total(action) for action in ACTIONS},
         "targets": [target.to_dict() for target in plan.targets],
         "base": plan.base and plan.base.to_dict(),

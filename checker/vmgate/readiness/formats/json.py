@@ -15,7 +15,7 @@ def render(readiness: Readiness, color: bool) -> str:
         "notes": readiness.notes,
         "causes": list(map(_cause, readiness.causes)),
         "steps": list(map(_step, readiness.steps)),
-        "not_checked": [{**what._asdict(), "objects": n} for what, n in readiness.not_checked],
+        "not_checked": [unchecked.to_dict(n) for unchecked, n in readiness.not_checked],
         "summary": {
             "objects": sum(readiness.upgraded.values()),
             "left_out": sum(readiness.left_out.values()),

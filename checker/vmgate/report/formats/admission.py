@@ -42,7 +42,10 @@ def render(report: Report, style: Style) -> str:
             message = f"{wording.place(finding.location)}: {finding.message}"
             unreadable.append(_status(400, "BadRequest", message))
     refusals = [_refusal(request, faults) for request, faults in requests.items()]
-    return inert_json(json.dumps(unreadable + refusals, indent=2)) + "\n"
+    statuses = unreadable + refusals
+    if compared := "; ".join(wording.compared_with(report.targets, report.base)):
+        statuses = [each | {"message": f"{each['message']} [{compared}]"} for each in statuses]
+    return inert_json(json.dumps(statuses, indent=2)) + "\n"
 
 
 def _refusal(request: _Request, faults: list[tuple[Finding, Denial]]) -> Object:

@@ -26,10 +26,11 @@ def render(report: Report, style: Style) -> str:
     groups = grouped(sorted(shown, key=lambda f: (f.rule != GATE_WEAKENED, rank(f))))
     not_checked = []
     if report.not_checked and (style.gate.not_checked or not style.quiet):
-        entries = (
-            f"- not checked: {literal(wording.unchecked(*entry))}" for entry in report.not_checked
-        )
-        not_checked = ["---", "\n".join(_within(_GAPS_BUDGET, entries))]
+        lines = wording.not_checked(report)
+        entries = _within(_GAPS_BUDGET, (f"- {literal(line)}" for line in lines))
+        if len(entries) < len(lines):
+            entries.append(f"- and {len(lines) - len(entries):,} more")
+        not_checked = ["---", "\n".join(entries)]
     blocks = _within(_BUDGET - _GAPS_BUDGET, ("\n".join(_group(group)) for group in groups))
     if unlisted := sum(group.size for group in groups[len(blocks) :]):
         blocks.append(f"Not shown, for length: {count(unlisted, 'more finding')}.")

@@ -25,7 +25,7 @@ _LONGEST_DESCRIPTION = 1024
 
 def render(report: Report, style: Style) -> str:
     findings = rooted(report.findings)
-    notices = [f"not checked: {wording.unchecked(*unchecked)}" for unchecked in report.not_checked]
+    notices = wording.not_checked(report)
     if len(findings) > _MOST_RESULTS:
         notices.append(f"only the worst {_MOST_RESULTS:,} of {len(findings):,} findings are listed")
         findings = sorted(findings, key=rank)[:_MOST_RESULTS]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from vmgate.findings import Finding, Location, Report
+from vmgate.findings import Finding, Location, Report, Skipped
 from vmgate.report import Style, excerpt, wording
 from vmgate.report.escaping import shortened, visible
 from vmgate.report.grouping import Group, grouped
@@ -25,8 +25,10 @@ def render(report: Report, style: Style) -> str:
     blocks = [_group(group, style, paint) for group in grouped(shown)]
     if report.not_checked and (style.gate.not_checked or not style.quiet):
         blocks.append(_not_checked(report, style, paint))
-    if report.skipped_files and not style.quiet:
-        blocks.append(_skipped(report, paint))
+    listed = {gap.file for gap, _ in report.not_checked}
+    skipped = [entry for entry in report.skipped_files if entry.file not in listed]
+    if skipped and not style.quiet:
+        blocks.append(_skipped(skipped, paint))
     blocks.append(_summary(report, style, paint))
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
@@ -100,9 +102,9 @@ def _not_checked(report: Report, style: Style, paint: Paint) -> Iterator[str]:
             yield f"  - {visible(item.what)} and {len(whats) - 1:,} more: {visible(item.why)}"
 
 
-def _skipped(report: Report, paint: Paint) -> Iterator[str]:
+def _skipped(skipped: list[Skipped], paint: Paint) -> Iterator[str]:
     files_by_reason: dict[str, list[str]] = {}
-    for file, why in report.skipped_files:
+    for file, why in skipped:
         files_by_reason.setdefault(why, []).append(file)
     yield paint("strong", "skipped:")
     for why, files in files_by_reason.items():

@@ -27,7 +27,7 @@ def render(source: ApplicationSource) -> Rendering:
         if (exclude and matches_any(exclude, name)) or (include and not matches_any(include, name)):
             rendering.passed_over[path] = f"filtered out by {what}"
         elif name.endswith(".jsonnet"):
-            rendering.not_checked.append(NotChecked(path, "vmgate does not evaluate Jsonnet"))
+            rendering.not_checked.append(NotChecked(path, "vmgate does not evaluate Jsonnet", path))
         elif factory.is_included(path):
             rendering.sources.append(factory.source(path, source.whole.unit, options))
         elif factory.tree.filter.is_own(path):
@@ -35,7 +35,7 @@ def render(source: ApplicationSource) -> Rendering:
                 rendering.faults.extend(factory.picked_up(path, what))
         elif not has_ending:
             why = f"{what} sets disableExtensionFilter, but vmgate reads only YAML and JSON files"
-            rendering.not_checked.append(NotChecked(path, why))
+            rendering.not_checked.append(NotChecked(path, why, path))
     return rendering
 
 
