@@ -1,11 +1,12 @@
 """A build is refused when its input is over a limit, and stopped when it runs over a bound."""
 
+import json
 import os
 import sys
 
 import pytest
 
-from tests.support.gitops import CHART, vm
+from tests.support.gitops import CHART, application, flux, vm
 from tests.support.in_process import run
 from tests.support.repos import write
 from vmgate.sources.builds import programs
@@ -23,12 +24,36 @@ def checked_with(tmp_path, monkeypatch, script, files):
     return run(write(tmp_path / "repo", files), "check", "--no-cache").out
 
 
-@pytest.mark.parametrize(
-    "files", [{**OVERLAY, "vm.yaml": vm() + DEEP}, {**CHART, "chart/values.yaml": DEEP}]
-)
-def test_a_file_over_a_limit_never_reaches_the_program(tmp_path, monkeypatch, files):
+def with_patch(text):
+    return {**OVERLAY, "kustomization.yaml": f"resources: [vm.yaml]\n{text}"}
+
+
+PLACES = {
+    "resource": lambda text: {**OVERLAY, "vm.yaml": vm() + text},
+    "patch file": lambda text: {**with_patch("patches: [{path: p.txt}]"), "p.txt": text},
+    "patch": lambda text: with_patch(f"patches: [{{patch: {json.dumps(text)}}}]"),
+    "old patch": lambda text: with_patch(f"patchesStrategicMerge: [{json.dumps(text)}]"),
+    "plugin": lambda text: with_patch(f"transformers: [{json.dumps(text)}]"),
+    "Flux's patch": lambda text: {
+        **{f"vms/{name}": content for name, content in OVERLAY.items()},
+        "flux.yaml": flux("vms", f"patches: [{{patch: {json.dumps(text)}}}]"),
+    },
+    "values": lambda text: {**CHART, "chart/values.yaml": text},
+    "Argo CD's values": lambda text: {
+        **CHART,
+        "app.yaml": application(f"path: chart, helm: {{values: {json.dumps(text)}}}"),
+    },
+}
+ALIASES = "a0: &a0 []\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(8))
+OVER = [(place, DEEP, "limit of 100 levels") for place in PLACES]
+OVER += [(place, ALIASES, "aliases expanded") for place in PLACES]
+OVER += [(place, f"a: {'b' * (3 << 20)}\n", "limit of 3 MiB") for place in ("resource", "values")]
+
+
+@pytest.mark.parametrize(("place", "text", "said"), OVER, ids=[f"{p}: {s}" for p, _, s in OVER])
+def test_yaml_over_a_limit_never_reaches_the_program(tmp_path, monkeypatch, place, text, said):
     script = f"open({str(tmp_path / 'ran')!r}, 'w')"
-    assert "limit of 100 levels" in checked_with(tmp_path, monkeypatch, script, files)
+    assert said in checked_with(tmp_path, monkeypatch, script, PLACES[place](text))
     assert not (tmp_path / "ran").exists()
 
 

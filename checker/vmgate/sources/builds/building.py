@@ -6,7 +6,7 @@ import re
 from vmgate import fields
 from vmgate.findings import Fault, Location, NotChecked
 from vmgate.sources.builds import helm, kustomize
-from vmgate.sources.builds.limits import require_within_limits
+from vmgate.sources.builds.limits import require_inline_within_limits, require_within_limits
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading.finishing import finish
@@ -30,6 +30,9 @@ def _build(source: Source, tree: Tree) -> Loaded:
     try:
         if isinstance(recipe, HelmRecipe):
             require_within_limits(_parsed_by_helm(source, recipe), parsed)
+            for values in recipe.values:
+                if isinstance(values.inline, str):
+                    require_inline_within_limits(values.inline, parsed)
             loaded, text = helm.render(source, recipe, parsed)
         else:
             loaded, text = kustomize.render(source, recipe, parsed)

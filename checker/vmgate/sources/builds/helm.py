@@ -1,5 +1,6 @@
 """Renders a chart with the real Helm, and traces its output back to the templates."""
 
+import errno
 import json
 import os
 import re
@@ -11,9 +12,10 @@ from vmgate.findings import Location, Origin
 from vmgate.kinds import VM_OPERATOR, alpha_versions
 from vmgate.releases import RELEASES
 from vmgate.sources.builds import programs
-from vmgate.sources.builds.chart import Chart, chart_in
+from vmgate.sources.builds.chart import Chart, chart_in, is_part_of_chart
 from vmgate.sources.builds.complaints import without_secrets
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
+from vmgate.sources.builds.schemas import refers_elsewhere
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.reading.manifests import Written, manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
@@ -90,17 +92,20 @@ def _served(target: str) -> list[str]:
 
 
 def _arguments(scratch: ScratchFolder, chart: Chart, recipe: HelmRecipe) -> list[str]:
+    arguments = [f"--namespace={recipe.namespace or 'default'}"]
     for within, path in chart.files.items():
         if path in recipe.omitted:
             continue
-        content = scratch.tree.read(path)
+        content = _chart_file(scratch, within, path)
         if within == "Chart.yaml" and not recipe.kube_version:
             # Helm would compare this with its own default version, not with the cluster's.
             content = re.sub(rb"(?m)^kubeVersion:.*(?:\n .*)*", b"", content)
         is_schema = within.endswith("values.schema.json")
-        if not (is_schema and (recipe.skips_schema or _has_remote_parts(content))):
-            scratch.write(f"chart/{within}", content)
-    arguments = [f"--namespace={recipe.namespace or 'default'}"]
+        if is_schema and (recipe.skips_schema or refers_elsewhere(within, content)):
+            continue
+        if within.startswith("charts/") and refers_elsewhere(within, content):
+            arguments.append("--skip-schema-validation")
+        scratch.write(f"chart/{within}", content)
     if not recipe.skips_crds:
         arguments.append("--include-crds")
     if recipe.kube_version:
@@ -134,11 +139,14 @@ def _content(scratch: ScratchFolder, path: str) -> bytes:
         raise BuildFailed(f"cannot read {path}: {error.strerror}") from error
 
 
-def _has_remote_parts(schema: bytes) -> bool:
-    """Whether the schema refers to other schemas, which Helm would download."""
-    return bool(re.search(rb'"\$(?:ref|dynamicRef)"\s*:\s*"(?!#)', schema)) or any(
-        b"//json-schema.org/" not in uri for uri in re.findall(rb'"\$schema"\s*:\s*"[^"]*', schema)
-    )
+def _chart_file(scratch: ScratchFolder, within: str, path: str) -> bytes:
+    """A template that is left empty would render nothing, and so pass."""
+    try:
+        return scratch.tree.content(path)
+    except OSError as error:
+        if error.errno == errno.EXDEV and is_part_of_chart(within):
+            raise NotBuilt(f"{path} cannot be used: {error.strerror}") from error
+        return b""
 
 
 def _unparsed(chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles) -> BuildFailed | None:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vmgate import fields
 from vmgate.documents import Document
+from vmgate.sources.builds.spellings import FIELDS, GENERATORS, INERT_FIELDS, PLUGIN_FIELDS, respelt
 from vmgate.sources.model import Gap
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.parsed_files import ParsedFiles
@@ -14,18 +15,9 @@ from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.sources.tree.walk import is_ignored
 from vmgate.values import FieldPath, Object
 
-GENERATORS = {"configMapGenerator": "ConfigMap", "secretGenerator": "Secret"}
-
 _REMOTE = re.compile(r"://|^git::|^[\w.-]+@[\w.-]+[:/]|^github\.com[:/]|\?ref=", re.IGNORECASE)
-_PLUGIN_FIELDS = ("generators", "transformers", "validators")
-_INERT_FIELDS = {"apiVersion", "kind", "metadata", "resources", "bases"}
-_FIELDS = {
-    *(*_INERT_FIELDS, *_PLUGIN_FIELDS, *GENERATORS, "generatorOptions", "components", "crds"),
-    *("namespace", "namePrefix", "nameSuffix", "labels", "commonLabels", "commonAnnotations"),
-    *("patches", "patchesJson6902", "patchesStrategicMerge", "replacements", "vars"),
-    *("images", "imageTags", "replicas", "configurations", "openapi", "buildMetadata"),
-    *("helmCharts", "helmGlobals", "helmChartInflationGenerator", "sortOptions"),
-}
+# With any other field, a folder of plugins' configs could change the paths in them.
+_NAMING_FIELDS = {"namespace", "namePrefix", "nameSuffix", "commonLabels", "commonAnnotations"}
 _CHART_FIELDS = {"helmCharts": "name", "helmChartInflationGenerator": "chartName"}
 _MAX_DEPTH = 100
 
@@ -55,45 +47,56 @@ class Closure:
         self.files: dict[str, None] = {}  # in order, with missing files, which may appear later
         self.resources: list[str] = []
         self.embedded: set[str] = set()  # by generators
+        self.data: dict[str, None] = {}  # patches and the like, which Kustomize parses
+        self.plugin_files: dict[str, None] = {}
+        self.inline: list[tuple[Written, str]] = []  # YAML in a string, with where it stands
         self.missing: list[tuple[Written, str]] = []  # resources, each with where it is listed
         self.obstacles: list[str] = []  # why it cannot be built offline
         self.is_damaged = False  # a kustomization is broken, empty, or misspells `resources`
         self.transforms = False  # the objects come out changed
         self._parsed = parsed
         self._by_hand = by_hand
+        self._seen: set[tuple[str, str | None]] = set()
         for layer in top:
-            self._add_layer(layer, False, 0)
+            self._add_layer(layer, None, 0)
 
-    def _add_layer(self, layer: Layer, of_plugins: bool, depth: int) -> None:
+    def _add_layer(self, layer: Layer, runs_in: str | None, depth: int) -> None:
+        """If the layer yields plugins' configs, their paths start at the folder `runs_in`."""
         self.files[layer.origin.file] = None
+        self._seen.add((layer.origin.file, runs_in))
         self.layers.append(layer)
         value = layer.value
-        self.transforms |= not _INERT_FIELDS.issuperset(value)
+        if runs_in is not None and value.keys() & (FIELDS - INERT_FIELDS - _NAMING_FIELDS):
+            self.obstacles.append(f"{layer.origin.file} edits the configs of Kustomize plugins")
+        self.transforms |= not INERT_FIELDS.issuperset(value)
         if not layer.origin.at:  # else it is a part of a deployer's object
             is_broken = bool(self._parsed.stream(layer.origin.file).problems)
-            is_misspelt = "resources" not in value and not _FIELDS.issuperset(value)
+            is_misspelt = "resources" not in value and not FIELDS.issuperset(value)
             self.is_damaged |= is_broken or is_misspelt or not value
         for key, name in _CHART_FIELDS.items():
             for index, chart in enumerate(fields.items(value, key)):
                 what = f'the chart "{fields.text(chart, name)}"'
                 self._add_gap(layer, (key, index), what, "it needs Kustomize's Helm plugin")
-        for key in ("resources", "bases", "components", *_PLUGIN_FIELDS):
+        for key in ("resources", "bases", "components", *PLUGIN_FIELDS):
             for index, entry in enumerate(fields.items(value, key)):
                 if not isinstance(entry, str):
                     continue
-                is_plugin = of_plugins or key in _PLUGIN_FIELDS
-                if is_plugin and is_inline(entry):
-                    self._add_plugins(self._parsed.inline(entry).documents, layer.folder)
-                elif not is_plugin and key != "components" and self._is_gap(layer, (key, index)):
+                home = layer.folder if key in PLUGIN_FIELDS else runs_in
+                if key in PLUGIN_FIELDS and is_inline(entry):
+                    self._add_data(layer.origin, layer.folder, [entry])
+                    configs = self._parsed.inline(entry).documents
+                    self._add_plugins(layer.origin, configs, layer.folder)
+                elif home is None and key != "components" and self._is_gap(layer, (key, index)):
                     continue
                 elif (path := self._resolve(layer.folder, entry)) is not None:
-                    self._add_entry(layer, (key, index), path, is_plugin, depth)
-        for path in filter(self._is_generated, self._add_data(layer.folder, _data_files(value))):
+                    self._add_entry(layer, (key, index), path, home, depth)
+        data = self._add_data(layer.origin, layer.folder, _data_files(value))
+        for path in filter(self._is_generated, data):
             self.obstacles.append(f"it needs {path}, which Git ignores")
+        self.inline += [(layer.origin, patch) for patch in _inline_patches(value)]
         for key, kind in GENERATORS.items():
             for index, generator in enumerate(fields.items(value, key)):
-                paths = self._add_data(layer.folder, _generator_files(generator))
-                self.embedded.update(paths)
+                paths = self._add_embedded(layer.folder, generator)
                 self._add_generator(layer, (key, index), kind, paths)
 
     def _add_generator(
@@ -140,11 +143,15 @@ class Closure:
         is_absent = self._by_hand and not (tree.is_file(path) or tree.is_folder(path))
         return is_absent and is_ignored(path, tree.read)
 
-    def _add_entry(self, by: Layer, at: FieldPath, path: str, is_plugin: bool, depth: int) -> None:
+    def _add_entry(
+        self, by: Layer, at: FieldPath, path: str, runs_in: str | None, depth: int
+    ) -> None:
         parsed = self._parsed
         if inner := layer_in(parsed, path):
-            if inner.origin.file not in self.files and depth < _MAX_DEPTH:
-                self._add_layer(inner, is_plugin, depth + 1)
+            if depth >= _MAX_DEPTH:
+                self.obstacles.append(f"its bases are nested deeper than {_MAX_DEPTH} levels")
+            elif (inner.origin.file, runs_in) not in self._seen:
+                self._add_layer(inner, runs_in, depth + 1)
             return
         self.files[path] = None
         if not parsed.tree.is_file(path):
@@ -153,25 +160,47 @@ class Closure:
             elif self._is_generated(path):
                 self.obstacles.append(f"it needs {path}, which Git ignores")
             self.missing.append((by.origin._replace(at=by.origin.at + at), path))
-        elif is_plugin:
-            self._add_plugins(parsed.stream(path).documents, by.folder)
+        elif runs_in is not None:
+            self.plugin_files[path] = None
+            self._add_plugins(parsed.origin(path), parsed.stream(path).documents, runs_in)
         else:
             self.resources.append(path)
 
-    def _add_plugins(self, configs: Iterable[Document], folder: str) -> None:
-        for config in (document.value for document in configs):
-            if fields.text(config, "apiVersion") != "builtin" or "Helm" in str(config.get("kind")):
-                kind = fields.text(config, "kind") or "?"
+    def _add_plugins(self, origin: Written, configs: Iterable[Document], folder: str) -> None:
+        for config in (respelt(document.value) for document in configs):
+            kind = fields.text(config, "kind") or "?"
+            is_builtin = fields.text(config, "apiVersion") == "builtin"
+            if not is_builtin or "Helm" in kind or kind.endswith("List"):
                 self.obstacles.append(f"it needs the Kustomize plugin {kind}")
                 continue
-            self.embedded.update(self._add_data(folder, _generator_files(config)))
-            self._add_data(folder, _data_files(config))
+            self._add_embedded(folder, config)
             names = (fields.text(config, "path"), fields.text(config, "targetFilePath"))
-            self._add_data(folder, (*names, *fields.texts(config, "paths")))
+            self._add_data(origin, folder, (*_data_files(config), *names))
+            self._add_data(origin, folder, fields.texts(config, "paths"))
+            self.inline += [(origin, fields.text(config, key)) for key in ("patch", "jsonOp")]
 
-    def _add_data(self, folder: str, names: Iterable[str]) -> list[str]:
-        named = (name for name in names if name and not is_inline(name))
-        paths = [path for name in named if (path := self._resolve(folder, name))]
+    def _add_embedded(self, folder: str, generator: Any) -> list[str]:
+        paths = self._add_files(folder, _generator_files(generator))
+        self.embedded.update(paths)
+        return paths
+
+    def _add_data(self, origin: Written, folder: str, entries: Iterable[str]) -> list[str]:
+        names = []
+        for entry in entries:
+            if is_inline(entry):
+                self.inline.append((origin, entry))
+                # Kustomize takes it for a path after all if it is not the YAML that it expects.
+                is_url = re.match(r"\w+://", entry)
+                if is_url or self._parsed.tree.is_outside(fields.joined(folder, entry)):
+                    self.obstacles.append(f"an entry of {origin.file} leads out of the repo")
+            else:
+                names.append(entry)
+        paths = self._add_files(folder, names)
+        self.data.update(dict.fromkeys(paths))
+        return paths
+
+    def _add_files(self, folder: str, names: Iterable[str]) -> list[str]:
+        paths = [path for name in names if name and (path := self._resolve(folder, name))]
         self.files.update(dict.fromkeys(paths))
         return paths
 
@@ -200,7 +229,7 @@ def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
     file = None if is_listed_file else parsed.kustomization_in(folder)
     if file is None:
         return None
-    value = fields.mapping(parsed.value(file))
+    value = respelt(fields.mapping(parsed.value(file)))
     if (stream := parsed.stream(file)).problems:
         # It will not build, but its bases and patches must still not be checked on their own.
         entries = re.findall(r"(?m)^\s*-\s+(?:path: +)?([\w./-]+)\s*$", stream.text)
@@ -210,7 +239,7 @@ def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
 
 def top_layers(parsed: ParsedFiles, folder: str, recipe: KustomizeRecipe) -> list[Layer]:
     """What a deployer adds, if anything, and then the folder's own kustomization, if it has one."""
-    edits = recipe.edits or {}
+    edits = respelt(recipe.edits or {})
     layers = []
     if recipe.declaration:
         layers.append(Layer(folder, edits, parsed.origin_of(recipe.declaration)))
@@ -231,6 +260,11 @@ def _data_files(value: Object) -> Iterator[str]:
     for key in ("patches", "patchesJson6902", "replacements"):
         yield from (fields.text(entry, "path") for entry in fields.items(value, key))
     yield fields.text(value, "openapi", "path")
+
+
+def _inline_patches(value: Object) -> Iterator[str]:
+    for key in ("patches", "patchesJson6902"):
+        yield from (fields.text(entry, "patch") for entry in fields.items(value, key))
 
 
 def _generator_files(generator: Any) -> Iterator[str]:

@@ -1,22 +1,22 @@
 """Builds an overlay with the real Kustomize."""
 
-import json
 import re
 
 from vmgate import documents, fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds import programs
-from vmgate.sources.builds.kustomization import GENERATORS, Closure, Layer, layer_in, top_layers
-from vmgate.sources.builds.limits import require_within_limits
+from vmgate.sources.builds.kustomization import Closure, Layer, is_inline, layer_in, top_layers
+from vmgate.sources.builds.limits import require_inline_within_limits, require_within_limits
 from vmgate.sources.builds.origins import with_origins
 from vmgate.sources.builds.partial import without_gaps
 from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
 from vmgate.sources.builds.references import with_dangling_references
+from vmgate.sources.builds.spellings import GENERATORS, PLUGIN_FIELDS, as_json
 from vmgate.sources.model import FileFault, Loaded, Source
 from vmgate.sources.reading import templates
 from vmgate.sources.reading.manifests import manifests_of, tolerated
 from vmgate.sources.reading.parsed_files import ParsedFiles
-from vmgate.sources.reading.readers import disagreements
+from vmgate.sources.reading.readers import disagreements, late_merges
 from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.sources.sniffing import sniff_content
 from vmgate.sources.tree.files import Tree
@@ -40,7 +40,9 @@ def render(source: Source, recipe: KustomizeRecipe, parsed: ParsedFiles) -> tupl
     for path in closure.resources:
         if language := templates.language_of(parsed.stream(path)):
             raise NotBuilt(f"{path} is a {language} template")
-    require_within_limits(_parsed_files(closure), parsed)
+    require_within_limits([*_parsed_files(closure), *closure.data], parsed)
+    for origin, text in closure.inline:
+        require_inline_within_limits(text, parsed, origin)
     try:
         output = _run(source.path, recipe, closure, parsed)
     except BuildFailed as failure:
@@ -82,24 +84,56 @@ def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedF
         own, edits = layer_in(parsed, folder), recipe.edits or {}
         if own and recipe.own is not None:
             own = own._replace(value=recipe.own)
-        for layer in closure.layers if closure.gaps else ():
-            file = layer.origin.file
+        values = {own.origin.file: own} if own else {}
+        for layer in closure.layers:
             if layer.origin.at:
                 edits = without_gaps(layer._replace(value=edits), closure, parsed)
-            elif not parsed.stream(file).problems:
-                is_own = own is not None and file == own.origin.file
-                whole = own if own and is_own else layer
-                if (value := without_gaps(whole, closure, parsed)) is not whole.value:
-                    scratch.write(file, json.dumps(value, ensure_ascii=False).encode())
-                    own = whole._replace(value=value) if is_own else own
-        if (edits or recipe.own is not None) and not (
-            own and parsed.stream(own.origin.file).problems
-        ):
+            else:
+                values.setdefault(layer.origin.file, layer)
+        for file, layer in values.items():
+            _require_one_reading(file, parsed, is_first_only=True)
+            values[file] = layer._replace(value=without_gaps(layer, closure, parsed))
+            scratch.write(file, _kustomization(values[file].value, parsed))
+        if edits or recipe.own is not None:
             file = own.origin.file if own else fields.joined(folder, "kustomization.yaml")
-            scratch.write(file, json.dumps(_edited(own, edits), ensure_ascii=False).encode())
+            scratch.write(file, _kustomization(_edited(values.get(file), edits), parsed))
+        for file in closure.plugin_files:
+            _require_one_reading(file, parsed)
+            scratch.write(file, _configs(parsed.stream(file)).encode())
         # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.
         unrestricted = "--load-restrictor=LoadRestrictionsNone"
         return scratch.run([*command, unrestricted, f"{scratch.root}/{folder}"])
+
+
+def _require_one_reading(file: str, parsed: ParsedFiles, *, is_first_only: bool = False) -> None:
+    stream = parsed.stream(file)
+    if stream.problems:
+        raise BuildFailed(stream.problems[0].fault.message)
+    written = documents.read_text(stream.text, file, keep_empty=True).documents
+    if is_first_only and len(written) > 1 and written[0].value is None:
+        raise BuildFailed(f"the first document of {file} is empty, and no other is read")
+    if any(late_merges(stream)):
+        raise NotBuilt(f'in {file}, "<<" follows a key that it also sets; move it above the others')
+
+
+def _kustomization(value: Object, parsed: ParsedFiles) -> bytes:
+    plugins = {
+        key: [
+            _configs(parsed.inline(entry)) if isinstance(entry, str) and is_inline(entry) else entry
+            for entry in entries
+        ]
+        for key in PLUGIN_FIELDS
+        if (entries := fields.items(value, key))
+    }
+    return as_json([{**value, **plugins}]).encode()
+
+
+def _configs(stream: documents.Stream) -> str:
+    repeats = (problem for document in stream.documents for problem in document.problems)
+    for fault, _, _ in (*stream.problems, *repeats):
+        raise BuildFailed(f"in the config of a plugin, {fault.message}")
+    # Without a first marker, Kustomize would read it all as one JSON value.
+    return "---\n" + as_json(document.value for document in stream.documents)
 
 
 def _edited(own: Layer | None, edits: Object) -> Object:

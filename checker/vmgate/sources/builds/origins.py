@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from vmgate import fields
 from vmgate.findings import Location, Origin
-from vmgate.sources.builds.kustomization import GENERATORS, Layer, layer_in
+from vmgate.sources.builds.kustomization import Layer, layer_in
 from vmgate.sources.builds.patches import Patch, follow, patches_of, replacement_sources
+from vmgate.sources.builds.spellings import GENERATORS
 from vmgate.sources.model import Manifest
 from vmgate.sources.reading.manifests import Written
 from vmgate.sources.reading.parsed_files import ParsedFiles

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from vmgate import fields
-from vmgate.sources.builds.kustomization import GENERATORS, Closure, Layer, is_inline
+from vmgate.sources.builds.kustomization import Closure, Layer, is_inline
+from vmgate.sources.builds.spellings import GENERATORS
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import Object
 

@@ -69,13 +69,18 @@ def _forms(data: bytes, stream: Stream) -> Iterator[_Form]:
             what, help = "JSON values stand in a row", 'put a line "---" between them'
             yield _Form(one.end - 1, what, _DROPPED, (KUSTOMIZE,), help)
             break
-    if "<" in text and "<<" in text:
+    for at in late_merges(stream):
+        what = '"<<" follows a key that it also sets, whose written value is checked'
+        effect, help = "the merged value is taken by", 'move "<<" above the other keys'
+        yield _Form(at, what, effect, (KUBECTL, ARGO_CD), help, loses_objects=False)
+
+
+def late_merges(stream: Stream) -> Iterator[int]:
+    """The offset of each `<<` that follows a key to which it gives another value."""
+    if "<" in stream.text and "<<" in stream.text:
         for document in stream.documents:
-            for key in _late_merges(outline(text, document.start, document.end)):
-                what = '"<<" follows a key that it also sets, whose written value is checked'
-                effect, help = "the merged value is taken by", 'move "<<" above the other keys'
-                at = document.start + key.start
-                yield _Form(at, what, effect, (KUBECTL, ARGO_CD), help, loses_objects=False)
+            for key in _late_merges(outline(stream.text, document.start, document.end)):
+                yield document.start + key.start
 
 
 def _encodings(data: bytes, stream: Stream) -> Iterator[_Form]:

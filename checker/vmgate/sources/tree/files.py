@@ -163,8 +163,10 @@ class Tree:
 
     def is_outside(self, path: str) -> bool:
         """Whether the path leaves the repo as it is written, before any link is followed."""
-        absolute = os.path.normpath(os.path.join(self.root, path))
-        return os.path.isabs(path) or "\0" in path or not encloses(self.reach, absolute)
+        # One that climbs out and comes back would lead from a build's copy to the real files.
+        from_reach = os.path.normpath(os.path.join(os.path.relpath(self.root, self.reach), path))
+        is_rooted = os.path.isabs(path) or bool(os.path.splitdrive(path)[0])
+        return is_rooted or "\0" in path or from_reach.split(os.sep)[0] == os.pardir
 
     def files_in(self, folder: str) -> list[str]:
         """The files on disk right in the folder, even if Git ignores the folder."""
