@@ -149,6 +149,12 @@ def test_a_match_that_may_be_another_word_needs_unsafe(tmp_path, text):
     assert fixed(tmp_path, text)[0] == text
 
 
+def test_neither_of_two_spellings_of_a_field_is_chosen(tmp_path):
+    text = vm("PowerState: PoweredOn") + "  power_state: PoweredOff\n"
+    after, done = fixed(tmp_path, text)
+    assert (after, done.code) == (text, 1)
+
+
 def test_a_value_between_two_choices_is_left(tmp_path):
     after, done = fixed(tmp_path, vm("powerState: PoweredOf"))
     assert (after, done.code) == (vm("powerState: PoweredOf"), 1)

@@ -6,7 +6,7 @@ from vmgate.apiserver.crds.model import Version
 from vmgate.apiserver.structural import openapi
 from vmgate.apiserver.structural.complaints import respelt, subject
 from vmgate.findings import Denial, Fault
-from vmgate.spelling import nearest
+from vmgate.spelling import is_slip, nearest
 from vmgate.values import FieldPath, Object, dig, spell
 
 _MOST_GUESSES = 50  # a guess is slow, and an object with more is of another shape altogether
@@ -41,7 +41,10 @@ def _with_guess(fault: Fault, obj: Object, version: Version) -> Fault:
     if meant is None:
         return fault
     fault = respelt(fault, name, meant, holder["properties"])
-    return fault._replace(fix=None) if meant in dig(obj, *parent) else fault
+    # With two spellings of one field, only the author knows which value holds.
+    others = (str(key) for key in dig(obj, *parent) if key != path[-1])
+    is_taken = any(key == meant or is_slip(key, meant, holder["properties"]) for key in others)
+    return fault._replace(fix=None) if is_taken else fault
 
 
 def _other_version(version: Version, path: FieldPath) -> str | None:
