@@ -61,3 +61,39 @@ def test_a_cached_result_follows_the_baseline(tmp_path):
     assert found(tmp_path) == [REFUSAL]
     write(tmp_path, {"known": HEADER + ENTRY})
     assert CHANGED in found(tmp_path)
+
+
+NO_NEW_HARD_STOP = """\
+version: 1
+rules:
+- id: hard-stop
+  summary: A VM is stopped hard.
+  kinds: [VirtualMachine]
+  layer: validation
+  severity: error
+  changed: [spec.powerOffMode]
+  when: spec.powerOffMode == 'Hard'
+  message: it is stopped hard
+  reason: The guest may lose data.
+  remedy: use Soft
+"""
+
+
+@pytest.mark.parametrize(
+    ("name", "is_baselined"), [("db.yaml", False), ("db.yaml", True), ("renamed.yaml", False)]
+)
+@pytest.mark.parametrize(("rule", "mode"), [("unsupported-value", "Gentle"), ("hard-stop", "Hard")])
+def test_what_only_the_create_needs_is_not_unused(tmp_path, rule, mode, name, is_baselined):
+    """An update may keep such a fault. Once it is merged, the VM is checked as a create again."""
+    comment = "" if is_baselined else f"# vmgate: ignore[{rule}]\n"
+    text = vm("ubuntu", f"  powerOffMode: {mode}", above=comment)
+    files = {
+        ".vmgate.yaml": f"{CONFIG}baseline: known\nrules: {{files: [team.yaml]}}",
+        "team.yaml": NO_NEW_HARD_STOP,
+        "known": HEADER + ENTRY.replace(REFUSAL, rule) * is_baselined,
+    }
+    assert found(commit(tmp_path, {**files, "db.yaml": text})) == []
+    (tmp_path / "db.yaml").unlink()
+    assert found(write(tmp_path, {name: text + "  suspendMode: Hard\n"})) == []
+    commit(tmp_path, {name: text.replace(mode, "Soft")})
+    assert found(tmp_path) == ["stale-baseline-entry" if is_baselined else "unused-ignore"]

@@ -47,10 +47,24 @@ class UnusedCheck:
         if revision.base and "update" not in rule.operations:
             return False
         depends_on = _depends_on(rule)
+        # An update may keep such a fault, and the entry or comment is what makes this an update.
+        may_be_kept = rule.changed or rule.area == "schema" or "base" in depends_on
+        if may_be_kept and "create" in rule.operations and self._is_edited(source):
+            return False
         # Once a change is merged, its base is no longer the one that showed the fault.
         if "base" in depends_on and not (revision.base and source in revision.changed):
             return False
         return not ("inventory" in depends_on and self._results[source].not_checked)
+
+    def _is_edited(self, source: LoadedSource) -> bool:
+        is_changed = bool(self._earlier) and source in self._workspace.revision.changed
+        return is_changed and any(identity in self._earlier for identity, _ in source.entries)
+
+    @cached_property
+    def _earlier(self) -> set[tuple[str, ...]]:
+        """The objects of the base's sources that the change edits or removes."""
+        outdated = self._workspace.revision.outdated
+        return {identity for source in outdated for identity, _ in source.entries}
 
     def _was_checked_whole(self, source: LoadedSource) -> bool:
         workspace, result = self._workspace, self._results[source]
