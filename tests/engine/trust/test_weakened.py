@@ -60,7 +60,7 @@ def weakenings(root, *arguments):
         (
             {},
             {".vmgate.yaml": f"{CONFIG}rules: {{severity: {{slots: info}}}}"},
-            "the edit of .vmgate.yaml lowers to info",
+            "the edit of .vmgate.yaml lowers",
         ),
         (
             {".vmgate.yaml": BASELINED, "known.vmgate-baseline": baseline()},
@@ -73,7 +73,8 @@ def weakenings(root, *arguments):
 def test_it_names_the_edit_and_the_finding(tmp_path, before, after, cause):
     change(tmp_path, before, after)
     (finding,) = [f for f in report(tmp_path)["findings"] if f["rule"] == WEAKENED]
-    assert finding["message"].startswith(f"{cause} error[{RESERVED}]: volume")
+    grade = " to info" if cause.endswith("lowers") else ""
+    assert finding["message"].startswith(f"{cause} error[{RESERVED}]{grade}: volume")
     assert (finding["severity"], finding["file"], finding["line"]) == ("info", "db.yaml", UNIT_LINE)
     assert run(tmp_path, "check").code == 0
 
@@ -220,3 +221,24 @@ def test_new_only_shows_what_a_higher_target_breaks(tmp_path):
     before = {".vmgate.yaml": 'target: "9.0"\napply: client', "db.yaml": vm}
     change(tmp_path, before, {".vmgate.yaml": 'target: "9.1"\napply: client', "db.yaml": vm})
     assert "boot-disk-dropped" in found(tmp_path, "--new-only")
+
+
+@pytest.mark.parametrize("flag", ["--select", "--enable", "--ignore", "--config"])
+def test_a_rule_that_the_change_adds_can_be_named(tmp_path, flag):
+    config = f"{CONFIG}rules: {{files: [policy], severity: {{needs-owner: warning}}}}"
+    other = TEAM_RULE.format(check="1 == 2").replace("needs-owner", "other")
+    before = {".vmgate.yaml": f"{CONFIG}rules: {{files: [policy]}}", "policy/other.yaml": other}
+    after = {".vmgate.yaml": config, "policy/owner.yaml": TEAM_RULE.format(check="1 == 1")}
+    change(tmp_path, before, after)
+    assert weakenings(tmp_path, flag, ".vmgate.yaml" if flag == "--config" else "needs-owner") == []
+
+
+def test_runs_on_an_edited_snapshot_leave_no_more_cache_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("VMGATE_CACHE_DIR", str(tmp_path / "cache"))
+    classes = "".join(f"---\n{CLASS.format(name=f'class-{n}')}" for n in range(700))
+    snapshot = f"vmgateSnapshot: 1\nobjects: 700\n{classes}"
+    before = {".vmgate.yaml": f"{CONFIG}cluster: {{files: [saved]}}", "saved": snapshot}
+    repo = change(tmp_path / "repo", before, {"saved": snapshot.replace("class-1,", "small,")})
+    for _ in range(3):
+        found(repo)
+    assert len(list((tmp_path / "cache/snapshots").iterdir())) == 2

@@ -1,19 +1,22 @@
 """Gives the base's config the base's form of the files that it names."""
 
 import contextlib
+import json
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from vmgate.config.model import Config
+from vmgate.checkers import pack_schemas
+from vmgate.config.model import Config, Selection, Settings
 from vmgate.documents import MAX_FILE_BYTES
 from vmgate.engine.trust.base_gate import BaseGate, is_in_base, name_of, names_in
 from vmgate.errors import UsageError
+from vmgate.findings import GATE_WEAKENED
 from vmgate.folders import open_named
+from vmgate.rules import Rule
+from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Tree
-
-_PATH_FIELDS = ("cluster_files", "crds")
 
 Copies = Mapping[str, str | None]  # by the path that the config names; None if the base lacks it
 
@@ -29,6 +32,34 @@ def restored(gate: BaseGate, tree: Tree, base: BaseTree) -> Iterator[tuple[Confi
             elif path == gate.config.baseline or _is_tracked(tree, base, path):
                 copies[path] = None
         yield _naming(gate.config, copies), folder
+
+
+def without_added_rules(config: Config, rules: Mapping[str, Rule]) -> Config:
+    """A flag, or a config that serves both sides, may name a rule that only the change has."""
+    earlier = with_team_rules(config.rule_files, pack_schemas)
+    added = _names(rules) - _names(earlier)
+
+    def known(names: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(name for name in names if name not in added)
+
+    def selection(chosen: Selection) -> Selection:
+        params = {
+            key: value for key, value in json.loads(chosen.params).items() if key not in added
+        }
+        return Selection(
+            # An empty list would select every rule.
+            select=chosen.select and (known(chosen.select) or (GATE_WEAKENED,)),
+            enable=known(chosen.enable),
+            ignore=known(chosen.ignore),
+            severity=tuple(pair for pair in chosen.severity if pair[0] not in added),
+            params=json.dumps(params, sort_keys=True),
+        )
+
+    return _converted(config, {"rules": selection})
+
+
+def _names(rules: Mapping[str, Rule]) -> set[str]:
+    return {*rules, *(rule.area for rule in rules.values())}
 
 
 def _is_tracked(tree: Tree, base: BaseTree, path: str) -> bool:
@@ -60,18 +91,22 @@ def _naming(config: Config, copies: Copies) -> Config:
     def paths(named: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(filter(None, (copies.get(path, path) for path in named)))
 
-    def changes(pairs: tuple[tuple[str, Any], ...]) -> tuple[tuple[str, Any], ...]:
-        return tuple((key, paths(value) if key in _PATH_FIELDS else value) for key, value in pairs)
-
-    settings = config.settings
-    return config._replace(
-        settings=settings._replace(
-            cluster_files=paths(settings.cluster_files), crds=paths(settings.crds)
-        ),
-        overrides=tuple(each._replace(changes=changes(each.changes)) for each in config.overrides),
-        flags=changes(config.flags),
+    return _converted(config, {"cluster_files": paths, "crds": paths})._replace(
         rule_files=paths(config.rule_files),
         baseline=config.baseline and copies.get(config.baseline, config.baseline),
         replaced_paths=tuple(copies),
         sought_from=None,
+    )
+
+
+def _converted(config: Config, converters: Mapping[str, Callable[[Any], Any]]) -> Config:
+    """Converts these fields of Settings at the top level, in `paths` and in the flags."""
+
+    def changes(pairs: Iterable[tuple[str, Any]]) -> tuple[tuple[str, Any], ...]:
+        return tuple((k, converters[k](value) if k in converters else value) for k, value in pairs)
+
+    return config._replace(
+        settings=Settings(**dict(changes(config.settings._asdict().items()))),
+        overrides=tuple(each._replace(changes=changes(each.changes)) for each in config.overrides),
+        flags=changes(config.flags),
     )

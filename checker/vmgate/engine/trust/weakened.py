@@ -12,7 +12,7 @@ from vmgate.engine.suppress import suppress
 from vmgate.engine.trust.base_gate import BaseGate, name_of
 from vmgate.engine.trust.confinement import confine
 from vmgate.engine.trust.new_comments import new_comments
-from vmgate.engine.trust.restoring import restored
+from vmgate.engine.trust.restoring import restored, without_added_rules
 from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import GATE_WEAKENED, Fault, Finding, Location
@@ -76,6 +76,7 @@ def _under_base_gate(
         else:
             # A pipe can be read only once, and the cache has room for one config.
             paths = tuple(p for p in options.paths if os.path.isdir(p) or os.path.isfile(p))
+            config = without_added_rules(config, workspace.rules)
             options = options._replace(paths=paths, config=config, cache=False, progress=None)
             earlier, (kept, *_) = rerun(options, workspace.unheeded_comments)
     inside = os.path.join(folder, "")
@@ -104,8 +105,9 @@ def _hidden(
             continue
         is_commented = key in uncommented and not now
         cause = "a new ignore comment" if is_commented else f"the edit of {_edited(workspace)}"
-        effect = f"lowers to {now.severity}" if now else "hides"
-        yield f"{cause} {effect} {finding.severity}[{finding.rule}]: {finding.message}", finding
+        label = f"{finding.severity}[{finding.rule}]"
+        effect = f"lowers {label} to {now.severity}" if now else f"hides {label}"
+        yield f"{cause} {effect}: {finding.message}", finding
 
 
 def _worst(found: list[SourceFinding]) -> dict[object, Finding]:
