@@ -7,6 +7,7 @@ import pytest
 
 from tests.engine.test_base import CONFIG, MOVED, WEB
 from tests.engine.test_lost_base import CHANGED, make_server, rules
+from tests.engine.trust.test_weakened import TEAM_RULE
 from tests.support.in_process import report, run
 from tests.support.programs import require
 from tests.support.repos import commit, git, write
@@ -64,6 +65,27 @@ def test_a_file_outside_a_sparse_checkout_is_read_from_git(repo, index):
     assert not (repo / "far").exists()
     assert rules(repo) == rules(repo, "--staged") == CHANGED
     assert "0 to delete" in run(repo, "plan").out
+
+
+RULES_FAR_AWAY = {
+    ".vmgate.yaml": CONFIG[".vmgate.yaml"] + "rules: {files: [team]}\n",
+    "team/near/other.yaml": TEAM_RULE.format(check="1 == 2").replace("needs-owner", "other"),
+    "team/far/owner.yaml": TEAM_RULE.format(check="metadata.name == 'web'"),
+}
+
+
+@pytest.mark.parametrize("pattern", ["/*.yaml /team/near/", "/web.yaml"])
+def test_a_gate_outside_a_sparse_checkout_is_read_from_git(repo, pattern):
+    git(commit(repo, RULES_FAR_AWAY), "sparse-checkout", "set", "--no-cone", *pattern.split())
+    assert rules(repo) == ["needs-owner"]
+
+
+def test_a_team_rule_that_a_partial_clone_lacks_stops_the_run(repo):
+    clone = partial_clone(commit(repo, RULES_FAR_AWAY), "--sparse")
+    git(clone, "sparse-checkout", "set", "team/near")
+    done = run(clone, "check")
+    assert done.code == 2
+    assert "team/far/owner.yaml: it is not in this clone" in done.err
 
 
 def partial_clone(repo, *options):

@@ -9,6 +9,7 @@ import pytest
 
 from tests.engine.test_base import CONFIG, MOVED, WEB
 from tests.support.in_process import report, run
+from tests.support.programs import require
 from tests.support.repos import commit, git, spots, write
 
 CHANGED, LOST = ["storage-class-changed"], ["base-not-found"]
@@ -138,6 +139,34 @@ def test_a_folder_of_another_owner(server, tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
     follow_the_remedy(repo)
     assert rules(repo) == CHANGED
+
+
+def test_a_shallow_fetch_without_a_remote_gives_a_warning(server, tmp_path):
+    git(tmp_path, "init", "--initial-branch=job")
+    git(tmp_path, "pull", "--depth=1", server.as_uri(), "topic")
+    assert rules(tmp_path) == LOST
+
+
+def test_a_remote_may_have_a_slash_in_its_name(server, tmp_path):
+    assert rules(clone(server, tmp_path, "--origin=corp/hub")) == CHANGED
+
+
+def test_a_broken_index(server, tmp_path):
+    (clone(server, tmp_path) / ".git/index").write_text("broken")
+    for arguments in ([], ["--staged"]):
+        done = run(tmp_path, "check", "--fail-on", "warning", *arguments)
+        assert done.code == 1
+        assert "warning[base-not-found]" in done.out
+        assert "run `git status`" in done.out
+
+
+def test_git_fails_only_when_it_lists_all_files(server, tmp_path, monkeypatch):
+    (tmp_path / "repo").mkdir()
+    repo = clone(server, tmp_path / "repo")
+    script = f'#!/bin/sh\n[ "$2" = -z ] && exit 128\nexec "{require("git")}" "$@"\n'
+    (write(tmp_path, {"bin/git": script}) / "bin/git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert "were not checked: Git cannot list the files" in run(repo, "check").out
 
 
 def test_without_git(server, tmp_path, monkeypatch):

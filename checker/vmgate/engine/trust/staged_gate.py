@@ -1,4 +1,4 @@
-"""Under `--staged`, has the gate's files read from the index, or from the commit being pushed."""
+"""Has the gate's files read from Git: under `--staged`, or outside a sparse checkout."""
 
 import contextlib
 import os
@@ -15,7 +15,9 @@ from vmgate.sources.tree.filter import FileFilter
 
 def staged_gate(paths: Sequence[str], *, staged: bool) -> contextlib.AbstractContextManager[None]:
     """Enter it before the config is loaded, and leave it after the run."""
-    return overlaid(_differences(paths[0]) if staged and paths else {})
+    root = git.work_tree(os.path.realpath(paths[0] if paths else "."))
+    differs = root and (staged or git.may_be_sparse(root))
+    return overlaid(_differences(root, staged=staged) if root and differs else {})
 
 
 def require_staged(config: Config) -> None:
@@ -28,18 +30,20 @@ def require_staged(config: Config) -> None:
                 raise UsageError(f"the config needs {name}, which Git lacks; add it with `git add`")
 
 
-def _differences(path: str) -> Overlay:
-    if not (root := git.work_tree(os.path.realpath(path))):
-        return {}
+def _differences(root: str, *, staged: bool) -> Overlay:
     try:
-        checkout, _, _ = read_checkout(root, FileFilter(), staged=True)
+        checkout, _, _ = read_checkout(root, FileFilter(), staged=staged)
     except git.GitError:  # the run reports that
         return {}
     return {
-        os.path.normpath(f"{root}/{name}"): None if held is None else partial(_read, name, held)
+        os.path.normpath(f"{root}/{name}"): (
+            None if held is None and name not in checkout.unfetched else partial(_read, name, held)
+        )
         for name, held in checkout.in_git_only.items()
     }
 
 
-def _read(name: str, held: bytes | git.Blob) -> bytes:
+def _read(name: str, held: bytes | git.Blob | None) -> bytes:
+    if held is None:
+        raise UsageError(f"cannot read {name}: it is not in this clone; {git.FETCH_BLOBS}")
     return held if isinstance(held, bytes) else held.read(name)

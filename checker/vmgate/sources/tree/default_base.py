@@ -32,7 +32,7 @@ def find_base(tree: Tree) -> UsedBase:
     guess = "" if ref or default else _find_branch(tree.root, list(_OTHER_NAMES))
     if not (ref or guess):
         return _without_default_branch(tree, default)
-    branch = _branch_name(ref or guess)
+    branch = _branch_name(tree.root, ref or guess)
     tree.revisions.own_branches.add(branch)
     if pushed_to == f"refs/heads/{branch}":
         # The cluster has what the remote has, even if this push is forced and drops it.
@@ -45,17 +45,22 @@ def find_base(tree: Tree) -> UsedBase:
 
 def _find_branch(root: str, names: list[str]) -> str:
     """The full name of the first that exists. A remote's branch outranks a local one."""
-    patterns = [f"{folder}{name}" for folder in (f"{_REMOTES}*/", "refs/heads/") for name in names]
+    patterns = [f"{folder}{name}" for folder in (f"{_REMOTES}**/", "refs/heads/") for name in names]
     listing = git.ask(root, "for-each-ref", "--format=%(refname) %(symref)", *patterns)
     rows = (line.partition(" ") for line in os.fsdecode(listing).splitlines())
     refs = {name: link or name for name, _, link in rows}
     remotes = [os.environ.get("PRE_COMMIT_REMOTE_NAME", ""), "origin", "upstream"]
     remotes += [ref.split("/")[2] for ref in refs if ref.startswith(_REMOTES)]
+    if any(ref.count("/") > 3 for ref in refs):  # a remote's name may have a slash
+        remotes += git.remotes(root)
     folders = [*(f"{_REMOTES}{remote}/" for remote in remotes), "refs/heads/"]
     return next((refs[f + name] for f in folders for name in names if f + name in refs), "")
 
 
-def _branch_name(ref: str) -> str:
+def _branch_name(root: str, ref: str) -> str:
+    for remote in git.remotes(root) if ref.count("/") > 3 else ():
+        if ref.startswith(f"{_REMOTES}{remote}/"):
+            return ref.removeprefix(f"{_REMOTES}{remote}/")
     return ref.split("/", 3 if ref.startswith(_REMOTES) else 2)[-1]
 
 
@@ -103,6 +108,9 @@ def _without_default_branch(tree: Tree, name: str) -> UsedBase:
         )
         why = f"this clone does not know the default branch of {remote}"
         return _head(tree, why, f"run `{' && '.join(commands)}`")
+    if git.is_shallow(tree.root):  # it was fetched from a URL, so there may be other branches
+        why = "this shallow clone has neither a remote nor a default branch"
+        return _head(tree, why, "fetch that branch with its history, and name it with `--base`")
     branches = git.ask(tree.root, "for-each-ref", "--format=%(HEAD)", "refs/heads/")
     if branches == b"*\n":  # the only branch is the default one
         return _head(tree)

@@ -173,10 +173,14 @@ def commit_of(root: str, ref: str) -> str | None:
     return answer.decode().strip()
 
 
+def remotes(root: str) -> list[str]:
+    return os.fsdecode(ask(root, "remote")).split()
+
+
 def main_remote(root: str) -> str:
     """The remote to name in a command for the user. It is empty if there is none."""
-    remotes = os.fsdecode(ask(root, "remote")).split()
-    return next((name for name in ("origin", "upstream", *remotes) if name in remotes), "")
+    names = remotes(root)
+    return next((name for name in ("origin", "upstream", *names) if name in names), "")
 
 
 def merge_base(root: str, ref: str, head: str = "HEAD") -> str:
@@ -200,6 +204,11 @@ def is_shallow(root: str) -> bool:
         return ask(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
     except GitError:
         return False
+
+
+def may_be_sparse(root: str) -> bool:
+    """It runs no program, since every run asks."""
+    return os.path.isfile(os.path.join(_git_folder(root), "info", "sparse-checkout"))
 
 
 def _has_git_entry(folder: str) -> bool:
