@@ -3,7 +3,7 @@
 The commands use only what this module exports.
 """
 
-from vmgate.engine.check import check_context, verdict_for
+from vmgate.engine.check import check_context, check_removals, verdict_for
 from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
@@ -19,6 +19,7 @@ __all__ = [
     "Run",
     "Workspace",
     "check_context",
+    "check_removals",
     "context_at",
     "display_names",
     "loaded_workspace",

@@ -46,7 +46,7 @@ def _kinds(request: Request, use: str) -> list[str]:
 
 
 @lru_cache(maxsize=1)  # several rules ask about one request in a row
-def _bootstrap_sources(vm: VMFacts) -> list[Object]:
+def bootstrap_sources(vm: VMFacts) -> list[Object]:
     """Gives the references of the VM's bootstrap to other objects.
 
     Each has a `name`, a `key`, the `kinds` that the operator tries, the `path` of the reference and
@@ -109,7 +109,7 @@ def _has_empty_value(vm: VMFacts, kind: str, name: str, key: str) -> bool:
 
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "bootstrapSources": _bootstrap_sources,
+    "bootstrapSources": bootstrap_sources,
     "hadKey": _had_key,
     "hasEmptyValue": _has_empty_value,
     "holderOf": _holder_of,
