@@ -15,8 +15,17 @@ inputs:
     description: More options for `vmgate check` alone, such as `--fail-on warning`.
     default: ""
   plan:
-    description: Whether to write `vmgate plan` to the job summary.
+    description: Whether to write `vmgate plan` to the job summary, and to the comment.
     default: "true"
+  comment:
+    description: Whether to post one comment on the pull request, given `pull-requests` write.
+    default: "false"
+  comment-key:
+    description: Tells apart the comments of one job that runs several times, as in a matrix.
+    default: ""
+  token:
+    description: The token that posts the comment.
+    default: ${{ github.token }}
   working-directory:
     description: Where vmgate runs and looks for its config.
     default: .
@@ -48,6 +57,19 @@ runs:
         [ -d "$programs" ] || programs="$RUNNER_TEMP/vmgate/Scripts"
         "$programs/python" -P -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH/../.."
         echo "vmgate=$programs/vmgate" >> "$GITHUB_OUTPUT"
+
+    - id: programs
+      name: Get Kustomize and Helm if they are missing
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      run: |
+        folder="$RUNNER_TEMP/vmgate-programs"
+        mkdir -p "$folder"
+        echo "$folder" >> "$GITHUB_PATH"
+        # A repo may need neither, and vmgate reports a build that it cannot run.
+        "$PYTHON" -P "$GITHUB_ACTION_PATH/../programs.py" "$folder" ||
+          echo "::notice title=program-missing::Kustomize or Helm could not be downloaded. The log says why."
 
     - id: base
       name: Find the base
@@ -94,6 +116,7 @@ runs:
         BASE: ${{ steps.base.outputs.base }}
         PATHS: ${{ inputs.paths }}
         ARGS: ${{ inputs.args }} ${{ inputs.check-args }}
+        COMMENT: ${{ inputs.comment }}
       run: |
         set -f
         words=($ARGS --)
@@ -102,10 +125,17 @@ runs:
         # GitHub shows ten annotations of each level, so the log gets the full report too.
         annotations="$RUNNER_TEMP/vmgate-annotations"
         : > "$annotations"
+        formats=(--format text --format "github=$annotations")
+        if [ "$COMMENT" = true ]; then
+          report="$(mktemp "$RUNNER_TEMP/vmgate-findings.XXXXXX")"
+          echo "report=$report" >> "$GITHUB_OUTPUT"
+          formats+=(--format "markdown=$report")
+        fi
         status=0
-        "$VMGATE" check --base "$BASE" --color always --format text --format "github=$annotations" \
-          "${words[@]}" || status=$?
+        "$VMGATE" check --base "$BASE" --color always "${formats[@]}" "${words[@]}" || status=$?
         grep '^::' "$annotations" || true
+        # The summary serves where the comment is refused, as on a fork, or is cut short.
+        [ "$COMMENT" != true ] || cat "$report" >> "$GITHUB_STEP_SUMMARY"
         exit "$status"
 
     - id: plan
@@ -123,5 +153,27 @@ runs:
         words=($ARGS --)
         IFS=$'\n'
         words+=($PATHS)
+        report="$(mktemp "$RUNNER_TEMP/vmgate-plan.XXXXXX")"
+        echo "report=$report" >> "$GITHUB_OUTPUT"
         # The verdict is the check's to give: only a plan that could not run fails this step.
-        "$VMGATE" plan --base "$BASE" --format markdown "${words[@]}" >> "$GITHUB_STEP_SUMMARY" || [ $? = 1 ]
+        "$VMGATE" plan --base "$BASE" --format markdown "${words[@]}" > "$report" || [ $? = 1 ]
+        cat "$report" >> "$GITHUB_STEP_SUMMARY"
+
+    - id: comment
+      name: Comment on the pull request
+      if: ${{ !cancelled() && inputs.comment == 'true' && github.event.pull_request.number }}
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        VMGATE_TOKEN: ${{ inputs.token }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        COMMIT: ${{ github.event.pull_request.head.sha }}
+        KEY: ${{ github.workflow }}/${{ github.job }}/${{ inputs.comment-key }}
+        FINDINGS: ${{ steps.check.outputs.report }}
+        WITH_PLAN: ${{ inputs.plan }}
+        PLAN: ${{ steps.plan.outputs.report }}
+      run: |
+        reports=("$FINDINGS")
+        [ "$WITH_PLAN" != true ] || reports+=("$PLAN")
+        "$PYTHON" -P "$GITHUB_ACTION_PATH/../comment.py" github "$KEY" "${reports[@]}" ||
+          echo "::warning title=comment-not-posted::The report is in the job summary. The log says why it was not posted."

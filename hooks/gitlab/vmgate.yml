@@ -9,7 +9,10 @@ vmgate:
     GIT_DEPTH: "0" # a merge base needs history
     VMGATE_REPO: "" # the Git URL of vmgate
     VMGATE_REV: HEAD
-    VMGATE_ARGS: "" # more options and paths for `vmgate check`, split at white space
+    VMGATE_ARGS: "" # more options and paths for `vmgate check` and `plan`, split at white space
+    VMGATE_CHECK_ARGS: "" # more options for `vmgate check` alone, such as --fail-on warning
+    # A note on the merge request needs the masked CI variable VMGATE_TOKEN, with the scope `api`.
+    VMGATE_COMMENT: "false"
   before_script:
     - |
       vmgate_home="$(mktemp -d)"
@@ -18,6 +21,10 @@ vmgate:
       python -P -m venv "$vmgate_home/venv"
       export PATH="$vmgate_home/venv/bin:$PATH"
       python -P -m pip install --quiet --disable-pip-version-check "$vmgate_home/source"
+    - |
+      # A repo may need neither program, and vmgate reports a build that it cannot run.
+      python -P "$vmgate_home/source/hooks/programs.py" "$vmgate_home/venv/bin" ||
+        echo "warning: Kustomize or Helm could not be downloaded" >&2
   script:
     - |
       base="${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-}}"
@@ -33,8 +40,23 @@ vmgate:
         fi
       fi
       set -f
+      reports=""
+      if [ "$VMGATE_COMMENT" = true ] && [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then
+        reports="$(mktemp -d)"
+      fi
+      status=0
       vmgate check --base "$base" --color always --format text \
-        --format gitlab=vmgate-code-quality.json --format junit=vmgate-junit.xml $VMGATE_ARGS
+        --format gitlab=vmgate-code-quality.json --format junit=vmgate-junit.xml \
+        ${reports:+"--format=markdown=$reports/findings"} $VMGATE_CHECK_ARGS $VMGATE_ARGS || status=$?
+      if [ -n "$reports" ]; then
+        # The verdict is the check's to give, whatever becomes of the plan and the note.
+        vmgate plan --base "$base" --color always --format text \
+          --format "markdown=$reports/plan" $VMGATE_ARGS || true
+        COMMIT="${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA}" \
+          python -P "$vmgate_home/source/hooks/comment.py" gitlab "$CI_JOB_NAME" "$reports/findings" "$reports/plan" ||
+          echo "warning: no note was posted; the findings and the plan are in this log" >&2
+      fi
+      (exit "$status")
   artifacts:
     when: always
     reports:

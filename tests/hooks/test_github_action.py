@@ -1,55 +1,17 @@
 """The action's own scripts, given what a runner would give them."""
 
-import os
-import re
 import shutil
 import subprocess
-import sys
 
 import pytest
 import yaml
 
-from tests.hooks.project import CONFIG, PATH, ROOT, vm
+from tests.hooks.project import CONFIG, ROOT, vm
+from tests.hooks.runners import ACTION, STEPS, Job
 from tests.support.programs import require
 from tests.support.repos import commit, git, write
 
-ACTION = yaml.safe_load((ROOT / "hooks/github/action.yml").read_text())
-STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
 PULL_REQUEST = {"GITHUB_EVENT_NAME": "pull_request", "GITHUB_BASE_REF": "main"}
-
-
-class Job:
-    def __init__(self, workspace, temp):
-        self.workspace, self.temp = workspace, temp
-        self.context = {f"inputs.{name}": i["default"] for name, i in ACTION["inputs"].items()}
-        self.context["github.event.repository.default_branch"] = "main"
-        self.context["steps.install.outputs.vmgate"] = shutil.which("vmgate", path=PATH)
-
-    def run(self, name, **variables):
-        def evaluate(text):
-            return re.sub(r"\$\{\{ (\S+) \}\}", lambda match: self.context.get(match[1], ""), text)
-
-        outputs = write(self.temp, {"outputs": ""}) / "outputs"
-        env = {
-            **os.environ,
-            "GITHUB_BASE_REF": "",
-            "GITHUB_OUTPUT": str(outputs),
-            "GITHUB_STEP_SUMMARY": str(self.temp / "summary"),
-            "RUNNER_TEMP": str(self.temp),
-            **variables,
-            **{key: evaluate(value) for key, value in STEPS[name]["env"].items()},
-        }
-        command = [require("bash"), "-eo", "pipefail", "-c", STEPS[name]["run"]]
-        done = subprocess.run(command, cwd=self.workspace, env=env, capture_output=True, text=True)
-        for line in outputs.read_text().splitlines():
-            key, _, value = line.partition("=")
-            self.context[f"steps.{name}.outputs.{key}"] = value
-        return done
-
-    def base(self, **variables):
-        done = self.run("base", **variables)
-        assert done.returncode == 0, done.stderr
-        return self.context["steps.base.outputs.base"]
 
 
 @pytest.fixture
@@ -90,7 +52,6 @@ def test_nothing_is_pasted_into_a_script():
 
 @pytest.mark.slow
 def test_install(job, published):
-    job.context["steps.python.outputs.python-path"] = sys.executable
     action = str(published / "hooks/github")
     done = job.run("install", GITHUB_ACTION_PATH=action)
     assert done.returncode == 0, done.stderr

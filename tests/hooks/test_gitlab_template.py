@@ -1,18 +1,14 @@
 """The template's own scripts, given what a runner would give them."""
 
 import json
-import os
-import subprocess
 from xml.etree import ElementTree
 
 import pytest
-import yaml
 
-from tests.hooks.project import CONFIG, PATH, ROOT, vm
-from tests.support.programs import require
+from tests.hooks.project import CONFIG, vm
+from tests.hooks.runners import JOB, run_gitlab
 from tests.support.repos import commit, git
 
-JOB = yaml.safe_load((ROOT / "hooks/gitlab/vmgate.yml").read_text())["vmgate"]
 NO_COMMIT = "0" * 40
 
 
@@ -24,9 +20,7 @@ def repo(tmp_path):
 
 
 def run(root, scripts, **variables):
-    env = {**os.environ, "PATH": PATH, **JOB["variables"], "VMGATE_ARGS": "--new-only", **variables}
-    command = [require("bash"), "-eo", "pipefail", "-c", "\n".join(scripts)]
-    return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True)
+    return run_gitlab(root, scripts, VMGATE_ARGS="--new-only", **variables)
 
 
 @pytest.mark.slow
