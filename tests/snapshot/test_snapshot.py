@@ -77,7 +77,8 @@ def saved(server, tmp_path_factory):
     root = tmp_path_factory.mktemp("saved")
     done = snapshot(server, root, "--namespace", "team-a", "--namespace", "team-b", "--vms")
     assert done.returncode == 0, done.stderr
-    [remark] = done.stderr.splitlines()
+    remark, config_line = done.stderr.splitlines()
+    assert config_line.endswith(f'cluster: {{files: ["{FILE}"]}}')
     assert 'default to `target: "latest"`' in remark
     return root / FILE
 
@@ -149,6 +150,13 @@ def test_live_vm_is_the_old_object(saved, tmp_path):
     assert spots(check(tmp_path / "new", *arguments)) == []
     write(tmp_path, {"new/db.yaml": vm("db", None, **spec | {"storageClass": "silver"})})
     assert refused(check(tmp_path / "new", *arguments)) == [("db.yaml", "spec.storageClass")]
+
+
+def test_no_config_line_is_printed_where_none_is_needed(server, tmp_path):
+    assert "cluster: " not in snapshot(server, tmp_path, "-n", "team-a", "-o", "-").stderr
+    write(tmp_path, {".vmgate.yaml": f"cluster: {{files: [{FILE}]}}"})
+    done = snapshot(server, tmp_path, "-n", "team-a")
+    assert (done.returncode, "files: " in done.stderr) == (0, False)
 
 
 def test_forbidden_kind_stays_unknown(server, tmp_path):

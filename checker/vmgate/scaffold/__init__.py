@@ -8,19 +8,19 @@ import subprocess
 import textwrap
 from collections.abc import Collection, Iterator
 from importlib import metadata
-from typing import NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
+from vmgate.config.model import CONFIG_NAMES
 from vmgate.errors import UsageError
 from vmgate.inventory.cluster_files.snapshot import EXTENSION
 from vmgate.inventory.cluster_files.state import read_cluster
 from vmgate.inventory.default_target import release_serving
 from vmgate.releases import LATEST, NEWEST_RELEASED, TARGETS, release_named
+from vmgate.scaffold import github, gitlab
+from vmgate.scaffold.model import InstallSource, ProposedFile, quoted, read
 from vmgate.sources.sniffing import UNRELEASED, sniff_content
-from vmgate.storage import bundled
 
-_GITLAB_JOB = ".gitlab/vmgate.yml"
 _NOT_MANIFESTS = (".vmgate.yaml", ".pre-commit-config.yaml")
 # Flux leaves these out by default, but only as long as there is no .sourceignore.
 _FLUX_DEFAULTS = (
@@ -61,53 +61,6 @@ _SYSTEM_HOOK = """\
       verbose: true
       stages: [pre-commit, pre-merge-commit, pre-push, manual]
 """
-_WORKFLOW = """\
-name: vmgate
-on:
-  pull_request:
-  merge_group:
-permissions:
-  contents: read
-jobs:
-  vmgate:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
-{steps}"""
-_CLONING_STEPS = """\
-# Inside .git, vmgate's own examples are not among the files that get checked.
-- name: Fetch vmgate
-  env:
-    VMGATE_REPO: {url}
-    VMGATE_REV: {rev}
-  run: |
-    git clone --quiet -- "${{VMGATE_REPO:?set it to the Git URL of vmgate}}" .git/vmgate
-    git -C .git/vmgate checkout --quiet "$VMGATE_REV"
-- uses: ./.git/vmgate/hooks/github
-"""
-
-
-class InstallSource(NamedTuple):
-    """Where pre-commit and CI get vmgate. `url` is empty if that is not known."""
-
-    url: str = ""
-    rev: str = "HEAD"
-
-    @property
-    def shared_url(self) -> str:
-        """The URL, if another machine can use it."""
-        return "" if self.url.startswith("file:") or os.path.isabs(self.url) else self.url
-
-
-class ProposedFile(NamedTuple):
-    path: str  # from the root
-    content: str
-    additions: tuple[tuple[str, str], ...] = ()  # if the file exists and lacks this, add that
-
-    def missing_from(self, text: str) -> str:
-        return "".join(lines for sign, lines in self.additions if sign not in text)
 
 
 def find_source(url: str | None, rev: str | None) -> InstallSource:
@@ -126,7 +79,7 @@ def find_source(url: str | None, rev: str | None) -> InstallSource:
 def propose(
     root: str, source: InstallSource, target: str | None, ci: str | None
 ) -> tuple[list[ProposedFile], list[str]]:
-    """Returns the files for the repo at `root`, and what its owner should do next."""
+    """Returns the files for the repo at `root`, the config first, and what to do next."""
     uses_flux = uses_argo = False
     for text in _manifests(root):
         uses_flux = uses_flux or ".toolkit.fluxcd.io/" in text
@@ -135,11 +88,12 @@ def propose(
     snapshots = _snapshots(root)
     shown = list(set(filter(None, snapshots.values())))
     config = _config(root, target or (shown[0] if len(shown) == 1 else None), snapshots)
-    proposals = [ProposedFile(".vmgate.yaml", config), _hook(source)]
+    existing = (name for name in CONFIG_NAMES if os.path.lexists(os.path.join(root, name)))
+    proposals = [ProposedFile(next(existing, CONFIG_NAMES[0]), config), _hook(source)]
     if ci == "github":
-        proposals.append(_github(source))
+        proposals.append(github.workflow(source))
     if ci == "gitlab":
-        proposals += _gitlab(source)
+        proposals += gitlab.files(root, source)
     if uses_flux:
         proposals.append(_sourceignore(ci))
 
@@ -158,6 +112,8 @@ def propose(
         advice.append("pin vmgate's revision in place of HEAD, as `pre-commit autoupdate` does")
     if ci != "none" and not source.shared_url:
         advice.append("set the CI variable VMGATE_REPO to the Git URL of vmgate")
+    if ci == "gitlab":
+        advice += gitlab.advice(root)
     return proposals, [*advice, "run `pre-commit install`", "run `vmgate check`"]
 
 
@@ -189,49 +145,16 @@ def _snapshots(root: str) -> dict[str, str | None]:
     return found
 
 
-def read(path: str) -> str:
-    """Returns the text of a regular file, and an empty text for anything else."""
-    try:
-        if os.path.isfile(path):
-            with open(path, encoding="utf-8", errors="replace") as file:
-                return file.read()
-    except OSError:
-        pass
-    return ""
-
-
 def _hook(source: InstallSource) -> ProposedFile:
     entry = _SYSTEM_HOOK
     if source.url:
-        entry = _HOOK.format(url=_quoted(source.url), rev=_quoted(source.rev))
+        entry = _HOOK.format(url=quoted(source.url), rev=quoted(source.rev))
     content = f"repos:\n{textwrap.indent(entry, '  ')}"
     return ProposedFile(".pre-commit-config.yaml", content, (("id: vmgate", entry),))
 
 
-def _github(source: InstallSource) -> ProposedFile:
-    if hosted := re.fullmatch(r"https://github\.com/([\w.-]+/[\w.-]+?)(\.git)?/?", source.url):
-        steps = f"- uses: {_quoted(f'{hosted[1]}/hooks/github@{source.rev}')}\n"
-    else:
-        url = _quoted(source.url) if source.shared_url else "${{ vars.VMGATE_REPO }}"
-        steps = _CLONING_STEPS.format(url=url, rev=_quoted(source.rev))
-    workflow = _WORKFLOW.format(steps=textwrap.indent(steps, " " * 6))
-    return ProposedFile(".github/workflows/vmgate.yml", workflow)
-
-
-def _gitlab(source: InstallSource) -> list[ProposedFile]:
-    with open(os.path.join(bundled("hooks"), "gitlab", "vmgate.yml"), encoding="utf-8") as file:
-        job = file.read()
-    job = job.replace("VMGATE_REV: HEAD", f"VMGATE_REV: {_quoted(source.rev)}")
-    job = job.replace('VMGATE_REPO: ""', f"VMGATE_REPO: {_quoted(source.shared_url)}")
-    include = f"include:\n  - local: {_GITLAB_JOB}\n"
-    return [
-        ProposedFile(_GITLAB_JOB, job),
-        ProposedFile(".gitlab-ci.yml", include, (("vmgate", include),)),
-    ]
-
-
 def _sourceignore(ci: str) -> ProposedFile:
-    own = (*_NOT_MANIFESTS, _GITLAB_JOB) if ci == "gitlab" else _NOT_MANIFESTS
+    own = (*_NOT_MANIFESTS, gitlab.JOB) if ci == "gitlab" else _NOT_MANIFESTS
     lines = [
         "# Not manifests: Flux would fail to build them.",
         *own,
@@ -283,7 +206,3 @@ def _git(folder: str, *arguments: str) -> str:
     except (OSError, subprocess.CalledProcessError):
         return ""
     return done.stdout.decode(errors="replace").strip()
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)

@@ -1,6 +1,6 @@
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from importlib import import_module
 
@@ -60,6 +60,12 @@ def command(names: tuple[str, ...], folder: str | None, target: str | None) -> N
         write(_text(makers[names[0]]()))
     else:
         write("".join(f"{name}\n" for name in makers))
+
+
+def schema_texts(names: Iterable[str], targets: tuple[str, ...]) -> dict[str, str]:
+    """Returns what the command prints for each name."""
+    makers = _makers(targets)
+    return {name: _text(makers[name]()) for name in names}
 
 
 def _text(schema: Object) -> str:

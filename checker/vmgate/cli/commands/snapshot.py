@@ -11,6 +11,7 @@ from vmgate.inventory.cluster_files.snapshot import EXTENSION, Header
 from vmgate.inventory.default_target import release_serving
 from vmgate.kinds import VM_OPERATOR
 from vmgate.report.escaping import visible
+from vmgate.snapshot.advice import config_advice
 from vmgate.snapshot.kubectl import Kubectl
 from vmgate.snapshot.taking import take
 from vmgate.snapshot.writing import as_text
@@ -92,4 +93,6 @@ def _notes(header: Header, output: str) -> list[str]:
         notes.append(f"the cluster serves the API versions of {target}; {effect}")
     if output.lower().endswith((".yaml", ".yml", ".json")):
         notes.append(f"a deployer may try to apply {output}; a name ending in {EXTENSION} is safe")
+    if output != "-" and os.path.isfile(output):
+        notes += config_advice(output)
     return notes
