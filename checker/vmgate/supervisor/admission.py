@@ -17,7 +17,7 @@ from vmgate.supervisor import keys
 from vmgate.supervisor.operator import marks
 from vmgate.supervisor.operator.hardware import BUS_COUNT, CONTROLLER_LISTS, Bus, controllers_of
 from vmgate.supervisor.webhooks.other_kinds import mutator_for
-from vmgate.values import FieldPath, Object, dig, put
+from vmgate.values import FieldPath, Object, dig, put, spell
 
 _CONTROLLER_TYPES = {name: type_ for type_, name in CONTROLLER_LISTS.items()}
 _BOOT_ORDER = ("spec", "bootOptions", "bootOrder")
@@ -153,7 +153,7 @@ def _schema_faults(context: Context, body: Body, version: Version, user: User) -
     not_checked: list[NotChecked] = []
     faults = schema.validate(sent, version, live, not_checked)
     context.not_checked.update(not_checked)
-    faults = faults and [_at_its_device(fault, body.sent, context) for fault in faults]
+    faults = [_if_emptied(_at_its_device(f, body.sent, context), sent, context) for f in faults]
     return faults if user == "operator" else validate_metadata(sent, context.is_namespaced) + faults
 
 
@@ -174,6 +174,25 @@ def _answered(refusals: list[Fault]) -> list[Fault]:
     """A failure that names no field replaces the webhook's list of field errors."""
     fatal = next((fault for fault in refusals if fault.denial and not fault.denial.path), None)
     return refusals if fatal is None else followed_by([fatal], refusals)
+
+
+def _if_emptied(fault: Fault, sent: Object, context: Context) -> Fault:
+    """Server-side apply makes null of a mapping that loses all its fields. Nobody wrote that."""
+    if fault.rule != "wrong-type" or dig(sent, *fault.path) is not None:
+        return fault
+    written = dig(context.written, *fault.path)
+    if not isinstance(written, dict):
+        return fault
+    empty = spell((*fault.path, *_to_an_empty_mapping(written)))
+    return fault._replace(
+        message=f"server-side apply leaves nothing of {spell(fault.path)}, so it is refused",
+        help=f"give {empty} a field that is not empty, or leave it out",
+    )
+
+
+def _to_an_empty_mapping(value: Object) -> FieldPath:
+    inner = [key for key, item in value.items() if isinstance(item, dict)]
+    return (inner[0], *_to_an_empty_mapping(value[inner[0]])) if len(inner) == 1 else ()
 
 
 def _at_its_device(fault: Fault, vm: Object, context: Context) -> Fault:

@@ -14,6 +14,7 @@ from vmgate.releases import RELEASES
 from vmgate.sources.builds import programs
 from vmgate.sources.builds.chart import Chart, chart_in, is_part_of_chart
 from vmgate.sources.builds.complaints import without_secrets
+from vmgate.sources.builds.culprits import failed_value
 from vmgate.sources.builds.programs import BuildFailed, NotBuilt, ScratchFolder
 from vmgate.sources.builds.schemas import refers_elsewhere
 from vmgate.sources.model import Loaded, Manifest, Source
@@ -61,7 +62,9 @@ def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loa
             output = scratch.run(command + _arguments(scratch, chart, recipe))
         except BuildFailed as failure:
             complaint = without_secrets(str(failure), _secrets(chart, recipe, parsed))
-            raise _unparsed(chart, recipe, parsed) or _placed(complaint, chart, parsed) from None
+            placed = _placed(complaint, chart, parsed)
+            placed.location = _value_at_fault(complaint, chart, recipe, parsed) or placed.location
+            raise _unparsed(chart, recipe, parsed) or placed from None
     stream = documents.read(output, "")
     if stream.problems:
         raise BuildFailed(f"in its output, {stream.problems[0].fault.message}")
@@ -176,6 +179,18 @@ def _secrets(chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles) -> set[str]:
         name, _, value = setting.partition("=")
         values += [{step: value} for step in re.split(r"[.\[]", name)]
     return secret_texts(values) | {parsed.stream(path).text for _, path in recipe.file_settings}
+
+
+def _value_at_fault(
+    complaint: str, chart: Chart, recipe: HelmRecipe, parsed: ParsedFiles
+) -> Location | None:
+    """A subchart has other names for its values, and a deployer's own values override the files."""
+    has_subcharts = any(within.startswith("charts/") for within in chart.files)
+    if has_subcharts and ("/charts/" in complaint or "schema" in complaint):
+        return None
+    files = [chart.files.get("values.yaml", ""), *(values.file for values in recipe.values)]
+    own = [str(values.inline) for values in recipe.values] + [s for _, s in recipe.settings]
+    return failed_value(complaint, list(filter(None, files)), " ".join(own), parsed)
 
 
 def _placed(complaint: str, chart: Chart, parsed: ParsedFiles) -> BuildFailed:

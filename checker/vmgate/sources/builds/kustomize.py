@@ -5,6 +5,7 @@ import re
 from vmgate import documents, fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds import programs
+from vmgate.sources.builds.culprits import failed_patch
 from vmgate.sources.builds.kustomization import Closure, Layer, is_inline, layer_in, top_layers
 from vmgate.sources.builds.limits import require_inline_within_limits, require_within_limits
 from vmgate.sources.builds.origins import with_origins
@@ -162,13 +163,18 @@ def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> E
     for path in closure.files:
         if not parsed.tree.is_file(path) and not (closure.gaps and path in closure.embedded):
             return BuildFailed(f"{path} does not exist", top)
+    # Without its gaps, a build may lack the very object that a patch is for.
+    patch = None if closure.gaps else failed_patch(str(failure), closure.layers, parsed)
     if "PatchTransformer with config" in str(failure):
-        return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch")
+        return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch", patch)
     cause = re.split(r"accumulation of path '[^']*': |accumulating \w+: ", str(failure))[-1]
     cause = re.sub(r"^accumulation err='[^']*'[^']*': ", "", cause).partition("': must build")[0]
     # What follows these may be a whole object, patch or literal.
     quoted = r"(?:map\[|\{|\[(?:patch|apiVersion|- )|(?<=literal source)|(?<=bytes)|`).*"
-    return BuildFailed(re.sub(quoted, "", cause).strip()[:400])
+    cause = re.sub(
+        r'(?<="): no matches for Id .*', "", cause
+    )  # this only repeats the object's name
+    return BuildFailed(re.sub(quoted, "", cause).strip()[:400], patch)
 
 
 def _parsed_files(closure: Closure) -> list[str]:

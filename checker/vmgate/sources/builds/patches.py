@@ -14,6 +14,15 @@ from vmgate.values import FieldPath, Object, dig
 _ADDRESS = {(), ("apiVersion",), ("kind",), ("metadata",), ("metadata", "name")}
 
 
+class WrittenPatch(NamedTuple):
+    """One document of a patch, as a kustomization lists it."""
+
+    origin: Written
+    host: Written | None  # the string that holds an inline patch
+    target: Object
+    recreate: bool
+
+
 class Patch(NamedTuple):
     """A value that is written somewhere, and the place in the object where it goes."""
 
@@ -135,6 +144,31 @@ def _common_fields(layer: Layer) -> Iterator[Patch]:
             yield Patch(("metadata", section), pairs, _at(origin, *at))
 
 
+def written_patches(layer: Layer, parsed: ParsedFiles) -> Iterator[WrittenPatch]:
+    """Yields all of the layer's patches, whatever they are for."""
+    for key in ("patchesJson6902", "patches", "patchesStrategicMerge"):
+        for index, entry in enumerate(fields.items(layer.value, key)):
+            yield from _documents_of(layer, (key, index), entry, parsed)
+
+
+def _documents_of(
+    layer: Layer, at: tuple[str, int], entry: Any, parsed: ParsedFiles
+) -> Iterator[WrittenPatch]:
+    """Yields the documents of one entry, the last one first."""
+    host: Written | None = _at(layer.origin, *at)
+    if text := fields.text(entry, "patch"):
+        stream, host = parsed.inline(text), _at(layer.origin, *at, "patch")
+    elif is_inline(text := fields.text(entry) or fields.text(entry, "path")):
+        stream = parsed.inline(text)
+    else:
+        text, host = fields.joined(layer.folder, text), None
+        stream = parsed.stream(text)
+    marks, target = recreate_marks(stream), fields.mapping(entry, "target")
+    for document in reversed(stream.documents):
+        origin = Written(stream, document, "" if host else text)
+        yield WrittenPatch(origin, host, target, is_marked(marks, document))
+
+
 def _patches_in(
     layer: Layer, key: str, kind: str, names: list[str], parsed: ParsedFiles
 ) -> Iterator[Patch]:
@@ -142,18 +176,8 @@ def _patches_in(
         target = fields.mapping(entry, "target")
         if target and not _selects(target, kind, names):
             continue
-        host: Written | None = _at(layer.origin, key, index)
-        if text := fields.text(entry, "patch"):
-            stream, host = parsed.inline(text), _at(layer.origin, key, index, "patch")
-        elif is_inline(text := fields.text(entry) or fields.text(entry, "path")):
-            stream = parsed.inline(text)
-        else:
-            text, host = fields.joined(layer.folder, text), None
-            stream = parsed.stream(text)
-        marks = recreate_marks(stream)
-        for document in reversed(stream.documents):
-            value, origin = document.value, Written(stream, document, "" if host else text)
-            marked = is_marked(marks, document)
+        for origin, host, _, marked in _documents_of(layer, (key, index), entry, parsed):
+            value = origin.document.value
             if isinstance(value, list):
                 yield from _operations(value, origin, host, marked)
             elif target or _is_addressed_to(value, kind, names):
