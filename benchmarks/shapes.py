@@ -1,6 +1,7 @@
 """Repos in which one thing grows, to show that the time grows no faster."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -62,6 +63,22 @@ def on_one_claim(repo: Path, count: int) -> None:
         file.write_text(file.read_text().replace(f"{file.stem}-data-0", "shared"))
 
 
+def with_one_mac_address(repo: Path, count: int) -> None:
+    _with_interface(repo, count, 'macAddr: "00:50:56:00:00:0a"')
+
+
+def with_one_ip_address(repo: Path, count: int) -> None:
+    """Each VM is on a network of its own, so all of them have to be compared."""
+    _with_interface(repo, count, "addresses: [192.0.2.10/24], network: {name: NAME}")
+
+
+def _with_interface(repo: Path, count: int, fields: str) -> None:
+    for file in in_one_namespace(repo, count):
+        rest = re.sub(r"(?m)^  network:.*\n(?:   .*\n)*", "", file.read_text())
+        network = f"network: {{interfaces: [{{name: eth0, {fields.replace('NAME', file.stem)}}}]}}"
+        file.write_text(rest.replace("\nspec:\n", f"\nspec:\n  {network}\n", 1))
+
+
 def with_one_name(repo: Path, count: int) -> None:
     """Each file lies in a folder of its own, as those of environments do."""
     for file in in_one_namespace(repo, count):
@@ -80,5 +97,7 @@ SHAPES: dict[str, tuple[int, Callable[[Path, int], object]]] = {
     "Patterns in each policy, 1,000 VMs": (100, with_patterns),
     "Entries of `paths`, each with its VM": (1000, with_paths_entries),
     "VMs on one claim": (1000, on_one_claim),
+    "VMs with one MAC address": (1000, with_one_mac_address),
+    "VMs with one IP address": (1000, with_one_ip_address),
     "Files with one VM name": (1000, with_one_name),
 }

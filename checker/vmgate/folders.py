@@ -90,6 +90,17 @@ def _is_git_name(name: str) -> bool:
     return name.partition(":")[0].rstrip(". ").lower() in (".git", "git~1")
 
 
+def leads_out_of_repo(file: str) -> bool:
+    """Whether the file is a link out of its work tree or, outside Git, out of its folder."""
+    if not os.path.islink(file):
+        return False
+    from pathlib import Path
+
+    folder = Path(os.path.realpath(os.path.dirname(file)))
+    root = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+    return not Path(os.path.realpath(file)).is_relative_to(root)
+
+
 def open_named(path: str) -> BinaryIO:
     """Opens a file that the config or a flag names. It may lie anywhere but in a `.git`."""
     here = os.path.realpath(".")

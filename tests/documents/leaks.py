@@ -12,7 +12,7 @@ from tests.support import in_process
 from tests.support.repos import write
 from vmgate.report import FORMATS
 
-SECRET = "Hunter2x"
+SECRET = "swordfish"  # it looks like a field's name
 VM = """\
 apiVersion: vmoperator.vmware.com/v1alpha5
 kind: VirtualMachine

@@ -48,10 +48,11 @@ def test_five_times_the_input_is_five_times_the_work(tmp_path, write):
     assert counts[1] < 5.5 * counts[0]
 
 
-def test_a_vm_on_a_shared_claim_records_no_lookup_of_all_the_others(tmp_path, monkeypatch):
+@pytest.mark.parametrize("write", [shapes.on_one_claim, shapes.with_one_mac_address])
+def test_a_vm_that_shares_a_thing_records_no_lookup_of_all_the_others(tmp_path, monkeypatch, write):
     sizes, pack = [], locate.checksums
     monkeypatch.setattr(locate, "checksums", lambda keys: sizes.append(len(keys)) or pack(keys))
-    shapes.on_one_claim(tmp_path, 100)
+    write(tmp_path, 100)
     assert run(tmp_path, "check", "--jobs", "1").code == 0
     assert 0 < max(sizes) < 60
 

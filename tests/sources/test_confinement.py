@@ -104,13 +104,32 @@ patches: [{{file: {path}}}]
 
 
 @pytest.mark.parametrize(
-    "setting", ["cluster: {files: [link]}", "baseline: link", "crds: [.git/vm.yaml]"]
+    "setting",
+    [
+        "cluster: {files: [link]}",
+        "baseline: link",
+        "crds: [.git/vm.yaml]",
+        "rules: {files: [link]}",
+    ],
 )
 def test_the_config_cannot_name_a_file_in_the_git_folder(repo, setting):
     (repo / "link").symlink_to(".git/vm.yaml")
     done = run(write(repo, {".vmgate.yaml": setting, "db.yaml": vm()}), "check", "--base", "none")
     assert done.code == 2
     assert REFUSAL in done.err
+
+
+@pytest.mark.parametrize("flag", ["--config", "--baseline", "--cluster", "--crds"])
+def test_a_flag_cannot_name_a_file_in_the_git_folder(repo, flag):
+    done = run(write(repo, {"db.yaml": vm()}), "check", flag, ".git/vm.yaml")
+    assert done.code == 2
+    assert REFUSAL in done.err
+
+
+def test_the_config_cannot_be_a_link_into_the_git_folder(repo):
+    (repo / ".vmgate.yaml").unlink()
+    (repo / ".vmgate.yaml").symlink_to(".git/vm.yaml")
+    assert REFUSAL in run(repo, "check").err
 
 
 def test_a_name_that_only_ends_like_the_configs_is_a_manifest(tmp_path):

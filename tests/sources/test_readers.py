@@ -16,6 +16,11 @@ FORMS = {
     "directive": (f"%YAML 1.1\n---\n{TWO}".encode(), "kubectl argocd kustomize"),
     "dots": (f"{A}...\n{B}".encode(), "kubectl argocd kustomize"),
     "cr": (TWO.replace("\n", "\r").encode(), "kubectl argocd kustomize"),
+    "cr-before": (f"{A.rstrip()}\r---\n{B}".encode(), "kubectl argocd kustomize"),
+    "cr-after": (f"{A}---\r{B}".encode(), "kubectl argocd kustomize"),
+    "cr-first": (f"---\r{TWO}".encode(), "kubectl argocd"),
+    "cr-within": (TWO.replace("\n", "\r", 1).encode(), ""),
+    "cr-twice": (TWO.replace("\n", "\r\r\n").encode(), ""),
     "marker": (f"--- !!map\n{TWO}".encode(), "kubectl argocd"),
     "unmarked": (TWO.encode("utf-16-le"), "kubectl argocd kustomize"),
     "wide": (TWO.encode("utf-32"), "kubectl argocd kustomize"),
@@ -68,3 +73,12 @@ def test_the_real_argo_cd_loses_them(argocd):
     objects = argocd.render(files, [f"{name}.yaml" for name in FORMS]).objects
     for name, (_, losers) in FORMS.items():
         assert (len(objects[name]) < 2) == ("argocd" in losers), name
+
+
+@pytest.mark.slow
+def test_the_real_argo_cd_applies_a_late_merge(argocd):
+    """It refuses nothing and drops no object, so the finding stays a warning."""
+    own = APPLICATION.replace("{namespace:", "{name: supervisor, namespace:")
+    files = {"vms/a.yaml": f"{A}    <<: {{unitNumber: 7}}\n", "app.yaml": own}
+    (vm,) = argocd.render(files, ["app.yaml"]).objects["shop"]
+    assert vm["spec"]["volumes"][-1]["unitNumber"] == 7

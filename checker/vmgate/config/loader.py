@@ -1,5 +1,6 @@
 """Finds the config file, checks it and turns it into a Config."""
 
+import contextlib
 import json
 import os
 from collections.abc import Callable, Mapping
@@ -11,7 +12,7 @@ from vmgate.config.mistakes import Mistake, mistakes
 from vmgate.config.model import CONFIG_NAMES, Config, Override, Selection, Settings
 from vmgate.config.schema import SCHEMA, VERSION
 from vmgate.errors import UsageError
-from vmgate.folders import is_named_file, open_named
+from vmgate.folders import is_named_file, leads_out_of_repo, open_named
 from vmgate.releases import release_named
 from vmgate.values import FieldPath, Object, dig, put, spell
 
@@ -31,8 +32,21 @@ def load(
         return from_content(os.path.abspath(file), None, given)
     start = os.path.abspath(start)
     file = find(start)
-    config = from_content(file, None, given) if file else Config(root=start, flags=given)
+    config = _found(file, given) if file else Config(root=start, flags=given)
     return config._replace(sought_from=start)
+
+
+def _found(file: str, flags: tuple[tuple[str, Any], ...]) -> Config:
+    """Whether a link may lead out depends on the base, so until then no error quotes the file."""
+    if not leads_out_of_repo(file):
+        return from_content(file, None, flags)
+    with contextlib.suppress(UsageError):
+        if os.path.isfile(file):
+            return from_content(file, None, flags)
+    raise UsageError(
+        f"{_shown(file)}: this link leads out of the repo, and to no valid config; "
+        "to see why, pass it with `--config`"
+    )
 
 
 def from_content(file: str, content: bytes | None, flags: tuple[tuple[str, Any], ...]) -> Config:

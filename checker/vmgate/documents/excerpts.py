@@ -5,7 +5,7 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import pairwise
 
-from vmgate.documents.harmless import FIELD_NAME
+from vmgate.documents.harmless import FIELD_NAME, is_known_field
 from vmgate.documents.lines import line_end, line_start
 from vmgate.documents.model import Stream
 from vmgate.documents.outline import OutlineNode, outline
@@ -15,7 +15,7 @@ _MAX_LENGTH = 2000
 _LOOKAHEAD = 2000  # a secret that the cut goes through is recognised by what follows it
 _MAX_LOOKBACK = 20_000  # for the keys above a line that does not parse
 _KEY = rf"""(?:^[\s-]*|[{{,]\s*)(["']?({FIELD_NAME})["']?:)(?=\s|$|(?<=["']:))"""
-
+_DATA_KEY = r"""\b(?:bootstrap|(?:string|binary)Data|data)["']?:"""
 _WORD = re.compile(r"""[^\s"'{}[\],\u2018\u2019\u201c\u201d]+""")
 
 Range = tuple[int, int]
@@ -93,9 +93,12 @@ def _unparsed(stream: Stream, offset: int, text: str, start: int, end: int) -> l
     if not part or re.match(r"\s*# ?vmgate:|(?:<{7}|={7}|>{7})(?: |$)|---\s*$", part):
         return []
     keys: list[Range] = []
-    if not _is_within_text(stream.text[max(offset - _MAX_LOOKBACK, 0) : offset], text):
+    above = stream.text[max(offset - _MAX_LOOKBACK, 0) : offset]
+    if not _is_within_text(above, text):
+        # Once the indentation is wrong, any later line may be a part of the user data.
+        follows_data = re.search(_DATA_KEY, above.rpartition("\n---")[2] + text)
         for key in re.finditer(_KEY, part):
-            if "{" in part or key.start() == 0:
+            if ("{" in part or key.start() == 0) and (not follows_data or is_known_field(key[2])):
                 keys.append(key.span(1))
             if is_secret_key(key[2]):
                 break

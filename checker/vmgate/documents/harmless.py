@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from vmgate.documents.field_names import FIELD_NAMES
 from vmgate.spelling import nearest
 
 # Field names start in lower case, and have no digit but that of an IP version.
@@ -18,12 +19,6 @@ _SETTINGS = (
     *("selinux_user", "instanceID", "rawProperties", "autoLogonCount", "autoMode", "autoUsers"),
     *("joinWorkgroup", "joinDomain", "domainAdmin", "domainOU", "fullName", "orgName"),
 )
-_OTHER_FIELDS = (
-    *("users", "runcmd", "content", "append", "defer", "passwd", "hashed_passwd", "lock_passwd"),
-    *("sudo", "gecos", "ssh_authorized_keys", "ssh_pwauth", "defaultUserEnabled", "password"),
-    *("rawCloudConfig", "sshAuthorizedKeys", "rawSysprep", "vAppConfig", "properties", "userData"),
-    *("scriptText", "hardwareClockIsUTC", "guiRunOnce", "guiUnattended", "identification"),
-)
 _SWITCH = r"(?i)true|false|yes|no|on|off|null|~"
 
 
@@ -31,9 +26,15 @@ def is_field_name(key: str) -> bool:
     return bool(re.fullmatch(FIELD_NAME, key)) or key == "<<"
 
 
+@lru_cache(maxsize=1024)
 def is_known_field(key: str) -> bool:
-    """Whether the key is a field of the bootstrap data, if perhaps in the wrong case."""
-    return _is_among(key, (*_SETTINGS, *_SELECTORS, *_OTHER_FIELDS))
+    """Whether the key is a field in or around the bootstrap data, if perhaps misspelt."""
+    from difflib import get_close_matches
+
+    word = key.lower()
+    if word in FIELD_NAMES or key == "<<":
+        return True
+    return is_field_name(word) and bool(get_close_matches(word, FIELD_NAMES, 1, 0.8))
 
 
 def is_entry_name(key: str) -> bool:

@@ -122,7 +122,7 @@ def without_keys(message: str, keys: list[str]) -> str:
         forms = (key, json.dumps(key)[1:-1], json.dumps(key, ensure_ascii=False)[1:-1])
         patterns = [re.escape(form) for form in forms]
         patterns += [f'{re.escape(form[:30])}[^"]*' for form in forms if len(key) > 30]
-        named = rf"""(?<=["'.\[])(?:{"|".join(patterns)})(?![\w-])"""
+        named = rf"""(?<![^"'.\[])(?:{"|".join(patterns)})(?![\w-])"""
         message = masked_key(key).join(re.split(named, message))
     return message
 
@@ -131,6 +131,7 @@ def _entries(place: _Place) -> Iterator[tuple[OutlineNode | None, bool, _Place]]
     """Each entry's key, whether that is masked, and the place of its value."""
     node, part, outer_key, in_vapp = place
     after_secret = part in (_Part.ENTRIES, _Part.SECRET)
+    after_text = False
     for entry in node.entries:
         step, key, value = entry
         if key is None or step == "<<":
@@ -139,13 +140,24 @@ def _entries(place: _Place) -> Iterator[tuple[OutlineNode | None, bool, _Place]]
             continue
         name = key.text or ""
         is_spilt = after_secret and _is_spilt(node, entry, part)
-        is_masked = is_spilt or _is_masked_key(name, part)
+        # With too little indentation, the last line of a block scalar is a key further out.
+        is_stray = after_text and not harmless.is_known_field(name)
+        is_masked = is_spilt or is_stray or _is_masked_key(name, part)
         is_secret = is_masked or (in_vapp and step == "value") or _is_secret_field(node, step)
         below = _part_below(part, name, is_secret)
         if step not in _SECRET_DATA and not is_masked and _is_reference(value, part):
             below = _Part.OPEN
         after_secret = below is _Part.SECRET or (part is _Part.BOOTSTRAP and bool(value.text))
+        is_data = below in (_Part.BOOTSTRAP, _Part.ENTRIES, _Part.CONFIG_MAP)
+        is_spec = step == "spec" and "bootstrap" in value.by_step
+        after_text = part is _Part.OPEN and (is_data or is_spec) and _ends_in_block_scalar(value)
         yield key, is_masked, _Place(value, below, name, in_vapp or step in _VAPP_PROPERTIES)
+
+
+def _ends_in_block_scalar(node: OutlineNode) -> bool:
+    while node.entries and node.entries[-1].value.start > node.start:  # else it is an alias
+        node = node.entries[-1].value
+    return node.style in ("|", ">")
 
 
 def _part_below(part: _Part, key: str, is_secret: bool) -> _Part:
@@ -162,8 +174,7 @@ def _is_masked_key(key: str, part: _Part) -> bool:
     if part is _Part.SECRET:
         return not harmless.is_selector(key)
     if part is _Part.BOOTSTRAP:
-        is_field = harmless.is_field_name(key) or harmless.is_known_field(key)
-        return not (is_field or _starts_bootstrap(key[:20]))
+        return not (harmless.is_known_field(key) or _starts_bootstrap(key[:20]))
     return part is not _Part.OPEN and not harmless.is_entry_name(key)
 
 

@@ -70,6 +70,25 @@ def test_a_link_must_be_the_bases(repo, named):
     assert is_refused(repo)
 
 
+@pytest.mark.parametrize("command", ["check", "plan", "rules", "fix"])
+@pytest.mark.parametrize("text", ["canary: 1", "target: canary", "canary: 1\ncanary: 2"])
+def test_no_error_quotes_a_file_that_the_config_is_a_link_to(repo, command, text):
+    write(repo.parent, {"private.yaml": text})
+    (repo / ".vmgate.yaml").unlink()
+    (repo / ".vmgate.yaml").symlink_to("../private.yaml")
+    done = run(repo, command)
+    assert (done.code, "out of the repo" in done.err, "canary" in done.err) == (2, True, False)
+    assert "canary" in run(repo, command, "--config", ".vmgate.yaml").err
+
+
+def test_the_config_may_be_a_link_that_the_base_had(repo):
+    write(repo.parent, {"shared.yaml": CONFIG})
+    (repo / ".vmgate.yaml").unlink()
+    (repo / ".vmgate.yaml").symlink_to("../shared.yaml")
+    assert is_refused(repo)
+    assert not is_refused(commit(repo))
+
+
 def test_an_old_link_cannot_be_newly_named(repo):
     (repo / "live").symlink_to("../outside.yaml")
     commit(repo)

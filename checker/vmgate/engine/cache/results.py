@@ -141,6 +141,8 @@ def _fingerprint(workspace: Workspace) -> bytes:
     named = [*config.rule_files, *setting_paths(config, "cluster_files")]
     named += setting_paths(config, "crds")
     for path in (file for each in named for file in named_files(each, ANY_EXTENSION)):
+        if os.path.exists(path) and not os.path.isfile(path):
+            return os.urandom(32)  # a pipe can be read only once, so it never counts as unchanged
         with contextlib.suppress(OSError), open_named(path) as file:
             digest.update(ascii(path).encode() + sha256(file.read()).digest())
     digest.update(ascii((config, options.new_only, workspace.revision.base is None)).encode())

@@ -64,4 +64,5 @@ def _is_on_masked_key(finding: Finding, key: str) -> bool:
     """Asks the excerpt, which was masked using the whole document. The path alone cannot tell."""
     _, _, column, width, excerpt = finding.location
     before, span = excerpt[: column - 1], excerpt[column - 1 : column - 1 + width]
-    return span == "*" * len(key) != key and before.rstrip().endswith(("{", ","))
+    is_key = before.rstrip().endswith(("{", ",")) or not before.strip(" -")
+    return is_key and span == "*" * len(key) != key

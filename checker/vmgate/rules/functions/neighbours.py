@@ -168,6 +168,10 @@ def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
         return first
     if not cluster.is_shared(unique_key):
         return None
+    # Most often the first other VM is the answer, and the rest need not be loaded.
+    other = _other_user(cluster, unique_key, _name(own))
+    if other and (nearest := _holders([other], unique_key).get(scope)):
+        return nearest[0]
     holders = cluster.memoize(unique_key, lambda: _holders(cluster.marked(unique_key), unique_key))
     return next((h for h in holders.get(scope, ()) if _name(h["vm"]) != _name(own)), None)
 

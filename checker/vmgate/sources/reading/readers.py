@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from vmgate import documents
 from vmgate.documents import Stream
+from vmgate.documents.characters import normalized
 from vmgate.documents.lines import position
 from vmgate.documents.outline import OutlineNode, outline
 from vmgate.findings import Fault
@@ -92,11 +93,25 @@ def _encodings(data: bytes, stream: Stream) -> Iterator[_Form]:
     elif encoding == "utf-16":
         if second:
             yield _Form(second, "this marker is in UTF-16", _DROPPED, (KUSTOMIZE,), help)
-    elif b"\n" not in data:
-        if data.startswith(b"---\r"):
-            yield _Form(0, 'a lone CR follows "---"', _UNREAD, (KUBECTL, ARGO_CD), help)
-        if second:
-            yield _Form(second, "a lone CR precedes this marker", _DROPPED, _ALL, help)
+    elif re.search(rb"\r(?!\n)", data):
+        yield from _lone_carriage_returns(data.decode(encoding, "replace"), stream, help)
+
+
+def _lone_carriage_returns(written: str, stream: Stream, help: str) -> Iterator[_Form]:
+    """The deployers split a file into documents at LF alone, and only then parse them."""
+    after = r"---[ \t]*+(?:#[^\r\n]*+)?\r[^\S\n]*+[^\s#]"
+    if later := re.search(f"(?<=\n){after}", written):
+        effect = "the text up to the next LF is dropped by" if "#" in later[0] else _UNREAD
+        at = len(normalized(written[: later.start()]))
+        yield _Form(at, 'a lone CR follows "---"', effect, _ALL, help)
+    elif (first := re.match(after, written)) and "#" not in first[0]:
+        yield _Form(0, 'a lone CR follows "---"', _UNREAD, (KUBECTL, ARGO_CD), help)
+    starts = {document.start for document in stream.documents[1:]}
+    at = 0
+    for part in re.split(r"(?<=\r)(?=---\s)", written)[:-1]:
+        if (at := at + len(normalized(part))) in starts:
+            yield _Form(at, "a lone CR precedes this marker", _DROPPED, _ALL, help)
+            break
 
 
 def _late_merges(root: OutlineNode) -> Iterator[OutlineNode]:
