@@ -1,6 +1,7 @@
 """Faults for unknown fields, with a guess at what the author meant."""
 
 from functools import lru_cache
+from itertools import islice
 
 from vmgate.apiserver.crds.model import Version
 from vmgate.apiserver.structural import openapi
@@ -42,8 +43,9 @@ def _with_guess(fault: Fault, obj: Object, version: Version) -> Fault:
         return fault
     fault = respelt(fault, name, meant, holder["properties"])
     # With two spellings of one field, only the author knows which value holds.
-    others = (str(key) for key in dig(obj, *parent) if key != path[-1])
-    is_taken = any(key == meant or is_slip(key, meant, holder["properties"]) for key in others)
+    written = dig(obj, *parent)
+    others = (str(key) for key in islice(written, _MOST_GUESSES) if key != path[-1])
+    is_taken = meant in written or any(is_slip(key, meant, holder["properties"]) for key in others)
     return fault._replace(fix=None) if is_taken else fault
 
 
