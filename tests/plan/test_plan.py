@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.repos import commit, vmgate, write
 from vmgate import config, engine, plan
-from vmgate.plan import planning
+from vmgate.plan import planning, sections
 from vmgate.plan.model import Drawing, Section, Table
 from vmgate.rules.files.examples import as_yaml
 from vmgate.values import merge_patch
@@ -70,8 +70,15 @@ def test_a_new_vm_is_drawn(tmp_path):
     repo(tmp_path, [vm(volumes=[volume("data"), volume("logs", 1, 3)])])
     assert printed(tmp_path).startswith(
         """\
-+ create team-a/db (vms.yaml:1)
-    size: 2 CPUs, 4Gi of memory, from class "small"
++ create VM team-a/db
+    2 CPUs, 4Gi, class small, image ubuntu
+    disks: data (claim db-data), logs (claim db-logs)
+
+NAMESPACE  VMS  CPUS  MEMORY
+team-a     1    2     4Gi
+
+team-a/db (vms.yaml:1)
+    size: 2 CPUs, 4Gi, from class "small"
     policy: decided by placement, since the VM has no zone label
 
     SCSI 0 (ParaVirtual)
@@ -107,7 +114,7 @@ def test_a_volume_keeps_its_slot_when_another_is_put_before_it(tmp_path):
 
 def test_a_refused_vm_says_so_and_the_exit_code_is_still_0(tmp_path):
     text = printed(repo(tmp_path, [vm(volumes=[volume("logs", 1, 7)])]))
-    assert "REFUSED at the operator's first update" in text
+    assert "refused  at the operator's first update" in text
     assert "[scsi-unit-reserved]" in text
     assert "1 with problems" in text
 
@@ -215,11 +222,12 @@ def test_placeholders_do_not_stop_the_plan(tmp_path):
 
 def test_markdown_is_bounded_and_escaped(tmp_path):
     note = {"annotations": {"note": "<img src=x> | @all"}}
-    old = [vm(f"vm-{number}") for number in range(200)]
-    new = [vm(f"vm-{number}", note, volumes=[volume("data")]) for number in range(200)]
-    text = printed(repo(tmp_path, new, old), "--format", "markdown")
+    old = [vm(f"vm-{number}") for number in range(400)]
+    new = [vm(f"vm-{n}", note, volumes=[volume(f"{'d' * 50}{n}")]) for n in range(400)]
+    text = printed(repo(tmp_path, new, [*old, vm("gone")]), "--format", "markdown")
     assert len(text) < 65_536
-    assert "more VMs." in text
+    assert "more rows." in text
+    assert "|---|\n| **delete** | VM team-a/gone |" in text
     assert "<img" not in text
     assert "&lt;img src=x&gt; \\| `@all" in text
 
@@ -227,7 +235,7 @@ def test_markdown_is_bounded_and_escaped(tmp_path):
 def test_a_provider_adds_a_section_to_every_format(tmp_path, monkeypatch):
     rows = [("::error::\x1b[2J", str(number)) for number in range(5000)]
     section = Section("Pools", ["a note", Table(("Pool", "Nodes"), rows), Drawing(["```", "end"])])
-    monkeypatch.setattr(planning, "PROVIDERS", (lambda workspace: [section],))
+    monkeypatch.setattr(sections, "PROVIDERS", (lambda workspace: [section],))
     monkeypatch.chdir(repo(tmp_path, [vm()]))
     drawn = planning.draw_up(engine.Options((".",), config.load(None)), everything=False)
     for name in plan.FORMATS:

@@ -56,7 +56,7 @@ def test_no_command_shows_a_value_that_slipped_from_its_key(tmp_path, sound, sli
     write(tmp_path, {"vm.yaml": f"{VM}{slipped}\n"})
     check, plan = vmgate(tmp_path, "check"), vmgate(tmp_path, "plan")
     assert "error[unknown-field]" in check.stdout
-    assert "~ change team-a/web" in plan.stdout
+    assert "~ change VM team-a/web" in plan.stdout
     diff = vmgate(tmp_path, "fix", "--unsafe", "--diff")
     assert "hunter2" not in check.stdout + plan.stdout + diff.stdout + diff.stderr
     if "cotent" in slipped:

@@ -1,4 +1,4 @@
-"""Each VM as it will be, and what a change does to it."""
+"""What a change does to each object, and each VM as it will be. Start with planning.py."""
 
 from importlib import import_module
 

@@ -1,1 +1,1 @@
-"""The formats of the plan. `layout` has what the formats for people share."""
+"""The formats of the plan. Text and Markdown share `rows`, `details` and `overview`."""

@@ -2,33 +2,68 @@
 
 from collections.abc import Iterator
 
-from vmgate.plan.formats import layout
-from vmgate.plan.model import Drawing, Plan, Section, Table
+from vmgate.plan.formats import details, overview
+from vmgate.plan.formats.rows import PlanRow, rows_of
+from vmgate.plan.formats.wording import aligned, inert
+from vmgate.plan.model import Drawing, Impact, Outcome, Plan, Section, Table
 from vmgate.report.escaping import visible
-from vmgate.report.formats.text import painter
+from vmgate.report.formats.text import Paint, painter
 
-_SIGNS = {"create": "+", "change": "~", "delete": "-", "unchanged": "="}
-_ROLES = {"create": "clean", "change": "warning", "delete": "error", "unchanged": "strong"}
+_SIGNS: dict[Outcome, tuple[str, str]] = {
+    "delete": ("-", "error"),
+    "replace": ("-/+", "error"),
+    "orphan": ("!", "warning"),
+    "change": ("~", "warning"),
+    "create": ("+", "clean"),
+    "unchanged": ("=", "strong"),
+}
+_ROLES: dict[Impact | None, str] = {
+    **dict.fromkeys(("data-loss", "refused", "downtime"), "error"),
+    **dict.fromkeys(("restart", "unknown", "ignored"), "warning"),
+    **dict.fromkeys(("while-off", "hot", "none"), "clean"),
+    None: "info",
+}
 
 
 def render(plan: Plan, color: bool) -> str:
-    paint = painter(color)
-    blocks = []
-    for machine in plan.machines:
-        section = layout.machine_section(machine)
-        title = paint(_ROLES[machine.action], f"{_SIGNS[machine.action]} {visible(section.title)}")
-        blocks.append([title, *_body(section)])
-    for section in layout.closing_sections(plan):
-        blocks.append([paint("strong", layout.inert(visible(section.title))), *_body(section)])
-    hint = "; --all shows the unchanged ones too" * bool(plan.unlisted)
-    blocks.append([paint("strong", layout.summary(plan)) + hint])
+    paint, rows = painter(color), rows_of(plan)
+    width = max((len(line.effect) for row in rows for line in row.lines), default=0)
+    blocks = [[line for row in rows for line in _row(row, width, paint)]] if rows else []
+    if totals := overview.totals_table(plan):
+        heading, *lines = _table(totals)
+        blocks.append([paint("strong", heading), *map(inert, lines)])
+    more = (*details.full_names(rows), *details.descriptions(plan))
+    for section in (*more, *plan.sections, *overview.not_checked(plan)):
+        blocks.append([paint("strong", inert(visible(section.title))), *_body(section)])
+    closing = f"; {visible(overview.compared_with(plan))}"
+    hint = "; --all shows the unchanged ones too" * bool(plan.unlisted and not rows)
+    blocks.append([paint("strong", overview.counts(plan)) + closing + hint])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
+def _row(row: PlanRow, width: int, paint: Paint) -> Iterator[str]:
+    sign, role = _SIGNS[row.outcome]
+    yield f"{paint(role, f'{sign} {row.outcome}')} {paint('strong', visible(row.objects))}"
+    indent = " " * (width + 6 if width else 4)
+    for text, _, impact, effect, reason in row.lines:
+        if effect:
+            yield f"    {paint(_ROLES[impact], effect.ljust(width))}  {visible(text)}"
+        elif text:
+            yield inert(indent + visible(text))
+        if reason:
+            yield inert(f"{indent}  {visible(reason)}")
+
+
+def _table(table: Table) -> list[str]:
+    return aligned([[name.upper() for name in table.columns], *table.rows])
+
+
 def _body(section: Section) -> Iterator[str]:
-    for part in section.parts:
-        if isinstance(part, Table):
-            lines = ["", *layout.aligned([[name.upper() for name in part.columns], *part.rows])]
+    for number, part in enumerate(section.parts):
+        if isinstance(part, str):
+            lines = [part]
         else:
-            lines = ["", *part.lines] if isinstance(part, Drawing) else [part]
-        yield from (line and layout.inert(f"    {visible(line)}") for line in lines)
+            lines = [""] * bool(number) + [
+                *(part.lines if isinstance(part, Drawing) else _table(part))
+            ]
+        yield from (line and inert(f"    {visible(line)}") for line in lines)

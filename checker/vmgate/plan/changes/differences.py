@@ -58,6 +58,9 @@ def _compare(old: Any, new: Any, label: tuple[Any, ...], at: tuple[Any, ...]) ->
             yield from _compare(old.get(key), new.get(key), (*label, key), (*at, key))
     elif _both(list, old, new) and (key := _item_key(old or [], new or [])):
         yield from _compare_items(old or [], new or [], key, label, at)
+    elif _are_alike(old, new):
+        for index, items in enumerate(zip(old, new, strict=True)):
+            yield from _compare(*items, (*label, index), (*at, index))
     else:
         yield _Found(label, old, new, at, new)
 
@@ -86,6 +89,12 @@ def _compare_items(
 
 def _both(type_: type, old: Any, new: Any) -> bool:
     return all(value is None or type(value) is type_ for value in (old, new))
+
+
+def _are_alike(old: Any, new: Any) -> bool:
+    """Two lists of as many mappings without names are compared by position."""
+    are_lists = type(old) is list and type(new) is list and len(old) == len(new)
+    return are_lists and all(type(item) is dict for item in (*old, *new))
 
 
 def _item_key(old: list[Any], new: list[Any]) -> str | None:

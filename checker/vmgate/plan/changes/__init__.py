@@ -1,0 +1,1 @@
+"""What a change edits in an object, and what each edit does."""

@@ -1,0 +1,198 @@
+"""What an edit does once the cluster has admitted it, as VM Operator's source has it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vmgate import fields, quantity
+from vmgate.context import Request
+from vmgate.plan.changes.differences import Difference
+from vmgate.plan.model import Effect, Impact
+from vmgate.plan.summaries import CLAIM, REPLICA_SET, claim_size, replicas_of
+from vmgate.spelling import count
+from vmgate.supervisor.core.claims import SIZE
+from vmgate.supervisor.keys import ZONE_LABEL
+from vmgate.supervisor.operator.machine import class_of, class_size
+from vmgate.values import Object, dig
+
+
+class Judged(NamedTuple):
+    impact: Impact
+    reason: str = ""
+
+
+SAME = Judged("none", "the cluster has this value already")
+
+_HOT = (
+    *("powerOffMode", "suspendMode", "restartMode", "volumes", "hardware", "cdrom", "policies"),
+    *("readinessProbe", "resources.requests", "resources.limits", "advanced.changeBlockTracking"),
+    *("cpuAdvanced.latencySensitivity", "memoryAdvanced.reservationLockedToMax"),
+    *("network.interfaces.vmxnet3.coalescingScheme", "network.interfaces.vmxnet3.coalescingParams"),
+)
+_APPLIED_WHEN_OFF = (
+    *("class", "resources.size", "cpuAdvanced", "memoryAdvanced"),
+    *("guestID", "bootOptions", "minHardwareVersion", "advanced.bootDiskCapacity"),
+    *("advanced.preferHtEnabled", "advanced.hugePages1GEnabled", "advanced.pnumaNodeAffinity"),
+    *("advanced.timeTrackerLowLatencyEnabled", "advanced.cpuAffinityExclusiveNoStatsEnabled"),
+    *("advanced.vmxSwapEnabled", "network.interfaces.vmxnet3", "network.interfaces.network"),
+    *(f"network.interfaces.{name}" for name in ("vnumaNodeID", "networkName", "networkType")),
+)
+# By path below `spec`, without list items. The longest match counts.
+_BY_FIELD = {
+    **dict.fromkeys(_HOT, Judged("hot")),
+    **dict.fromkeys(_APPLIED_WHEN_OFF, Judged("restart")),
+    "advanced.defaultVolumeProvisioningMode": Judged("ignored", "it is read only for a new VM"),
+    "advanced.extraConfig": Judged("unknown", "it is written at once, but may need a power cycle"),
+    "crypto": Judged("unknown", "encrypting a VM needs it off, and a new key may not"),
+}
+_V1ALPHA1_NAMES = {
+    "networkInterfaces": ("network", "interfaces"),
+    "advancedOptions": ("advanced",),
+    "vmMetadata": ("bootstrap",),
+}
+_CUSTOMIZERS = ("linuxPrep", "sysprep")
+_ONCE = ("cloudConfig", "rawCloudConfig", "sshAuthorizedKeys", "configMapName", "secretName")
+_EFFECTS: dict[Impact, Effect] = {"hot": "hot", "downtime": "hot", "restart": "power-off"}
+
+
+def effect_of(judged: Judged) -> Effect:
+    return _EFFECTS.get(judged.impact, "unknown")
+
+
+def with_power_state(request: Request, judged: Judged) -> Judged:
+    """An edit that waits for the VM to be off does not wait if it is off, or is turned off."""
+    if judged.impact == "restart" and "PoweredOff" in _power_states(request):
+        return judged._replace(impact="while-off")
+    return judged
+
+
+def of_vm_field(request: Request, difference: Difference) -> Judged:
+    """Judges an edit for a running VM. The request has the VM as it is stored, before and after."""
+    top, *keys = difference.keys
+    if keys == ["labels", ZONE_LABEL]:
+        return Judged("unknown", "it is admitted only if placement chose that very zone")
+    if top == "metadata" or _is_hot_add(difference, _old_spec(request)):
+        return Judged("hot")
+    keys[:1] = _V1ALPHA1_NAMES.get(keys[0], keys[:1]) if keys else []
+    match keys:
+        case ["powerState"]:
+            return _of_power_state(*_power_states(request))
+        case ["nextRestartTime"] if difference.after:
+            return Judged("downtime", "the VM restarts")
+        case ["currentSnapshotName"] if difference.after:
+            return Judged("data-loss", "the VM goes back to that snapshot")
+        case ["className"]:
+            return Judged("restart", _resize(request))
+        case ["volumes"] if difference.after is None:
+            return Judged("hot", "the disk is detached, even if the guest has it mounted")
+        case ["volumes"] if isinstance(difference.after, dict):
+            return Judged("hot", _new_disk(request, difference.after))
+        case ["advanced", "bootDiskCapacity"] if "VMResize" in request.context.target.features:
+            return Judged("unknown", "it is ignored if VMResize is on, and else needs a restart")
+        case ["bootstrap", *path]:
+            return of_bootstrap(request, path)
+        case ["network", "interfaces"]:  # one is added or removed
+            return Judged("restart")
+    prefixes = (".".join(keys[:end]) for end in range(len(keys), 0, -1))
+    if judged := next((_BY_FIELD[prefix] for prefix in prefixes if prefix in _BY_FIELD), None):
+        return judged
+    return _of_guest_network(request) if keys[:1] == ["network"] else Judged("unknown")
+
+
+def of_bootstrap(request: Request, path: Sequence[str | int]) -> Judged:
+    """Judges an edit at a path below `spec.bootstrap`, or of the data that is referred to there."""
+    bootstrap = fields.mapping(request.object, "spec", "bootstrap")
+    if bootstrap.get("disabled"):
+        return Judged("ignored", "the VM's bootstrap is disabled")
+    if "cloudInit" in bootstrap:
+        had = dig(_old_spec(request), "bootstrap", "cloudInit", "instanceID")
+        if bootstrap["cloudInit"].get("instanceID") not in (None, had):
+            return Judged("restart", "with a new instanceID, the whole first boot runs again")
+        if any(step in _ONCE for step in path):
+            return Judged(
+                "ignored", "cloud-init sets up an instance once, and instanceID is the same"
+            )
+    elif "vAppConfig" in path[:1]:
+        return Judged("unknown", "the guest decides when it reads vApp properties")
+    elif name := next((name for name in _CUSTOMIZERS if name in bootstrap), None):
+        if bootstrap[name].get("customizeAtNextPowerOn") is False:
+            return Judged("ignored", "customizeAtNextPowerOn is false")
+        return Judged("restart", "the guest is customized again at its next power-on")
+    return Judged("unknown")
+
+
+def of_other_field(request: Request, difference: Difference) -> Judged | None:
+    """Judges the edit of an object that is no VM. Of most there is nothing to say."""
+    kind, keys = request.context.identity[:2], difference.keys
+    if kind == CLAIM and keys == SIZE:
+        if _amount(difference.before) == _amount(difference.after):
+            return SAME
+        if "ReadWriteMany" in fields.items(request.object, "spec", "accessModes"):
+            return Judged("unknown", "the storage decides whether a shared volume grows in use")
+        return Judged("hot")
+    if kind == REPLICA_SET and keys == ("spec", "replicas"):
+        more = replicas_of(request.object["spec"]) - replicas_of(_old_spec(request))
+        if more < 0:
+            return Judged("data-loss", f"it deletes {count(-more, 'VM')}")
+        return Judged("hot", f"it creates {count(more, 'VM')}") if more else SAME
+    if kind[1] == "VirtualMachineGroup" and keys == ("spec", "powerState"):
+        is_stopped = difference.after in ("PoweredOff", "Suspended")
+        return Judged("downtime", "its members stop") if is_stopped else None
+    return None
+
+
+def _old_spec(request: Request) -> Object:
+    return fields.mapping(request.old and request.old.object, "spec")
+
+
+def _power_states(request: Request) -> tuple[str, str]:
+    return _old_spec(request).get("powerState", ""), request.object["spec"].get("powerState", "")
+
+
+def _of_power_state(before: str, after: str) -> Judged:
+    if after == before:
+        return SAME
+    if after == "PoweredOn":
+        return Judged("hot", "the VM starts")
+    return Judged("downtime", "the VM is suspended" if after == "Suspended" else "the VM stops")
+
+
+def _of_guest_network(request: Request) -> Judged:
+    """Names and addresses reach the guest with its bootstrap data."""
+    bootstrap = fields.mapping(request.object, "spec", "bootstrap")
+    judged = of_bootstrap(request, ())
+    if "cloudInit" in bootstrap and judged.impact == "unknown":
+        return Judged("unknown", "cloud-init gets it, and the image decides whether it is applied")
+    return judged
+
+
+def _resize(request: Request) -> str:
+    specs = _old_spec(request), request.object["spec"]
+    sizes = [class_size(class_of(request.context, spec)) for spec in specs]
+    if any(len(size) < 2 for size in sizes):
+        return ""
+    return " → ".join(f"{count(int(size['cpu']), 'CPU')}, {size['memory']}" for size in sizes)
+
+
+def _new_disk(request: Request, volume: Object) -> str:
+    name = fields.text(volume, "persistentVolumeClaim", "claimName")
+    size = claim_size(request.context.inventory.find(CLAIM[1], name))
+    return size and f"a disk of {size} is attached"
+
+
+def _amount(size: object) -> object:
+    try:
+        return quantity.parse(str(size)).nanos
+    except ValueError:  # it is absent, or a placeholder
+        return size
+
+
+def _is_hot_add(difference: Difference, old_spec: Object) -> bool:
+    """More CPUs or memory, for a VM that was set up to take them while it runs."""
+    match difference.keys:
+        case ("spec", "resources", "size", ("cpu" | "memory") as resource):
+            had = dig(old_spec, "resources", "size", resource)
+        case _:
+            return False
+    if None in (had, difference.after) or not dig(old_spec, f"{resource}Advanced", "hotAddEnabled"):
+        return False
+    return quantity.parse(difference.after).nanos > quantity.parse(had).nanos

@@ -1,0 +1,1 @@
+"""What the plan says of VMs alone."""
