@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from tests.support.repos import check, spots
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -22,3 +24,9 @@ def test_the_faulty_repo_shows_each_fault_at_its_line():
         ("unknown-field", "web.yaml", 12),
         ("gateway-without-address", "web.yaml", 16),
     ]
+
+
+@pytest.mark.parametrize("name", ["faults", "openshift", "starter"])
+def test_an_example_does_not_see_the_objects_of_the_tests(name):
+    reasons = [gap["why"] for gap in check(EXAMPLES / name, "--base", "none")["not_checked"]]
+    assert [why for why in reasons if "several files" in why] == []

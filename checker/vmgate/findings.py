@@ -17,6 +17,13 @@ GATE_WEAKENED = "gate-weakened"
 INTERNAL_ERROR = "internal-error"
 # The rules that find a field out of place. Its value may be a secret that slipped from its key.
 MALFORMED = ("unknown-field", "wrong-type")
+# A report for people puts what a snapshot would supply on one line.
+NEEDS_SNAPSHOT = (
+    "not in the checked files; run `vmgate snapshot` and list its file in cluster.files"
+)
+IMAGE_DISKS = "the disks of an image"
+
+_MOST_NAMES = 100
 
 
 class Identity(NamedTuple):
@@ -191,11 +198,14 @@ class NotChecked(NamedTuple):
     what: str
     why: str
     file: str = ""  # set if it is a whole file or a submodule
+    names: tuple[str, ...] = ()  # of the objects that were looked for; only a report has them
 
     def to_dict(self, objects: int) -> Object:
         entry: Object = {"what": self.what, "why": self.why, "objects": objects}
         if self.file:
             entry["file"] = self.file
+        if self.names:
+            entry |= {"names": list(self.names[:_MOST_NAMES]), "name_count": len(self.names)}
         return entry
 
 
@@ -279,6 +289,7 @@ class Report(NamedTuple):
     targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
     approved: tuple[Approval, ...] = ()
     base: UsedBase | None = None
+    skipped: tuple[CheckedObject, ...] = ()  # the objects that `skipped_objects` counts
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -291,6 +302,7 @@ class Report(NamedTuple):
             "not_checked": [unchecked.to_dict(n) for unchecked, n in self.not_checked],
             "objects": [checked.to_dict() for checked in self.objects],
             "skipped_files": [skipped._asdict() for skipped in self.skipped_files],
+            "skipped_objects": [skipped.to_dict() for skipped in self.skipped],
             "approved": [approval.to_dict() for approval in self.approved],
             "summary": {
                 "files": self.files,

@@ -174,7 +174,7 @@ def test_markdown():
     page = MARKDOWN.render(show("markdown", FULL))
     assert "<strong>error</strong> <code>scsi-unit-reserved</code>" in page
     assert "21 |       unitNumber: 7\n   |                   ^\n" in page
-    assert "not checked: VM classes (2 objects)" in page
+    assert "not checked: VM classes (for 2 objects)" in page
 
 
 def test_markdown_fits_a_comment():

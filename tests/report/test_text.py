@@ -23,7 +23,6 @@ powers on.
 
         info[old-version]: v1alpha1 is deprecated
          --> vms/web.yaml:1:1
-          = The cluster does not refuse this, but it may not be what you want.
           = help: move on
           = object: VirtualMachine team-a/web
 
@@ -44,7 +43,7 @@ refused and the VM never powers on.
             = unit: overlays/prod
 
         not checked:
-          - VM classes (2 objects): pass --cluster
+          - VM classes (for 2 objects): pass --cluster
 
         skipped:
           - notes.yaml: not a manifest
@@ -70,8 +69,8 @@ def test_quiet_keeps_warnings_and_whatever_fails_the_run():
     assert "not checked, which fails this run:\n  - VM classes" in text
 
 
-def test_each_stage_says_something_else():
-    stages = get_args(Stage)
+def test_each_stage_on_a_cluster_says_something_else():
+    stages = set(get_args(Stage)) - {"read"}
     assert len({show("text", only(RESERVED._replace(stage=s))) for s in stages}) == len(stages)
 
 

@@ -145,7 +145,7 @@ def test_examples_that_hold(tmp_path):
     repo(tmp_path, NO_HUGE, "examples: {fail: {spec: {className: huge}}, pass: {}}")
     for paths in ([], ["ours"], ["ours/rules.yaml"]):
         done = vmgate(tmp_path, "test", *paths)
-        assert (done.returncode, done.stdout) == (0, "1 rule: 2 passed, 0 failed\n")
+        assert (done.returncode, done.stdout) == (0, "1 rule: 1 passed, 0 failed\n")
 
 
 @pytest.mark.parametrize(
@@ -165,7 +165,7 @@ def test_examples_that_do_not(tmp_path, examples, words):
 
 def test_a_rule_without_examples_fails(tmp_path):
     done = run(repo(tmp_path, NO_HUGE), "test")
-    assert (done.code, done.out.splitlines()[-1]) == (1, "1 rule: 0 passed, 2 failed")
+    assert (done.code, done.out.splitlines()[-1]) == (1, "1 rule: 0 passed, 1 failed")
 
 
 @pytest.mark.parametrize("paths", [[], ["."], ["missing.yaml"]])

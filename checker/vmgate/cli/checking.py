@@ -21,6 +21,7 @@ OPTIONS = (
     ),
     Option("--fail-on-not-checked", "Also fail if something is not checked."),
     Option("--quiet", "Leave out infos, and do not list what was not checked.", negatable=True),
+    Option("--show-skipped", "List every object and file that was skipped."),
 )
 
 
@@ -30,6 +31,7 @@ def _check(
     fail_on: Severity | None,
     fail_on_not_checked: bool,
     quiet: bool,
+    show_skipped: bool,
 ) -> int:
     """Check manifests as the Supervisor would.
 
@@ -39,7 +41,8 @@ def _check(
     gate = Gate(fail_on or config.fail_on, fail_on_not_checked or config.fail_on_not_checked)
     report = engine.run(options).report
     for output in outputs:
-        write(render(output.format, report, Style(output.color, quiet, gate)), output.file)
+        style = Style(output.color, quiet, gate, show_skipped)
+        write(render(output.format, report, style), output.file)
     is_untold = all(output.format in BARE_LISTS for output in outputs)
     if is_untold and (gate.not_checked or not quiet):
         sys.stderr.writelines(f"{line}\n" for line in wording.not_checked(report))

@@ -34,10 +34,13 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
     findings = file_findings(whole.faults, rulebook)
     not_checked = [*whole.not_checked, *unchecked.skipped_files(whole.skipped, part.source.tree)]
     objects: list[CheckedObject] = []
-    skipped, lookups, files = 0, {CRDS, BINDINGS}, set()
+    skipped: list[CheckedObject] = []
+    lookups, files = {CRDS, BINDINGS}, set()
     for context, verdict in verdicts:
         if verdict is None:
-            skipped += 1
+            skipped.append(
+                CheckedObject(context.subject, context.manifest.file, context.manifest.line)
+            )
         else:
             objects += _checked_objects(context, verdict)
         if faults := _all_faults(context, verdict):

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
 from vmgate.config import settings_for
 from vmgate.config.model import Settings
-from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
+from vmgate.engine.results import Result, Results, SourceFinding, Suppressed, joined
 from vmgate.engine.trust.unseen import lost_base, unseen_in_git
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
@@ -36,17 +36,13 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
     if shown("") != "":
         objects = [CheckedObject(o.subject, shown(o.file), o.line, o.outcome) for o in objects]
     skipped = {entry._replace(file=shown(entry.file)) for entry in result.skipped_files}
-    not_checked = Counter(result.not_checked)
-    not_checked.update(dict.fromkeys(unseen_in_git(workspace), 0))
-    not_checked.update(workspace.revision.unknown_fates())
+    passed_over = (o._replace(file=shown(o.file)) for o in result.skipped_objects)
     return Report(
         findings=tuple(findings),
-        not_checked=tuple(
-            sorted((_named(NotChecked(*g), shown), n) for g, n in not_checked.items())
-        ),
+        not_checked=tuple(sorted(_not_checked(workspace, result, shown))),
         objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
         files=len({on_disk(path) for source in results if source for path in source.inputs}),
-        skipped_objects=result.skipped_objects,
+        skipped_objects=len(result.skipped_objects),
         skipped_files=tuple(sorted(skipped)),
         suppressed=suppressed.hidden,
         preexisting=sum(not each.is_new for each in suppressed.kept),
@@ -54,7 +50,25 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         targets=used_targets(workspace, (s for s, r in results.items() if s and r.objects)),
         approved=suppressed.approved,
         base=workspace.base,
+        skipped=tuple(sorted(passed_over, key=attrgetter("file", "line"))),
     )
+
+
+def _not_checked(
+    workspace: Workspace, result: Result, shown: Callable[[str], str]
+) -> Iterator[tuple[NotChecked, int]]:
+    counts = Counter(result.not_checked)
+    counts.update(dict.fromkeys(unseen_in_git(workspace), 0))
+    counts.update(workspace.revision.unknown_fates())
+    names: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for what, why, name in result.sought:
+        names[what, why].add(name)
+    for packed, objects in counts.items():
+        gap = NotChecked(*packed)
+        if gap.file:
+            file = shown(gap.file)
+            gap = gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
+        yield gap._replace(names=tuple(sorted(names[gap.what, gap.why]))), objects
 
 
 def used_targets(workspace: Workspace, checked: Iterable[LoadedSource]) -> tuple[UsedTarget, ...]:
@@ -127,13 +141,6 @@ def display_names(root: str) -> Callable[[str], str]:
         return path if path.startswith("<") else from_here(folder) + name
 
     return shown
-
-
-def _named(gap: NotChecked, shown: Callable[[str], str]) -> NotChecked:
-    if not gap.file:
-        return gap
-    file = shown(gap.file)
-    return gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
 
 
 def _renamed(finding: Finding, shown: Callable[[str], str]) -> Finding:

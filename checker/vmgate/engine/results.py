@@ -21,11 +21,12 @@ class Result(NamedTuple):
     findings: Sequence[Finding] = ()
     objects: Sequence[CheckedObject] = ()
     not_checked: Sequence[NotChecked] = ()  # once for each object that has it
-    skipped_objects: int = 0
+    skipped_objects: Sequence[CheckedObject] = ()
     skipped_files: Sequence[Skipped] = ()
     preexisting: Sequence[Finding] = ()  # left out by --new-only
     lookups: bytes = b""  # the `checksums` of all that it depends on besides the source itself
     files: Sequence[tuple[str, bytes]] = ()  # the other files that were read, with their digests
+    sought: Sequence[tuple[str, str, str]] = ()  # a gap's what and why, and a name behind it
 
 
 Results = Mapping[LoadedSource | None, Result]  # None for what belongs to no one source
@@ -78,11 +79,12 @@ def joined(results: Sequence[Result]) -> Result:
         findings=every("findings"),
         objects=every("objects"),
         not_checked=every("not_checked"),
-        skipped_objects=sum(result.skipped_objects for result in results),
+        skipped_objects=every("skipped_objects"),
         skipped_files=every("skipped_files"),
         preexisting=every("preexisting"),
         lookups=b"".join(result.lookups for result in results),
         files=every("files"),
+        sought=every("sought"),
     )
 
 
@@ -101,28 +103,43 @@ class Packer:
             import pickle
 
             pickled = pickle.dumps((result.findings, result.skipped_files, result.preexisting))
-        objects = [(tuple(subject), *rest) for subject, *rest in result.objects]
         return (
-            objects,
+            _packed_objects(result.objects),
             self._shared[not_checked],
-            result.skipped_objects,
+            _packed_objects(result.skipped_objects),
             pickled,
             result.lookups,
             result.files,
+            result.sought,
         )
 
 
 def unpack(packed: Packed) -> Result:
-    objects, not_checked, skipped_objects, pickled, lookups, files = packed
+    objects, not_checked, skipped_objects, pickled, lookups, files, sought = packed
     findings = skipped_files = preexisting = ()
     if pickled:
         import pickle
 
         findings, skipped_files, preexisting = pickle.loads(pickled)
-    checked = [
-        CheckedObject(Subject(*subject), file, line, rest) for subject, file, line, rest in objects
-    ]
     # A NotChecked is equal to its plain tuple, and is only made one again for the report.
     return Result(
-        findings, checked, not_checked, skipped_objects, skipped_files, preexisting, lookups, files
+        findings,
+        _objects(objects),
+        not_checked,
+        _objects(skipped_objects),
+        skipped_files,
+        preexisting,
+        lookups,
+        files,
+        sought,
     )
+
+
+def _packed_objects(objects: Sequence[CheckedObject]) -> list[Packed]:
+    return [(tuple(subject), *rest) for subject, *rest in objects]
+
+
+def _objects(packed: list[Packed]) -> list[CheckedObject]:
+    return [
+        CheckedObject(Subject(*subject), file, line, rest) for subject, file, line, rest in packed
+    ]

@@ -33,6 +33,7 @@ class Style(NamedTuple):
     color: bool = False
     quiet: bool = False
     gate: Gate = Gate()
+    show_skipped: bool = False
 
     def shows(self, finding: Finding) -> bool:
         return not self.quiet or finding.severity != "info" or finding.rule == GATE_WEAKENED

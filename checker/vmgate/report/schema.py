@@ -71,10 +71,15 @@ _GAP = _record(
         "why": _text("What is missing, and how to supply it."),
         "objects": _count("The objects that it concerns."),
     },
-    {"file": _text("The skipped file or the submodule, if it is one.")},
+    {
+        "file": _text("The skipped file or the submodule, if it is one."),
+        "names": _list(_text("An object that was looked for. The first 100 are listed.")),
+        "name_count": _count("How many names were looked for."),
+    },
 )
+_PLACED = _record({**_SUBJECT, "file": _FILE, "line": _LINE})
 _JUDGED = _record(
-    {**_SUBJECT, "file": _FILE, "line": _LINE},
+    _PLACED["properties"],
     {
         "slots": _record({}, {"volumes": _SLOTS, "cdrom": _SLOTS}),
         "sync": _record({"ready": _text("The policy's Ready reason."), "spec": {"type": "object"}}),
@@ -133,6 +138,6 @@ SCHEMA: Object = {
             "skipped_files": _list(_record({"file": _FILE, "why": {"type": "string"}})),
             "summary": _SUMMARY,
         },
-        {"approved": _list(_APPROVAL)},
+        {"approved": _list(_APPROVAL), "skipped_objects": _list(_PLACED)},
     ),
 }

@@ -1,8 +1,11 @@
 """What several formats say in the same words. Everything returned is safe to print."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from vmgate.findings import (
+    IMAGE_DISKS,
+    NEEDS_SNAPSHOT,
     Finding,
     Location,
     NotChecked,
@@ -12,31 +15,39 @@ from vmgate.findings import (
     UsedBase,
     UsedTarget,
 )
-from vmgate.report.escaping import visible
+from vmgate.report.escaping import shortened, visible
+from vmgate.report.grouping import Group
 from vmgate.spelling import count
 
+_MOST_NAMES = 3
+_LONGEST_NAME = 80
+_MOST_ALIKE = 15
+_MOST_SKIPPED = 3
+_MOST_OBJECTS = 10
+_MOST_UNITS = 30
+
+# No one sentence is true of all advice, or of all that cannot be read. There, a rule has its own.
 _CONSEQUENCES: dict[Stage, str] = {
-    "read": "This cannot be read as the cluster would read it.",
     "apply": "The apply is refused.",
     "first-update": (
         "The apply succeeds, then the operator's first update is refused"
         " and the VM never powers on."
     ),
     "next-apply": "This apply succeeds, then every later apply of the manifest is refused.",
-    "power-on": "The apply succeeds, then the zone's policy keeps the VM from starting.",
-    "advice": "The cluster does not refuse this, but it may not be what you want.",
+    "power-on": "The apply succeeds, and the zone's policy is applied at power-on.",
 }
 
 
 def consequence(finding: Finding) -> str:
-    sentence = finding.consequence or _CONSEQUENCES[finding.stage]
-    if finding.assumes and finding.stage != "advice":
+    """Returns an empty text where there is nothing to add to the message."""
+    sentence = visible(finding.consequence) or _CONSEQUENCES.get(finding.stage, "")
+    if sentence and finding.assumes and finding.stage != "advice":
         return f"If the assumption holds, {sentence[0].lower()}{sentence[1:]}"
     return sentence
 
 
-def notes(finding: Finding) -> Iterator[tuple[str, str]]:
-    """The labelled remarks that follow a message."""
+def notes(finding: Finding, copies: Sequence[Finding] = ()) -> Iterator[tuple[str, str]]:
+    """The labelled remarks that follow a message. `copies` are on its line, in other objects."""
     if finding.condition:
         name, reason = map(visible, finding.condition)
         yield "condition", f"{name} will be False, with the reason {reason}"
@@ -44,10 +55,42 @@ def notes(finding: Finding) -> Iterator[tuple[str, str]]:
         yield "assumes", visible(assumption)
     if finding.help:
         yield "help", visible(finding.help.strip())
-    if finding.subject:
-        yield "object", named(finding.subject)
-    if finding.unit:
-        yield "unit", visible(finding.unit)
+    if subjects := list(dict.fromkeys(f.subject for f in (finding, *copies) if f.subject)):
+        kind = subjects[0].kind
+        names = [named(s._replace(kind="") if s.kind == kind else s) for s in subjects[1:]]
+        yield "objects" if names else "object", some([named(subjects[0]), *names], _MOST_OBJECTS)
+    yield from units([finding, *copies])
+
+
+def units(findings: Sequence[Finding]) -> Iterator[tuple[str, str]]:
+    """The remark that names the overlays or applications, if there are any."""
+    if names := list(dict.fromkeys(visible(f.unit) for f in findings if f.unit)):
+        yield "units" if names[1:] else "unit", some(names, _MOST_UNITS)
+
+
+def variants(group: Group) -> list[str]:
+    """What the copies of a finding say otherwise than the finding itself."""
+    first = group.first
+    advised = first.help.strip().split("; ")
+    holders: dict[str, list[str]] = {}
+    for copy in group.copies:
+        title = f"{copy.severity}[{copy.rule}]: " * (copy.rule != first.rule)
+        own = [title + copy.message.strip()] * bool(title or copy.message != first.message)
+        if advice := [part for part in copy.help.strip().split("; ") if part not in advised]:
+            own.append(f"help: {'; '.join(advice)}")
+        if own:
+            holders.setdefault("; ".join(own), []).append(_holder(copy, first))
+    return [
+        visible(f"for {some(names, _MOST_NAMES)}: {text}" if all(names) else f"also: {text}")
+        for text, names in holders.items()
+    ]
+
+
+def _holder(copy: Finding, first: Finding) -> str:
+    """What tells the copy's object from that of the first finding, if anything does."""
+    if copy.subject and copy.subject != first.subject:
+        return copy.subject.qualified_name
+    return copy.unit if copy.unit != first.unit else ""
 
 
 def symptoms(findings: list[Finding]) -> str:
@@ -59,7 +102,7 @@ def symptoms(findings: list[Finding]) -> str:
 def details(finding: Finding) -> list[str]:
     """Returns all but the message and its location as lines, for a format without excerpts."""
     return [
-        consequence(finding),
+        *filter(None, [consequence(finding)]),
         *(f"see {place(other.location)}: {visible(other.label)}" for other in finding.related),
         *(f"{label}: {note}" for label, note in notes(finding)),
     ]
@@ -75,28 +118,90 @@ def named(subject: Subject) -> str:
 
 
 def unchecked(unchecked: NotChecked, objects: int) -> str:
-    extent = f" ({count(objects, 'object')})" if objects else ""
-    return f"{visible(unchecked.what)}{extent}: {visible(unchecked.why)}"
+    extent = f" (for {count(objects, 'object')})" if objects else ""
+    return f"{_sought(unchecked)}{extent}: {visible(unchecked.why)}"
+
+
+def _sought(gap: NotChecked) -> str:
+    """What was not checked, with the names that were looked for."""
+    if not gap.names:
+        return visible(gap.what)
+    names = some([f'"{shortened(name, _LONGEST_NAME)}"' for name in gap.names], _MOST_NAMES)
+    kind = gap.what.removesuffix(" objects")
+    return visible(f"{kind} {names}" if kind != gap.what else f"{gap.what} in {names}")
+
+
+def some(items: Sequence[str], most: int) -> str:
+    """Lists the first few, and counts the rest."""
+    rest = f" and {len(items) - most:,} more" * (len(items) > most)
+    return ", ".join(items[:most]) + rest
+
+
+def gaps(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:
+    """Returns a line for each thing that was not checked. One line has all that need a snapshot."""
+    needy = [gap for gap, _ in entries if gap.why == NEEDS_SNAPSHOT]
+    if any(gap.what == "VirtualMachineImage objects" for gap in needy):
+        needy += [gap for gap, _ in entries if gap.what == IMAGE_DISKS]
+    folded = set(needy) if len(needy) > 1 else set()
+    lines = [f"{'; '.join(map(_sought, needy))}: {NEEDS_SNAPSHOT}"] if folded else []
+    alike: dict[str, list[tuple[NotChecked, int]]] = {}
+    for gap, objects in entries:
+        if gap not in folded:
+            alike.setdefault(gap.why, []).append((gap, objects))
+    for why, group in alike.items():
+        if len(group) <= _MOST_ALIKE:
+            lines += [unchecked(*entry) for entry in group]
+        else:
+            whats = some([_sought(gap) for gap, _ in group], _MOST_ALIKE)
+            lines.append(f"{whats}: {visible(why)}")
+    return lines
 
 
 def not_checked(report: Report) -> list[str]:
-    """Returns a line for each thing that was not checked."""
-    return [f"not checked: {unchecked(*entry)}" for entry in report.not_checked]
+    """Returns the same lines for a format that has no heading for them."""
+    return [f"not checked: {line}" for line in gaps(report.not_checked)]
 
 
-def verdict(report: Report) -> str:
+def skipped(report: Report, *, in_full: bool) -> list[str]:
+    """Returns lines for what was skipped, apart from the files that count as not checked."""
+    listed = {gap.file for gap, _ in report.not_checked}
+    files_by_reason: dict[str, list[str]] = {}
+    for file, why in report.skipped_files:
+        if file not in listed:
+            files_by_reason.setdefault(why, []).append(file)
+    if not in_full:
+        return [visible(f"{some(f, _MOST_SKIPPED)}: {why}") for why, f in files_by_reason.items()]
+    return [
+        *(visible(f"{file}: {why}") for why, files in files_by_reason.items() for file in files),
+        *(f"{visible(o.file)}:{o.line}: {named(o.subject)}" for o in report.skipped),
+    ]
+
+
+def verdict(report: Report, groups: Sequence[Group] = ()) -> str:
+    """Where the groups show several findings as one, it also says in how many places they are."""
+    places: Counter[str] = Counter()
+    shown: Counter[str] = Counter()
+    for group in groups:
+        places[group.first.severity] += 1 + len(group.repeats)
+        shown[group.first.severity] += group.size
     totals = {severity: report.total(severity) for severity in ("error", "warning", "info")}
-    found = [count(total, severity) for severity, total in totals.items() if total]
+    found = [
+        count(total, severity)
+        + f" in {count(places[severity], 'place')}" * (places[severity] < shown[severity] == total)
+        for severity, total in totals.items()
+        if total
+    ]
     if not (totals["error"] or totals["warning"]):
         found.insert(0, "no errors or warnings")
     return ", ".join(found)
 
 
 def coverage(report: Report) -> str:
+    unchecked = len(gaps(report.not_checked))
     left_out = (
         (report.skipped_objects, f"{count(report.skipped_objects, 'object')} skipped"),
         (len(report.skipped_files), f"{count(len(report.skipped_files), 'file')} skipped"),
-        (len(report.not_checked), f"{count(len(report.not_checked), 'thing')} not checked"),
+        (unchecked, f"{count(unchecked, 'thing')} not checked"),
         (report.suppressed, f"{report.suppressed:,} suppressed"),
         (report.preexisting, f"{report.preexisting:,} pre-existing"),
         (len(report.approved), f"{len(report.approved):,} approved"),

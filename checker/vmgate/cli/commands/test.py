@@ -1,6 +1,5 @@
 import os
 import shutil
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import click
@@ -38,24 +37,23 @@ def command(paths: tuple[str, ...], config_file: str | None) -> int:
     bundled = set(map(os.path.realpath, bundled_files()))
     own = [file for file in files if os.path.realpath(file) not in bundled]
     loaded = with_team_rules(own, pack_schemas)  # refuses a broken file before any example runs
-    outcomes: Counter[bool] = Counter()
     shown = display_names(os.getcwd())
     for each in loaded.values():
         for line, _, message in each.unknown_names:
             write(visible(f"WARN {shown(each.file)}:{line}: {message}") + "\n")
-    rules = 0
+    rules, failed = 0, set()
     for file in map(read_rule_file, files):
         rules += len(file.content["rules"])
         # Alone, so that one rule's examples need not satisfy the rules of every other file.
         for line, rule, complaint in _outcomes(file, [file.path] if file.path in own else []):
-            outcomes[not complaint] += 1
             if complaint:
+                failed.add(rule)
                 text = f"FAIL {rule} ({shown(file.path)}:{line}): {complaint}"
                 write("".join(f"{visible(part)}\n" for part in text.split("\n")))
     if not rules:
         raise UsageError(f"there is no rule in {', '.join(named)}")
-    write(f"{count(rules, 'rule')}: {outcomes[True]:,} passed, {outcomes[False]:,} failed\n")
-    return int(outcomes[False] > 0)
+    write(f"{count(rules, 'rule')}: {rules - len(failed):,} passed, {len(failed):,} failed\n")
+    return int(bool(failed))
 
 
 def _outcomes(file: RuleFile, rule_files: Sequence[str]) -> Iterator[tuple[int, str, str]]:

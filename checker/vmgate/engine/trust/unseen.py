@@ -15,7 +15,8 @@ def lost_base(workspace: Workspace) -> list[Finding]:
     # A finding needs a file, and the config stands for the whole repo.
     first = next((path for path in tree.files if workspace.selected(path)), ".")
     file = tree.path_of(config.file) if config.file else first
-    fault = Fault("base-not-found", (), f"{_updates(workspace)} were not checked: {base.lost}")
+    message = f"{_updates(workspace)} were not checked: {base.lost}"
+    fault = Fault("base-not-found", (), message, stage="advice")
     found = file_findings([FileFault(fault, Location(file))], workspace.rulebook_for(file))
     return [finding._replace(help=base.remedy) for finding in found]
 

@@ -1,12 +1,11 @@
 """The upgrade report for a pull request, a ticket or a job summary."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 
 from vmgate.findings import Location
 from vmgate.readiness.formats import wording
 from vmgate.readiness.model import Cause, Readiness, When
-from vmgate.report.formats.markdown import code, literal
+from vmgate.report.formats.markdown import code, literal, prose
 from vmgate.report.paths import from_root
 from vmgate.report.wording import named, place, unchecked
 
@@ -23,25 +22,19 @@ def render(readiness: Readiness, color: bool) -> str:
         return code(place(location._replace(file=respell(location.file))))
 
     title = f"### vmgate: {wording.title(readiness)}"
-    blocks = [title, f"**{wording.summary(readiness)}**", *map(_prose, readiness.notes)]
+    blocks = [title, f"**{wording.summary(readiness)}**", *map(prose, readiness.notes)]
     for effect, heading in wording.EFFECTS.items():
         if causes := [cause for cause in readiness.causes if cause.effect == effect]:
             blocks += [f"#### {heading}", *("\n".join(_cause(cause, at)) for cause in causes)]
     for when, heading in wording.TIMES.items():
         if steps := list(_steps(readiness, when, at)):
             blocks += [f"#### {heading}", "\n".join(steps)]
-    if entries := [_prose(unchecked(*entry)) for entry in readiness.not_checked]:
+    if entries := [prose(unchecked(*entry)) for entry in readiness.not_checked]:
         blocks += ["#### Not checked", "\n".join(_items(entries))]
     text = "\n\n".join(blocks) + "\n"
     if len(text) <= _BUDGET:
         return text
     return text[: text.rindex("\n", 0, _BUDGET)] + "\n\nThe rest is not shown, for length.\n"
-
-
-def _prose(text: str) -> str:
-    """Shows what stands between backticks as code, and all else as it is."""
-    pieces = re.split(r"(?<!\S)`([^`]+)`(?=$|[\s,.;:])", text)
-    return "".join(code(piece) if at % 2 else literal(piece) for at, piece in enumerate(pieces))
 
 
 def _items(items: Sequence[str], indent: str = "") -> Iterator[str]:
@@ -55,7 +48,7 @@ def _cause(cause: Cause, at: Place) -> Iterator[str]:
     if consequence := wording.consequence(cause):
         yield from ("", literal(consequence))
     for assumption in cause.assumes:
-        yield from ("", f"Assumes: {_prose(assumption)}")
+        yield from ("", f"Assumes: {prose(assumption)}")
     yield ""
     yield from _items(
         [
@@ -71,7 +64,7 @@ def _steps(readiness: Readiness, when: When, at: Place) -> Iterator[str]:
         yield f"- [ ] {wording.first_step_after(readiness)}"
     for step in readiness.steps:
         if step.when == when:
-            yield f"- [ ] {_prose(step.action)}"
+            yield f"- [ ] {prose(step.action)}"
             places = [
                 f"{at(line)} ({literal(wording.extent(found))})" for line, found in step.places
             ]

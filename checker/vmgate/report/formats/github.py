@@ -16,13 +16,11 @@ def render(report: Report, style: Style) -> str:
         for finding in sorted(rooted(report.findings), key=rank)
         if style.shows(finding)
     ]
-    for unchecked, objects in report.not_checked:
-        if style.gate.not_checked:
-            lines.append(
-                f"::error title=not checked::{_data(wording.unchecked(unchecked, objects))}"
-            )
-        elif not style.quiet:
-            lines.append(f"not checked: {wording.unchecked(unchecked, objects)}")
+    if style.gate.not_checked:
+        gaps = wording.gaps(report.not_checked)
+        lines += [f"::error title=not checked::{_data(gap)}" for gap in gaps]
+    elif not style.quiet:
+        lines += wording.not_checked(report)
     return "\n".join([*lines, wording.summary(report)]) + "\n"
 
 

@@ -24,17 +24,17 @@ _LINKED = re.compile(r"@\w|://|www\.|[#!]\d", re.IGNORECASE)
 def render(report: Report, style: Style) -> str:
     shown = [f for f in rooted(report.findings) if style.shows(f)]
     groups = grouped(sorted(shown, key=lambda f: (f.rule != GATE_WEAKENED, rank(f))))
-    not_checked = []
-    if report.not_checked and (style.gate.not_checked or not style.quiet):
-        lines = wording.not_checked(report)
-        entries = _within(_GAPS_BUDGET, (f"- {literal(line)}" for line in lines))
-        if len(entries) < len(lines):
-            entries.append(f"- and {len(lines) - len(entries):,} more")
-        not_checked = ["---", "\n".join(entries)]
+    lines = wording.not_checked(report) if style.gate.not_checked or not style.quiet else []
+    if style.show_skipped:
+        lines += [f"skipped: {line}" for line in wording.skipped(report, in_full=True)]
+    entries = _within(_GAPS_BUDGET, (f"- {prose(line)}" for line in lines))
+    if len(entries) < len(lines):
+        entries.append(f"- and {len(lines) - len(entries):,} more")
+    not_checked = ["---", "\n".join(entries)] if entries else []
     blocks = _within(_BUDGET - _GAPS_BUDGET, ("\n".join(_group(group)) for group in groups))
     if unlisted := sum(group.size for group in groups[len(blocks) :]):
         blocks.append(f"Not shown, for length: {count(unlisted, 'more finding')}.")
-    title = f"### vmgate: {wording.verdict(report)}"
+    title = f"### vmgate: {wording.verdict(report, groups)}"
     return (
         "\n\n".join([title, f"{literal(wording.coverage(report))}.", *blocks, *not_checked]) + "\n"
     )
@@ -43,6 +43,12 @@ def render(report: Report, style: Style) -> str:
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is, within a line or a table cell that it does not start."""
     return " ".join(map(_word, shortened(visible(text), _LONGEST_TEXT).split(" ")))
+
+
+def prose(text: str) -> str:
+    """Shows what stands between backticks as code, and all else as it is."""
+    pieces = re.split(r"(?<!\S)`([^`]+)`(?=[,.;:]?(?:\s|$))", shortened(text, _LONGEST_TEXT))
+    return "".join(code(piece) if at % 2 else literal(piece) for at, piece in enumerate(pieces))
 
 
 def _word(word: str) -> str:
@@ -79,24 +85,27 @@ def _place(location: Location) -> str:
 
 
 def _group(group: Group) -> Iterator[str]:
-    finding, symptoms, repeats, _ = group
-    message = literal(finding.message)
+    finding = group.first
+    message = prose(finding.message)
     yield f"**{finding.severity}** {code(finding.rule)} at {_place(finding.location)}: {message}"
     if finding.location.excerpt:
         text, indent, width = excerpt.fit(finding.location)
         number, fence = str(finding.location.line), _fence(text, 3)
         caret = f"{' ' * len(number)} | {' ' * indent}{'^' * width}"
         yield from ("", fence, f"{number} | {text}", caret, fence)
+    remarks = [prose(wording.consequence(finding))]
+    remarks += [f"see {_place(location)}: {literal(label)}" for label, location in finding.related]
+    remarks += [f"{label}: {prose(note)}" for label, note in wording.notes(finding, group.copies)]
+    if group.symptoms:
+        remarks.append(literal(wording.symptoms(group.symptoms)))
+    others = list(map(prose, wording.variants(group)))
+    for line in group.repeats:
+        repeat = line[0]
+        difference = "" if repeat.message == finding.message else f": {prose(repeat.message)}"
+        units = "".join(f" ({label} {literal(names)})" for label, names in wording.units(line))
+        others.append(f"also at {_place(repeat.location)}{units}{difference}")
+    remarks += others[:_MOST_REPEATS]
+    if len(others) > _MOST_REPEATS:
+        remarks.append(f"and {len(others) - _MOST_REPEATS:,} more")
     yield ""
-    yield f"- {wording.consequence(finding)}"
-    for label, location in finding.related:
-        yield f"- see {_place(location)}: {literal(label)}"
-    for label, note in wording.notes(finding):
-        yield f"- {label}: {literal(note)}"
-    if symptoms:
-        yield f"- {literal(wording.symptoms(symptoms))}"
-    for repeat in repeats[:_MOST_REPEATS]:
-        difference = "" if repeat.message == finding.message else f": {literal(repeat.message)}"
-        yield f"- also at {_place(repeat.location)}{difference}"
-    if len(repeats) > _MOST_REPEATS:
-        yield f"- and {len(repeats) - _MOST_REPEATS:,} more"
+    yield from (f"- {remark}" for remark in remarks if remark)

@@ -71,7 +71,7 @@ def _result(finding: Finding, rule_index: int) -> Object:
     related = list(enumerate(dict.fromkeys(finding.related), start=1))
     lines = [
         _literal(visible(finding.message)),
-        wording.consequence(finding),
+        *filter(None, [_literal(wording.consequence(finding))]),
         # A related location is only shown where the message links to it.
         *(f"see: [{_literal(visible(other.label))}]({number})" for number, other in related),
         *(_literal(f"{label}: {note}") for label, note in wording.notes(finding)),

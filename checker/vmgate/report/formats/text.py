@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from vmgate.findings import Finding, Location, Report, Skipped
+from vmgate.findings import Finding, Location, Report
 from vmgate.report import Style, excerpt, wording
 from vmgate.report.escaping import shortened, visible
 from vmgate.report.grouping import Group, grouped
@@ -12,8 +12,6 @@ Paint = Callable[[str, str], str]
 _SGR = {"error": "1;31", "warning": "1;33", "info": "1;36", "clean": "1;32"}
 _SGR |= {"frame": "1;34", "strong": "1"}
 _MOST_REPEATS = 10
-_MOST_ALIKE = 15
-_MOST_SKIPPED = 3
 _LONGEST_MESSAGE = 2000
 
 
@@ -22,14 +20,20 @@ def render(report: Report, style: Style) -> str:
     shown = [
         finding for finding in report.findings if style.shows(finding) or style.gate.stops(finding)
     ]
-    blocks = [_group(group, style, paint) for group in grouped(shown)]
-    if report.not_checked and (style.gate.not_checked or not style.quiet):
-        blocks.append(_not_checked(report, style, paint))
-    listed = {gap.file for gap, _ in report.not_checked}
-    skipped = [entry for entry in report.skipped_files if entry.file not in listed]
-    if skipped and not style.quiet:
-        blocks.append(_skipped(skipped, paint))
-    blocks.append(_summary(report, style, paint))
+    groups = grouped(shown)
+    blocks = [list(_group(group, style, paint)) for group in groups]
+    if report.not_checked and style.gate.not_checked:
+        heading = paint("error", "not checked, which fails this run:")
+        blocks.append(_listed(heading, wording.gaps(report.not_checked)))
+    elif report.not_checked and not style.quiet:
+        blocks.append(_listed(paint("strong", "not checked:"), wording.gaps(report.not_checked)))
+    skipped = wording.skipped(report, in_full=style.show_skipped)
+    if skipped and (style.show_skipped or not style.quiet):
+        blocks.append(_listed(paint("strong", "skipped:"), skipped))
+    role = (
+        "error" if style.gate.fails(report) else "warning" if report.total("warning") else "clean"
+    )
+    blocks.append([f"{paint(role, wording.verdict(report, groups))}; {wording.coverage(report)}"])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
@@ -41,7 +45,7 @@ def painter(color: bool) -> Paint:
 
 
 def _group(group: Group, style: Style, paint: Paint) -> Iterator[str]:
-    finding, symptoms, repeats, _ = group
+    finding = group.first
     locations = [finding.location, *(other.location for other in finding.related)]
     margin = " " * max(len(str(location.line)) for location in locations)
     bullet = f"{margin} {paint('frame', '=')}"
@@ -54,20 +58,24 @@ def _group(group: Group, style: Style, paint: Paint) -> Iterator[str]:
         heading = f"{margin}{paint('frame', '...')} {wording.place(location)}"
         yield heading if location.excerpt else f"{heading}: {visible(label)}"
         yield from _quote(location, margin, paint, "-", "frame", visible(label))
-    yield f"{bullet} {wording.consequence(finding)}"
-    for label, note in wording.notes(finding):
+    if consequence := wording.consequence(finding):
+        yield f"{bullet} {consequence}"
+    for label, note in wording.notes(finding, group.copies):
         yield f"{bullet} {paint('strong', label)}: {note}"
-    if symptoms:
-        yield f"{bullet} {wording.symptoms(symptoms)}"
+    if group.symptoms:
+        yield f"{bullet} {wording.symptoms(group.symptoms)}"
 
-    # Whatever fails the run is listed in full.
-    listed = repeats if style.gate.stops(finding) else repeats[:_MOST_REPEATS]
-    for repeat in listed:
+    others = [shortened(variant, _LONGEST_MESSAGE) for variant in wording.variants(group)]
+    for line in group.repeats:
+        repeat = line[0]
         difference = "" if repeat.message == finding.message else f": {_message(repeat)}"
-        unit = f" (unit {visible(repeat.unit)})" if repeat.unit else ""
-        yield f"{bullet} also at {wording.place(repeat.location)}{unit}{difference}"
-    if len(repeats) > len(listed):
-        yield f"{bullet} and {len(repeats) - len(listed):,} more; --format json lists them all"
+        units = "".join(f" ({label} {names})" for label, names in wording.units(line))
+        others.append(f"also at {wording.place(repeat.location)}{units}{difference}")
+    # Whatever fails the run is listed in full.
+    listed = others if style.gate.stops(finding) else others[:_MOST_REPEATS]
+    yield from (f"{bullet} {other}" for other in listed)
+    if len(others) > len(listed):
+        yield f"{bullet} and {len(others) - len(listed):,} more; --format json lists them all"
 
 
 def _message(finding: Finding) -> str:
@@ -86,34 +94,5 @@ def _quote(
     yield f"{bar} {' ' * indent}{paint(role, f'{mark * width} {label}'.rstrip())}"
 
 
-def _not_checked(report: Report, style: Style, paint: Paint) -> Iterator[str]:
-    if style.gate.not_checked:
-        yield paint("error", "not checked, which fails this run:")
-    else:
-        yield paint("strong", "not checked:")
-    alike: dict[str, list[str]] = {}
-    for item, _ in report.not_checked:
-        alike.setdefault(item.why, []).append(item.what)
-    for item, objects in report.not_checked:
-        whats = alike[item.why]
-        if len(whats) <= _MOST_ALIKE:
-            yield f"  - {wording.unchecked(item, objects)}"
-        elif item.what == whats[0]:
-            yield f"  - {visible(item.what)} and {len(whats) - 1:,} more: {visible(item.why)}"
-
-
-def _skipped(skipped: list[Skipped], paint: Paint) -> Iterator[str]:
-    files_by_reason: dict[str, list[str]] = {}
-    for file, why in skipped:
-        files_by_reason.setdefault(why, []).append(file)
-    yield paint("strong", "skipped:")
-    for why, files in files_by_reason.items():
-        rest = f" and {len(files) - _MOST_SKIPPED:,} more" * (len(files) > _MOST_SKIPPED)
-        yield f"  - {visible(', '.join(files[:_MOST_SKIPPED]))}{rest}: {visible(why)}"
-
-
-def _summary(report: Report, style: Style, paint: Paint) -> Iterator[str]:
-    role = (
-        "error" if style.gate.fails(report) else "warning" if report.total("warning") else "clean"
-    )
-    yield f"{paint(role, wording.verdict(report))}; {wording.coverage(report)}"
+def _listed(heading: str, lines: list[str]) -> list[str]:
+    return [heading, *(f"  - {line}" for line in lines)]

@@ -111,7 +111,8 @@ def _frozen_changes(context: Context, new: Object, old: Object) -> list[str]:
         after.get("storageClassName"),
     ):
         free.add("storageClassName")
-    if before["volumeName"] == BOUND_VOLUME and after["volumeName"] and _is_live(context, new):
+    names_a_volume = after["volumeName"] not in ("", BOUND_VOLUME)
+    if before["volumeName"] == BOUND_VOLUME and names_a_volume and _is_live(context, new):
         free.add("volumeName")
     if dig(new, *SIZE[:-1]) is not None:
         after["resources"]["requests"]["storage"] = before["resources"]["requests"].get("storage")

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from vmgate import quantity
 from vmgate.context import Context, Request, Stored
-from vmgate.findings import NotChecked
+from vmgate.findings import IMAGE_DISKS, NotChecked
 from vmgate.supervisor.operator.hardware import BUS_COUNT, Slot, slot_of
 from vmgate.supervisor.webhooks.lookups import image_of
 from vmgate.values import Object, dig
@@ -12,7 +12,7 @@ from vmgate.values import Object, dig
 MEBIBYTE = 2**20
 ASSUMED_BOOT_DISK = Slot("SCSI", 0, 0)
 UNKNOWN_DISKS = NotChecked(
-    "the disks of an image",
+    IMAGE_DISKS,
     f"one at {ASSUMED_BOOT_DISK} is assumed; an image in cluster.files tells by its status.disks",
 )
 
