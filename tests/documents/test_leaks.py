@@ -74,3 +74,10 @@ def test_helms_complaint_is_masked(tmp_path):
         "templates/vm.yaml": machine(0) + '{{ fail (printf "weak: %s" .Values.password) }}',
     }
     assert "weak: ***" in run(write(tmp_path, chart), "check").out
+
+
+def test_kustomizes_complaint_has_no_bytes_of_an_env_file(tmp_path):
+    require("kustomize")
+    overlay = "resources: [vm.yaml]\nsecretGenerator: [{name: a, envs: [env]}]"
+    write(tmp_path, {"kustomization.yaml": overlay, "vm.yaml": machine(0), "env": b"a=b\xff"})
+    assert "line has invalid utf8" in run(tmp_path, "check").out

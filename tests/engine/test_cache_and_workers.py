@@ -160,6 +160,16 @@ def test_a_changed_cluster_file_or_rule_file_is_noticed(tmp_path):
     assert report(root)["summary"]["errors"] == 0
 
 
+def test_a_cluster_file_that_is_a_pipe_never_counts_as_unchanged(tmp_path):
+    write_fleet(tmp_path, 45)
+    repos.write(tmp_path, {".vmgate.yaml": "target: latest\ncluster: {complete: true}"})
+    gold = "{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: gold}}"
+    for text in (gold, gold.replace("gold", "tin")):
+        piped = "--cluster", "/dev/stdin"
+        cached = repos.check(tmp_path, *piped, stdin=text)
+        assert cached == repos.check(tmp_path, *piped, "--no-cache", stdin=text)
+
+
 def test_an_alternative_that_lacks_the_shared_address_is_noticed(tmp_path):
     root = tmp_path / "repo"
     first, second, *_ = write_fleet(root, 45)

@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from benchmarks import shapes
-from tests.support.in_process import run
+from tests.support.in_process import found, run
 from vmgate.config.patterns import PatternLists, compile_patterns
 from vmgate.engine import locate
 
@@ -48,13 +48,22 @@ def test_five_times_the_input_is_five_times_the_work(tmp_path, write):
     assert counts[1] < 5.5 * counts[0]
 
 
-@pytest.mark.parametrize("write", [shapes.on_one_claim, shapes.with_one_mac_address])
+@pytest.mark.parametrize(
+    "write", [shapes.on_one_claim, shapes.with_one_mac_address, shapes.with_one_ip_address]
+)
 def test_a_vm_that_shares_a_thing_records_no_lookup_of_all_the_others(tmp_path, monkeypatch, write):
     sizes, pack = [], locate.checksums
     monkeypatch.setattr(locate, "checksums", lambda keys: sizes.append(len(keys)) or pack(keys))
     write(tmp_path, 100)
     assert run(tmp_path, "check", "--jobs", "1").code == 0
     assert 0 < max(sizes) < 60
+
+
+def test_an_address_is_compared_with_more_than_its_first_other_user(tmp_path):
+    shapes.with_one_ip_address(tmp_path, 4)
+    *_, third, last = sorted(f for f in tmp_path.glob("*/*.yaml") if f.stem != "shared")
+    last.write_text(last.read_text().replace(f"{{name: {last.stem}}}", f"{{name: {third.stem}}}"))
+    assert found(tmp_path).count("address-used-twice") == 2
 
 
 def test_the_index_of_patterns_misses_no_match():

@@ -23,7 +23,9 @@ PLUGIN = "{apiVersion: builtin, kind: ConfigMapGenerator, metadata: {name: c}, f
 HARMLESS = PLUGIN.replace("PATH", "db.yaml")
 EDITING = """
 resources: [g.yaml]
-patches: [{target: {name: c}, patch: '[{op: replace, path: /files/0, value: k=PATH}]'}]
+patches:
+- target: {name: c}
+  patch: '[{"op": "replace", "path": "/files/0", "value": "k=PATH"}]'
 """
 # The kustomization's generator, and other files.
 SPELLINGS = {

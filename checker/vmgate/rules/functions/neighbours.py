@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from vmgate import quantity, spelling
+from vmgate import fields, quantity, spelling
 from vmgate.golang.names import is_dns_subdomain
 from vmgate.inventory.generated_secrets import generated_secrets
 from vmgate.inventory.near_names import near_name
@@ -142,38 +142,39 @@ def _other_user(cluster: View, unique_key: str, name: str) -> Object | None:
 
 def _interface_keys(interface: Object) -> Iterator[tuple[str, str]]:
     """Gives each mark with where it must be unique: an address on its network, a MAC anywhere."""
-    if "macAddr" in interface:
-        yield mac_key(interface["macAddr"]), ""
-    for address in interface.get("addresses", ()):
-        network = dig(interface, "network", "name", default="")
-        yield address_key(address), network
+    if isinstance(mac := dig(interface, "macAddr"), str):
+        yield mac_key(mac), ""
+    for address in fields.texts(interface, "addresses"):
+        yield address_key(address), fields.text(interface, "network", "name")
 
 
-def _holders(machines: list[Object], unique_key: str) -> dict[str, list[Object]]:
+def _holders(machines: list[Object]) -> dict[tuple[str, str], list[Object]]:
+    """Gives the interfaces that have each mark, by the mark and where it must be unique."""
     holders = defaultdict(list)
     for vm in machines:
-        for index, interface in enumerate(dig(vm, "spec", "network", "interfaces", default=())):
-            for found, scope in _interface_keys(interface):
-                if found == unique_key:
-                    holders[scope].append({"vm": vm, "index": index, "name": interface["name"]})
+        for index, interface in enumerate(fields.items(vm, "spec", "network", "interfaces")):
+            for key in _interface_keys(interface):
+                holders[key].append({"vm": vm, "index": index, "name": interface.get("name", "")})
     return holders
 
 
 def _rival_interface(vm: VMFacts, index: int, unique_key: str) -> Object | None:
     """Gives an earlier interface, or one of another VM, that has the same unique key."""
     cluster, own = vm.request.context.inventory, vm.request.object
-    scope = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))[unique_key]
-    first = _holders([own], unique_key)[scope][0]
+    scopes = dict(_interface_keys(own["spec"]["network"]["interfaces"][index]))
+    key = unique_key, scopes[unique_key]
+    first = _holders([own])[key][0]
     if first["index"] < index:
         return first
-    if not cluster.is_shared(unique_key):
+    other = cluster.is_shared(unique_key) and _other_user(cluster, unique_key, _name(own))
+    if not other:
         return None
     # Most often the first other VM is the answer, and the rest need not be loaded.
-    other = _other_user(cluster, unique_key, _name(own))
-    if other and (nearest := _holders([other], unique_key).get(scope)):
-        return nearest[0]
-    holders = cluster.memoize(unique_key, lambda: _holders(cluster.marked(unique_key), unique_key))
-    return next((h for h in holders.get(scope, ()) if _name(h["vm"]) != _name(own)), None)
+    if found := _holders([other]).get(key):
+        return found[0]
+    # The listing is one lookup, where `marked` would record one for each VM.
+    holders = cluster.memoize("interfaces", lambda: _holders(cluster.known("VirtualMachine")))
+    return next((h for h in holders.get(key, ()) if _name(h["vm"]) != _name(own)), None)
 
 
 def _likeness(obj: Object) -> str:

@@ -169,6 +169,7 @@ def _explained(failure: BuildFailed, closure: Closure, parsed: ParsedFiles) -> E
         return BuildFailed("a patch is neither a strategic-merge patch nor a JSON patch", patch)
     cause = re.split(r"accumulation of path '[^']*': |accumulating \w+: ", str(failure))[-1]
     cause = re.sub(r"^accumulation err='[^']*'[^']*': ", "", cause).partition("': must build")[0]
+    cause = re.sub(r"\[[\d ]+\] (?=has invalid utf8)", "", cause)  # an env file's line, as numbers
     # What follows these may be a whole object, patch or literal.
     quoted = r"(?:map\[|\{|\[(?:patch|apiVersion|- )|(?<=literal source)|(?<=bytes)|`).*"
     cause = re.sub(
