@@ -24,7 +24,8 @@ def test_every_form_gives_the_result_of_a_clean_file(tmp_path):
     }
     report = check(commit(tmp_path, {**CONFIG, **forms, "z.yaml": "%YAML 1.1\n---\n" + FAULTY}))
     expected = [*((name, 9) for name in forms), ("z.yaml", 11)]
-    assert spots(report) == sorted(("unsupported-value", *place) for place in expected)
+    faults = [("unsupported-value", *place) for place in expected]
+    assert sorted(spots(report)) == sorted([*faults, ("readers-disagree", "z.yaml", 1)])
 
 
 def test_a_slip_is_named_by_its_cause(tmp_path):
@@ -127,7 +128,7 @@ def test_a_huge_file_is_read_up_to_its_oversized_document(tmp_path, encoding):
 def test_a_huge_file_is_refused_once(tmp_path, unit, times):
     text = f"{FAULTY}...\n{unit * times}---\n{FAULTY}"
     report = check(write(tmp_path, {**CONFIG, "vms.yaml": text.encode()}))
-    first, limit = report["findings"]
+    first, limit = (f for f in report["findings"] if f["rule"] != "readers-disagree")
     assert (first["line"], limit["rule"], limit["line"]) == (9, "limit-exceeded", 11)
     assert limit["message"].endswith("the rest of the file is not read")
 
@@ -137,7 +138,7 @@ def test_a_huge_file_within_the_limits_is_read_to_its_end(tmp_path, between):
     filler = json.dumps({"x": "\xe9" * MIB}, ensure_ascii=False)
     text = between.join([*[filler] * 6, json.dumps(yaml.safe_load(FAULTY))])
     report = check(write(tmp_path, {**CONFIG, "vms.json": text.encode()}))
-    assert [finding["rule"] for finding in report["findings"]] == ["unsupported-value"]
+    assert [rule for rule, _, _ in spots(report)] == ["readers-disagree", "unsupported-value"]
 
 
 def test_the_part_of_a_document_that_was_read_is_not_judged(tmp_path):
