@@ -3,7 +3,7 @@
 - id: vmgate
   name: vmgate
   description: Tell what the vSphere Supervisor will do with the staged manifests.
-  entry: vmgate check --staged --new-only --quiet
+  entry: vmgate check --staged --changed --quiet
   language: python
   pass_filenames: false
   always_run: true # a commit that only deletes can break what remains
@@ -14,7 +14,7 @@
 - id: vmgate-fix
   name: vmgate fix
   description: Apply the safe fixes for what this change brings.
-  entry: vmgate fix --staged --new-only
+  entry: vmgate fix --staged --changed
   language: python
   pass_filenames: false
   types_or: [yaml, json]

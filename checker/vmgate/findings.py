@@ -285,6 +285,7 @@ class Report(NamedTuple):
     skipped_files: tuple[Skipped, ...] = ()
     suppressed: int = 0  # by a comment or the baseline
     preexisting: int = 0  # left out by --new-only
+    left_alone: int = 0  # the files that --changed did not have to check
     rules: Mapping[str, RuleNote] = MappingProxyType({})  # by id, for the rules of `findings`
     targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
     approved: tuple[Approval, ...] = ()
@@ -313,6 +314,7 @@ class Report(NamedTuple):
                 "infos": self.total("info"),
                 "suppressed": self.suppressed,
                 "preexisting": self.preexisting,
+                "left_alone": self.left_alone,
                 "approved": len(self.approved),
                 "target": self.targets[0].name if self.targets else None,
                 "targets": [target.to_dict() for target in self.targets],

@@ -45,6 +45,7 @@ _GROUPS = {
     for kind in kinds
 }
 NAMED_KINDS = tuple(_GROUPS)
+CLUSTER_SCOPED_KINDS = tuple(kind for kinds in _CLUSTER_SCOPED.values() for kind in kinds)
 
 
 def is_namespaced(group: str, kind: str) -> bool:

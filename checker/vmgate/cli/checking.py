@@ -30,7 +30,7 @@ def _check(
     outputs: tuple[Output, ...],
     fail_on: Severity | None,
     fail_on_not_checked: bool,
-    quiet: bool,
+    quiet: bool | None,
     show_skipped: bool,
 ) -> int:
     """Check manifests as the Supervisor would.
@@ -41,7 +41,7 @@ def _check(
     gate = Gate(fail_on or config.fail_on, fail_on_not_checked or config.fail_on_not_checked)
     report = engine.run(options).report
     for output in outputs:
-        style = Style(output.color, quiet, gate, show_skipped)
+        style = Style(output.color, bool(quiet), gate, show_skipped)
         write(render(output.format, report, style), output.file)
     is_untold = all(output.format in BARE_LISTS for output in outputs)
     if is_untold and (gate.not_checked or not quiet):

@@ -26,6 +26,7 @@ ENGINE_OPTIONS = (
         "Count, but do not report, what the base has too in a file that did not change.",
         negatable=True,
     ),
+    Option("--changed", "The same as --new-only, but check only what the change can affect."),
     Option("--staged", "Check what is in Git's index, not what is on disk."),
     Option(
         "--cluster",
@@ -62,7 +63,8 @@ def taking_engine_options(command: Command) -> Command:
     def with_options(
         paths: tuple[str, ...],
         base: str | None,
-        new_only: bool,
+        new_only: bool | None,
+        changed: bool,
         staged: bool,
         no_cache: bool,
         jobs: str | None,
@@ -77,7 +79,8 @@ def taking_engine_options(command: Command) -> Command:
                 config=_take_config(others),
                 base=None if base == "none" else base,
                 default_base=base is None,
-                new_only=new_only,
+                new_only=changed if new_only is None else new_only,
+                changed=changed,
                 staged=staged,
                 cache=not no_cache,
                 jobs=None if jobs is None else _processes(jobs),

@@ -27,6 +27,13 @@ class Option(NamedTuple):
         return f"--no-{self.flag.removeprefix('--')}"
 
     @property
+    def default(self) -> bool | tuple[()] | None:
+        """A negatable switch is None unless it is given in either form."""
+        if self.is_switch and not self.negatable:
+            return False
+        return () if self.repeatable else None
+
+    @property
     def is_switch(self) -> bool:
         return not (self.takes or self.choices)
 
@@ -35,10 +42,7 @@ def read_plainly(options: Sequence[Option], arguments: Sequence[str]) -> dict[st
     """What click would pass for these options and PATH..., or None if anything is amiss."""
     by_flag = {option.flag: option for option in options}
     by_flag |= {option.opposite: option for option in options if option.negatable}
-    values: dict[str, Any] = {
-        option.name: False if option.is_switch else () if option.repeatable else None
-        for option in options
-    }
+    values: dict[str, Any] = {option.name: option.default for option in options}
     paths = []
     words = iter(arguments)
     for word in words:
@@ -68,7 +72,7 @@ def declare(options: Sequence[Option], command: Command, *, paths: bool = False)
         flags = f"{option.flag}/{option.opposite}" if option.negatable else option.flag
         settings: dict[str, Any] = {"metavar": option.takes or None, "multiple": option.repeatable}
         if option.is_switch:
-            settings = {"is_flag": True, "default": False}
+            settings = {"is_flag": True, "default": option.default}
         elif option.choices:
             settings["type"] = click.Choice(option.choices)
         elif option.takes in ("FILE", "PATH"):

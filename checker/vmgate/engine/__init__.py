@@ -8,7 +8,7 @@ from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
 from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
-from vmgate.engine.report import display_names, used_targets
+from vmgate.engine.report import display_names, files_left_alone, used_targets
 from vmgate.engine.trust.staged_gate import require_staged, staged_gate
 from vmgate.engine.trust.unseen import unseen_in_git
 from vmgate.engine.workspace import Workspace
@@ -22,6 +22,7 @@ __all__ = [
     "check_removals",
     "context_at",
     "display_names",
+    "files_left_alone",
     "loaded_workspace",
     "pack_contexts",
     "record_baseline",

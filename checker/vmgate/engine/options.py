@@ -16,6 +16,7 @@ class Options(NamedTuple):
     base: str | None = None  # a Git ref or a folder
     default_base: bool = False  # without `base`, look for one in Git
     new_only: bool = False
+    changed: bool = False  # with `new_only`, check only what the change can affect
     staged: bool = False
     cache: bool = True
     jobs: int | None = None

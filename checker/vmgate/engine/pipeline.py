@@ -14,7 +14,7 @@ from vmgate.engine.options import Options
 from vmgate.engine.report import report
 from vmgate.engine.results import Part, Result, Results, Suppressed
 from vmgate.engine.suppress import preexisting, suppress
-from vmgate.engine.workers import WorkerPool
+from vmgate.engine.workers import Stages, WorkerPool
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Location, Report
 from vmgate.sources.sniffing import DIRECTIVE
@@ -43,7 +43,7 @@ def _for_speed() -> Iterator[None]:
 
 def run(options: Options) -> Run:
     with _for_speed():
-        workspace = discover(options)
+        workspace = _open(options)
         results = _results(workspace)
         return _reported(workspace, results, _against_base_gate(workspace, results))
 
@@ -55,8 +55,17 @@ def run_again(workspace: Workspace) -> Run:
         return _reported(workspace, results, suppress(workspace, results))
 
 
+def _open(options: Options) -> Workspace:
+    workspace = discover(options)
+    if not (options.changed and options.new_only):
+        return workspace
+    from vmgate.engine.changed import narrowed
+
+    return narrowed(workspace)
+
+
 def _results(workspace: Workspace, most_processes: int = 0) -> Results:
-    with WorkerPool(workspace, _check_and_locate, most_processes) as pool:
+    with WorkerPool(workspace, _STAGES, most_processes) as pool:
         cache = load(workspace, pool)
         sources = sources_to_check(workspace)
         outdated = cache.outdated(sources)
@@ -81,7 +90,7 @@ def _against_base_gate(workspace: Workspace, results: Results) -> Suppressed:
 
 
 def _rerun(options: Options, unheeded: frozenset[Location]) -> tuple[Workspace, Suppressed]:
-    workspace = discover(options)._replace(unheeded_comments=unheeded)
+    workspace = _open(options)._replace(unheeded_comments=unheeded)
     return workspace, suppress(workspace, _results(workspace))
 
 
@@ -98,18 +107,21 @@ def _check_and_locate(workspace: Workspace, part: Part) -> Result:
     return result
 
 
+_STAGES = Stages(_open, _check_and_locate)
+
+
 def record_baseline(options: Options, path: str) -> int:
     """Writes the findings that no comment ignores to a baseline, and gives its total."""
     from vmgate.engine.suppress import baseline
 
     config = options.config._replace(baseline=None)
-    done = run(options._replace(config=config, compares_gates=False))
+    done = run(options._replace(config=config, changed=False, compares_gates=False))
     return baseline.record(done.workspace, done.results, done.suppressed.kept, path)
 
 
 def loaded_workspace(options: Options) -> Workspace:
     """Runs only discover and load, for a command that looks at contexts one by one."""
-    workspace = discover(options._replace(cache=False))
-    with WorkerPool(workspace, _check_and_locate, most_processes=1) as pool:
+    workspace = _open(options._replace(cache=False))
+    with WorkerPool(workspace, _STAGES, most_processes=1) as pool:
         load(workspace, pool)
     return workspace

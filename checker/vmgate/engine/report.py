@@ -46,6 +46,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
         skipped_files=tuple(sorted(skipped)),
         suppressed=suppressed.hidden,
         preexisting=sum(not each.is_new for each in suppressed.kept),
+        left_alone=files_left_alone(workspace),
         rules={finding.rule: workspace.rules[finding.rule].note for finding in findings},
         targets=used_targets(workspace, (s for s, r in results.items() if s and r.objects)),
         approved=suppressed.approved,
@@ -69,6 +70,13 @@ def _not_checked(
             file = shown(gap.file)
             gap = gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
         yield gap._replace(names=tuple(sorted(names[gap.what, gap.why]))), objects
+
+
+def files_left_alone(workspace: Workspace) -> int:
+    """Counts the selected files that go only into sources which the change cannot affect."""
+    revision = workspace.revision
+    files = {p for s in revision.left_alone.sources if workspace.is_selected(s) for p in s.inputs}
+    return len(files.difference(*(s.inputs for s in revision.sources))) if files else 0
 
 
 def used_targets(workspace: Workspace, checked: Iterable[LoadedSource]) -> tuple[UsedTarget, ...]:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vmgate import cel
-from vmgate.engine.discover import discover
 from vmgate.engine.options import Options
 from vmgate.engine.results import Packer, Part, Result, joined, unpack
 from vmgate.engine.trust.staged_gate import staged_gate
@@ -32,6 +31,13 @@ _WORTH_A_PROCESS = 150 if _CAN_FORK else 1000
 Check = Callable[[Workspace, Part], Result]
 
 
+class Stages(NamedTuple):
+    """What a worker runs."""
+
+    open: Callable[[Options], Workspace]  # only if it was not forked
+    check: Check
+
+
 class _Task(NamedTuple):
     source: int  # its number in the workspace
     start: int = 0
@@ -41,9 +47,9 @@ class _Task(NamedTuple):
 class WorkerPool:
     """Runs tasks in this process, and starts workers once there is enough to do."""
 
-    def __init__(self, workspace: Workspace, check: Check, most_processes: int = 0) -> None:
+    def __init__(self, workspace: Workspace, stages: Stages, most_processes: int = 0) -> None:
         self._workspace = workspace
-        self._check = check
+        self._stages = stages
         self._most_processes = most_processes or workspace.options.jobs or _cores()
         self._numbers = {source: number for number, source in enumerate(workspace.sources)}
         self._workers: list[tuple[BaseProcess, Connection[Any, Any]]] = []
@@ -82,7 +88,7 @@ class WorkerPool:
         progress = self._workspace.options.progress
         results = {}
         for task in mine:
-            results[task] = self._check(self._workspace, _part(self._workspace, task))
+            results[task] = self._stages.check(self._workspace, _part(self._workspace, task))
             if progress:
                 progress(len(results) * len(sources) // len(mine), len(sources))
         for share, answer in zip(theirs, self._answers(), strict=True):
@@ -111,7 +117,7 @@ class WorkerPool:
             ours, theirs = context.Pipe()
             inherited = [ours, *(c for _, c in self._workers)] if _CAN_FORK else []
             shared = workspace if _CAN_FORK else _picklable(workspace.options)
-            arguments = (shared, self._check, theirs, inherited)
+            arguments = (shared, self._stages, theirs, inherited)
             process = context.Process(target=_serve, args=arguments, daemon=True)
             process.start()
             self._workers.append((process, ours))
@@ -179,7 +185,7 @@ def _adopt_entries(workspace: Workspace, entries: Sequence[Any]) -> None:
 
 def _serve(
     shared: Workspace | Options,
-    check: Check,
+    stages: Stages,
     connection: "Connection[Any, Any]",
     inherited: Sequence["Connection[Any, Any]"],
 ) -> None:
@@ -191,13 +197,14 @@ def _serve(
         other.close()
     if isinstance(shared, Options):
         with staged_gate(shared.paths, staged=shared.staged):
-            _serve(discover(shared), check, connection, ())
+            _serve(stages.open(shared), stages, connection, ())
         return
     try:
         while True:
             command, share, entries = marshal.loads(connection.recv_bytes())
             _adopt_entries(shared, entries)
-            connection.send_bytes(marshal.dumps(_answer(shared, check, command, share, connection)))
+            answer = _answer(shared, stages.check, command, share, connection)
+            connection.send_bytes(marshal.dumps(answer))
     except (EOFError, OSError):
         return
 

@@ -13,6 +13,7 @@ from vmgate.values import FieldPath, Object
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
 # (namespace, text). A mark is something that an object lays claim to, such as "mac/00:50:56:..".
 Key = tuple[str, ...]
+Scope = str | tuple[str, str]  # a namespace, or the group and name of a cluster-scoped kind
 IndexEntry = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
 ANY_OBJECT: Key = ("*",)  # recorded for an answer that rests on the whole tree
 UNREAD: Key = ("?",)  # recorded for an answer that an unread file changed; it is never reused
@@ -138,39 +139,37 @@ class Coverage(NamedTuple):
 class Inventory:
     def __init__(
         self,
-        sources: Iterable[ObjectSource],
+        within: Callable[[Scope], Iterable[Definition]],
         coverage: Coverage,
         removed: frozenset[Key] = frozenset(),
         base: "Callable[[], Inventory] | None" = None,
-        unread: Callable[[], Sequence[Unread]] = tuple,
+        unread: Callable[[Scope], Sequence[Unread]] = lambda _: (),
     ) -> None:
         self.unread = cache(unread)  # only a lookup that finds nothing needs them
-        self._unread_by_kind: dict[str, list[Unread]] = {}
+        self._unread_by_listing: dict[Key, list[Unread]] = {}
         self.base = base  # gives the same cluster before the change
         self.coverage = coverage
         self.removed = removed  # by the change under review
         self.removed_listings = {key[:3] for key in removed}
         self.not_checked: dict[Key, NotChecked | None] = {}  # by listing, as they are asked for
         self.memo: dict[Any, Any] = {}
-        self._by_namespace: defaultdict[str, list[Definition]] = defaultdict(list)
-        for source in sources:
-            for position, (identity, _) in enumerate(source.entries):
-                self._by_namespace[identity[2]].append((source, position))
-        self._indexes: dict[str, dict[Key, list[Definition]]] = {}
+        self._within = within
+        self._indexes: dict[Scope, dict[Key, list[Definition]]] = {}
         self._definitions: dict[Key, Definitions] = {}
 
-    def unread_with(self, kind: str) -> list[Unread]:
-        """Gives the unread files that have the kind."""
-        if kind not in self._unread_by_kind:
-            self._unread_by_kind[kind] = [each for each in self.unread() if kind in each.kinds]
-        return self._unread_by_kind[kind]
+    def unread_with(self, listing: Key) -> list[Unread]:
+        """Gives the unread files that may have an object of the listing."""
+        if listing not in self._unread_by_listing:
+            unread = self.unread(scope_of(listing))
+            self._unread_by_listing[listing] = [u for u in unread if listing[1] in u.kinds]
+        return self._unread_by_listing[listing]
 
     def at(self, key: Key) -> Sequence[Definition]:
-        """A namespace is indexed when it is first asked about: a run may need only a few."""
-        namespace = key[2] if len(key) > 2 else key[0]
-        if namespace not in self._indexes:
-            self._indexes[namespace] = _index(self._by_namespace[namespace])
-        return self._indexes[namespace].get(key, ())
+        """A scope is indexed when it is first asked about: a run may need only a few."""
+        scope = (key[2] or scope_of(key)) if len(key) > 2 else key[0]
+        if scope not in self._indexes:
+            self._indexes[scope] = _index(self._within(scope))
+        return self._indexes[scope].get(key, ())
 
     def definitions(self, key: Key) -> Definitions:
         """Gives the same as `at`, with the ways to search it."""
@@ -182,6 +181,19 @@ class Inventory:
 
 
 _NONE = Definitions(())
+
+
+def scope_of(key: Key) -> Scope:
+    """The key is an identity or a listing."""
+    return key[2] if key[2] or is_namespaced(key[0], key[1]) else (key[0], key[1])
+
+
+def by_scope(sources: Iterable[ObjectSource]) -> defaultdict[Scope, list[Definition]]:
+    found: defaultdict[Scope, list[Definition]] = defaultdict(list)
+    for source in sources:
+        for position, (identity, _) in enumerate(source.entries):
+            found[scope_of(identity)].append((source, position))
+    return found
 
 
 def _index(entries: Iterable[Definition]) -> dict[Key, list[Definition]]:

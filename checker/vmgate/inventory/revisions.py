@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
@@ -12,15 +12,14 @@ from vmgate.apiserver.crds.catalog import Catalog, bundled
 from vmgate.config.model import Settings
 from vmgate.findings import NotChecked
 from vmgate.inventory.cluster_files.state import ClusterState, read_cluster
+from vmgate.inventory.cluster_sources import ClusterSources, LeftAlone
 from vmgate.inventory.default_target import States
 from vmgate.inventory.definitions import as_served, given_crds, with_crds
-from vmgate.inventory.index import Coverage, Inventory, Key, ObjectSource
+from vmgate.inventory.index import Coverage, Definition, Inventory, Key, Scope, by_scope
 from vmgate.inventory.ownership.model import KEPT, Fate
 from vmgate.inventory.sources import ClusterObjects, Destination, LoadedSource
-from vmgate.inventory.unread import Unread, unread_file, unread_gap
-from vmgate.releases import (
-    Target,
-)
+from vmgate.inventory.unread import Unread, unread_file
+from vmgate.releases import Target
 from vmgate.sources import Tree
 from vmgate.sources.owners import Owner
 
@@ -35,20 +34,23 @@ class Cluster:
         self,
         destination: Destination,
         state: ClusterState,
-        sources: Sequence[LoadedSource],
+        sources: ClusterSources,
         removed: frozenset[Key],
         base: Callable[[], Inventory] | None,
-        unread: Callable[[], Sequence[Unread]],
+        unread: Callable[[Scope], Sequence[Unread]],
     ) -> None:
         self._release = destination.release
         self.state = state
-        namespace = next((s.settings.namespace for s in sources), None) or ""
-        live = ClusterObjects(state.objects, namespace, destination.release)
-        everything: list[ObjectSource] = [live, *sources]
+        namespace = next((s.settings.namespace for s in sources.every), None) or ""
+        live = by_scope([ClusterObjects(state.objects, namespace, destination.release)])
+
+        def within(scope: Scope) -> list[Definition]:
+            return [*live[scope], *sources.definitions(scope)]
+
         coverage = Coverage(
             destination.complete, state.listings, state.upcoming, destination.kinds_in_git
         )
-        self.inventory = Inventory(everything, coverage, removed, base, unread)
+        self.inventory = Inventory(within, coverage, removed, base, unread)
         self.unusable_crds: set[NotChecked] = set()
         self._catalogs: dict[tuple[str, ...], Catalog] = {}
         self._targets: dict[tuple[tuple[str, bool], ...], Target] = {}
@@ -103,12 +105,29 @@ class Revision:
         self.skipped = skipped  # the files that are part of no source
         self.is_incomplete = is_incomplete  # some of its sources could not be found
         self.tree = tree
-        self.sources = sources
+        self.every_source = sources
+        self.sources = sources  # those that the run does not leave alone
+        self.left_alone = LeftAlone()
         self.base = base
         self._states: States = base._states if base else states or {}
         self._clusters: dict[Destination, Cluster] = {}
         self._release: str | None = None  # in place of the release of each destination
         self._on_releases: dict[str, Revision] = {}
+
+    def leaving_alone(self, left_alone: LeftAlone) -> "Revision":
+        """Returns the same revision and base, which load these sources only for a lookup."""
+        other = Revision(
+            self.tree,
+            self.every_source,
+            self.base and self.base.leaving_alone(left_alone),
+            is_incomplete=self.is_incomplete,
+            states=self._states,
+            skipped=self.skipped,
+            owners=self.owners,
+        )
+        other.left_alone = left_alone
+        other.sources = [s for s in self.every_source if s not in left_alone.sources]
+        return other
 
     def on_release(self, release: str) -> "Revision":
         """Returns the same revision and base, as if every cluster ran this release."""
@@ -126,40 +145,45 @@ class Revision:
             self._clusters[destination] = Cluster(
                 destination._replace(release=self._release or destination.release),
                 self._states[destination.files],
-                self._by_destination.get(destination, ()),
+                self.sources_of(destination),
                 self.removed.get(destination, frozenset()),
                 (lambda: base.cluster(destination).inventory) if base else None,
-                lambda: self._unread(destination),
+                lambda scope: self._unread(destination, scope),
             )
         return self._clusters[destination]
 
     def unread_kinds(self) -> set[str]:
         """Gives the kinds that an unread file may have, in the clusters where absence is known."""
-        return {
-            kind
-            for destination in self._by_destination
-            if destination.complete or destination.files or destination.kinds_in_git
-            for unread in self._unread(destination)
-            for kind in unread.kinds
-        }
+        kinds: set[str] = set()
+        for destination, sources in self.by_destination.items():
+            if destination.complete or destination.files or destination.kinds_in_git:
+                others = self._unread_beside_sources(destination)
+                kinds.update(sources.unread_kinds(), *(unread.kinds for unread in others))
+        return kinds
 
-    def _unread(self, destination: Destination) -> list[Unread]:
-        found = [*_unread_in(self._by_destination.get(destination, ())), *self._unread_skipped]
-        if self.is_incomplete:
-            found.append(Unread("what a deployer applies", frozenset(destination.kinds_in_git)))
-        return found
+    def _unread(self, destination: Destination, scope: Scope) -> list[Unread]:
+        in_sources = self.sources_of(destination).unread(scope)
+        return [*in_sources, *self._unread_beside_sources(destination)]
+
+    def _unread_beside_sources(self, destination: Destination) -> list[Unread]:
+        unseen = Unread("what a deployer applies", frozenset(destination.kinds_in_git))
+        return self._unread_skipped + [unseen] * self.is_incomplete
 
     @cached_property
     def _unread_skipped(self) -> list[Unread]:
         return [unread_file(path, self.tree.read(path)) for path in self.skipped]
 
     def clusters_with(self, key: Key) -> list[Cluster]:
-        clusters = map(self.cluster, self._by_destination)
+        clusters = map(self.cluster, self.by_destination)
         return [cluster for cluster in clusters if cluster.inventory.at(key)]
 
     @cached_property
-    def _by_destination(self) -> dict[Destination, list[LoadedSource]]:
-        return _grouped(self.sources)
+    def by_destination(self) -> dict[Destination, ClusterSources]:
+        groups = _grouped(self.every_source).items()
+        return {place: ClusterSources(sources, self.left_alone) for place, sources in groups}
+
+    def sources_of(self, destination: Destination) -> ClusterSources:
+        return self.by_destination.get(destination) or ClusterSources((), self.left_alone)
 
     @cached_property
     def outdated(self) -> list[LoadedSource]:
@@ -189,7 +213,10 @@ class Revision:
     def unchanged(self) -> "Revision":
         """This is the base, applied once more over itself."""
         assert self.base
-        return Revision(self.base.tree, self.base.sources, self.base, skipped=self.skipped)
+        base = self.base
+        same = Revision(base.tree, base.every_source, base, skipped=self.skipped)
+        same.sources, same.left_alone = base.sources, base.left_alone
+        return same
 
     @cached_property
     def fates(self) -> dict[tuple[LoadedSource, int], Fate]:
@@ -232,7 +259,7 @@ class Revision:
             if fate.outcome in ("deleted", "orphaned") and not fate.assumes:
                 gone[source.destination].add(source.entries[position][0])
         return {
-            destination: frozenset(keys) - _identities(self._by_destination.get(destination, ()))
+            destination: frozenset(keys) - _identities(self.sources_of(destination).loaded)
             for destination, keys in gone.items()
         }
 
@@ -247,23 +274,3 @@ def _grouped(sources: Iterable[LoadedSource]) -> dict[Destination, list[LoadedSo
 
 def _identities(sources: Iterable[LoadedSource]) -> frozenset[Key]:
     return frozenset(identity for source in sources for identity, _ in source.entries)
-
-
-def _unread_in(sources: Iterable[LoadedSource]) -> Iterator[Unread]:
-    for source in sources:
-        if source.is_built:
-            yield from map(unread_gap, source.description.gaps)
-            # The cache never keeps a failed build, so one that is not loaded is whole.
-            if source.loaded and source.loaded.incomplete:
-                for path in source.inputs:
-                    yield unread_file(path, source.tree.read(path), is_built=True)
-        elif _has_more_kinds_than_objects(source) and source.load().incomplete:
-            yield unread_file(source.file, source.content)
-
-
-def _has_more_kinds_than_objects(source: LoadedSource) -> bool:
-    """This quick test spares a sound file from being parsed again."""
-    text = source.content
-    if not source.entries:
-        return b"kind" in text
-    return text.count(b"\nkind:") + text.startswith(b"kind:") > len(source.entries)

@@ -1,20 +1,20 @@
 """The inventory finds objects in two places: in sources, and in the files of a cluster."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from vmgate import documents
 from vmgate.findings import Identity, Location
 from vmgate.inventory.cluster_files.listed import Listed
-from vmgate.inventory.index import IndexEntry, Unredacted
+from vmgate.inventory.index import IndexEntry, Scope, Unredacted
 from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
 from vmgate.releases import LATEST
 from vmgate.sources import Tree, load
+from vmgate.sources.extent import Extent, extent_of
 from vmgate.sources.model import Loaded, Manifest, Source
-from vmgate.sources.recipes import (
-    HelmRecipe,
-)
+from vmgate.sources.recipes import HelmRecipe
 from vmgate.values import FieldPath, Object, dig
 
 
@@ -59,6 +59,12 @@ class LoadedSource:
     def has_entries(self) -> bool:
         return hasattr(self, "entries")
 
+    def loaded_entries(self) -> Sequence[IndexEntry]:
+        """Gives the entries of a source that the run may have left alone."""
+        if not self.has_entries:
+            self.load()
+        return self.entries
+
     @property
     def is_built(self) -> bool:
         return self.description.recipe is not None
@@ -89,6 +95,15 @@ class LoadedSource:
             settings.cluster_complete,
             settings.kinds_in_git,
         )
+
+    @cached_property
+    def extent(self) -> Extent:
+        return extent_of(self.description, self.tree, self.content)
+
+    def may_be_in(self, scope: Scope) -> bool:
+        """Says whether it may have an object there, without loading it."""
+        extent = self.extent
+        return extent.may_be_in(scope) if isinstance(scope, str) else extent.may_have_kind(scope[1])
 
     def identity(self, manifest: Manifest) -> Identity:
         if manifest.identity:

@@ -39,7 +39,7 @@ class Upgraded(Revision):
             self._clusters[destination] = _UpgradedCluster(
                 destination._replace(release=self._later),
                 _still_known(today.state),
-                self._by_destination.get(destination, ()),
+                self.sources_of(destination),
                 frozenset(),
                 (lambda: today.inventory) if self.base else None,
                 today.inventory.unread,

@@ -87,7 +87,7 @@ class View:
     def unread(self, kind: str, name: str | None = None) -> str:
         """Names a file that was skipped or cannot be read and may define the object, if any."""
         self.lookups.add(UNREAD)
-        return self._unread_file(kind, name)
+        return self._unread_file(_listing(kind, self.namespace), name)
 
     def can_tell(self, *kinds: str) -> bool:
         """Says whether the input has anything on one of these kinds.
@@ -232,7 +232,7 @@ class View:
             and (namespace == self.namespace if namespace else not is_namespaced(*listing[:2]))
         ):
             return unchecked
-        file = self._unread_file(kind, name)
+        file = self._unread_file(listing, name)
         self.lookups.add(UNREAD if file else none_unread(kind))
         return (
             NotChecked(f"{kind} objects", f"{file} may define one, and was not read")
@@ -240,8 +240,8 @@ class View:
             else None
         )
 
-    def _unread_file(self, kind: str, name: str | None) -> str:
-        unread = self._inventory.unread_with(kind)
+    def _unread_file(self, listing: Key, name: str | None) -> str:
+        unread = self._inventory.unread_with(listing)
         return next((each.file for each in unread if each.may_define(name)), "") if unread else ""
 
     def _entries(self, key: Key) -> Sequence[Definition]:

@@ -101,6 +101,7 @@ _SUMMARY = _record(
         "infos": _count("Findings of this severity."),
         "suppressed": _count("Findings left out by a comment or the baseline."),
         "preexisting": _count("Findings left out by --new-only."),
+        "left_alone": _count("Files that --changed did not have to check."),
     },
     {
         "approved": _count("Objects whose deletion or re-creation was approved."),

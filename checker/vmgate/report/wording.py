@@ -204,6 +204,7 @@ def coverage(report: Report) -> str:
         (unchecked, f"{count(unchecked, 'thing')} not checked"),
         (report.suppressed, f"{report.suppressed:,} suppressed"),
         (report.preexisting, f"{report.preexisting:,} pre-existing"),
+        (report.left_alone, f"{count(report.left_alone, 'unaffected file')} left alone"),
         (len(report.approved), f"{len(report.approved):,} approved"),
     )
     checked = f"{count(len(report.objects), 'object')} checked in {count(report.files, 'file')}"

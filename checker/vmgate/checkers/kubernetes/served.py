@@ -1,7 +1,6 @@
 """Holds a manifest of any group against what the cluster's discovery data says it serves."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from vmgate.apiserver.crds.discovery import preference
 from vmgate.context import Context, Verdict
@@ -9,7 +8,6 @@ from vmgate.findings import Denial, Edit, Fault, Fix, NotChecked
 from vmgate.inventory.discovery.model import Discovery, Resource, join, split
 from vmgate.inventory.index import ANY_OBJECT
 from vmgate.inventory.revisions import CRDS
-from vmgate.inventory.sources import Destination
 from vmgate.kinds import OPERATOR_GROUPS
 from vmgate.spelling import nearest, series
 from vmgate.values import FieldPath, dig, leaves
@@ -27,11 +25,6 @@ _TOOL_GROUPS = frozenset(
     )
 )
 _DEPLOYER_GROUPS = ("argoproj.io", ".fluxcd.io", "fluxcd.controlplane.io")
-
-
-class _Destinations(NamedTuple):
-    supervisors: set[Destination]  # those that get some of the operator's kinds
-    deployed: bool  # whether a deployer applies any object
 
 
 def with_discovery(context: Context, verdict: Verdict | None) -> Verdict | None:
@@ -99,31 +92,16 @@ def _deployer_runs_there(context: Context) -> bool:
 
 def _if_it_goes_there(context: Context, faults: list[Fault]) -> list[Fault]:
     """Cluster files that are given for a whole repo describe the cluster that gets its VMs."""
-    memo = context.cluster.inventory.memo
-    if _Destinations not in memo:
-        memo[_Destinations] = _destinations(context)
-    supervisors, deployed = memo[_Destinations]
     context.inventory.lookups.add(ANY_OBJECT)
-    if supervisors and context.source.destination not in supervisors:
+    own, clusters = context.source.destination, context.revision.by_destination
+    described = (sources for other, sources in clusters.items() if other.files == own.files)
+    if not clusters[own].has_operator_objects and any(s.has_operator_objects for s in described):
         return []
+    deployed = any(sources.has_deployed_objects for sources in clusters.values())
     if deployed and not context.unit.deployer:
         guess = ("it is applied to this cluster, although no deployer here applies it",)
         return [fault._replace(assumes=guess) if fault.denial else fault for fault in faults]
     return faults
-
-
-def _destinations(context: Context) -> _Destinations:
-    supervisors, deployed = set(), False
-    for source in context.revision.sources:
-        destination = source.destination
-        groups = {identity[0] for identity, _ in source.entries}
-        if (
-            not groups.isdisjoint(OPERATOR_GROUPS)
-            and destination.files == context.source.destination.files
-        ):
-            supervisors.add(destination)
-        deployed |= bool(groups and source.deployer)
-    return _Destinations(supervisors, deployed)
 
 
 def _faults(context: Context, discovery: Discovery, group: str, version: str) -> Iterator[Fault]:

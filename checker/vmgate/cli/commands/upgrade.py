@@ -12,7 +12,8 @@ from vmgate.readiness.comparing import assess
 from vmgate.readiness.formats.wording import summary
 
 # These compare revisions or reuse results, and an upgrade compares releases in one process.
-_UNUSED = {"base": "none", "new_only": False, "baseline": None, "no_cache": True, "jobs": None}
+_UNUSED = {"base": "none", "new_only": False, "changed": False, "baseline": None}
+_UNUSED |= {"no_cache": True, "jobs": None}
 
 
 def _engine_options(command: Command) -> Command:

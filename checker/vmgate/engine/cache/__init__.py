@@ -38,6 +38,8 @@ def open_cache(workspace: Workspace) -> Cache:
 
 
 def _is_worthwhile(workspace: Workspace) -> bool:
+    if workspace.revision.left_alone.sources:  # a result may rest on one, and none has a signature
+        return False
     selected = filter(workspace.is_selected, workspace.revision.sources)
     is_large = len(list(islice(selected, _WORTH_CACHING))) == _WORTH_CACHING
     return is_large or sum(source.is_built for source in workspace.sources) > 1

@@ -42,15 +42,16 @@ def without_known(workspace: Workspace, results: Results, found: list[SourceFind
             kept.append(each)
     file = moved_path(os.path.realpath(path), "", workspace.tree.root)
     lines = {entry.key: entry.line for entry in entries}
-    stale = [
-        FileFault(_stale(key, spare), Location(file, lines[key]))
+    remarks = [
+        SourceFinding(finding, None, sources.is_part_of_change(key, file))
         for key, spare in left.items()
         if spare and sources.would_show(key)
+        for finding in file_findings(
+            [FileFault(_stale(key, spare), Location(file, lines[key]))],
+            workspace.rulebook_for(file),
+        )
     ]
-    remarks = file_findings(stale, workspace.rulebook_for(file))
-    return Suppressed(
-        kept + [SourceFinding(f, None, True) for f in remarks], len(found) - len(kept)
-    )
+    return Suppressed(kept + remarks, len(found) - len(kept))
 
 
 def record(
@@ -92,7 +93,7 @@ class _Sources:
         self._results = results
         self._unused_check = UnusedCheck(workspace, results)
         self._by_file: dict[str, list[LoadedSource]] = defaultdict(list)
-        for source in workspace.revision.sources:
+        for source in workspace.revision.every_source:
             self._by_file[on_disk(source.file)].append(source)
         self._objects: dict[str, set[str]] = {}
 
@@ -119,6 +120,14 @@ class _Sources:
             for source in sources
         )
 
+    def is_part_of_change(self, key: Key, baseline: str) -> bool:
+        """With --new-only, an entry is left out if neither it nor its source has changed."""
+        workspace, sources = self._workspace, self._by_file.get(key.file)
+        if not (workspace.options.new_only and workspace.base_tree and sources):
+            return True
+        is_edited = baseline in workspace.base_tree.changed
+        return is_edited or not workspace.revision.changed.isdisjoint(sources)
+
     def would_show(self, key: Key) -> bool:
         """Whether this run would have the entry's findings, if they were still there."""
         sources = self._by_file.get(key.file, ()) if key.rule in self._workspace.rules else ()
@@ -129,7 +138,7 @@ class _Sources:
 
 def _names_in(sources: list[LoadedSource]) -> Iterator[str]:
     for source in sources:
-        for (_, kind, namespace, name), _ in source.entries:
+        for (_, kind, namespace, name), _ in source.loaded_entries():
             yield _name(kind, namespace, name)
 
 

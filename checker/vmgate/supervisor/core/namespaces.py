@@ -47,13 +47,13 @@ def _our_kinds() -> list[tuple[str, str]]:
 def _named(context: Context) -> frozenset[object]:
     """Gives the names that the unit's VMs refer to, where they or the object lack a namespace."""
     context.inventory.lookups.add(ANY_OBJECT)
-    own = context.source
+    own, namespace = context.source, context.identity.namespace
     return frozenset(
         value
-        for source in context.revision.sources
-        if source.unit == own.unit and source.destination == own.destination
-        for position, (identity, _) in enumerate(source.entries)
-        if identity[:2] == _VM and not (identity[2] and context.identity.namespace)
+        for source in context.revision.sources_of(own.destination).every
+        if source.unit == own.unit and (not namespace or source.may_be_in(""))
+        for position, (identity, _) in enumerate(source.loaded_entries())
+        if identity[:2] == _VM and not (identity[2] and namespace)
         for path, value in leaves(source.load().manifests[position].value.get("spec"))
         if path and path[-1] in _NAMING_FIELDS and isinstance(value, str)
     )

@@ -1,0 +1,47 @@
+"""`--changed` is a shortcut, so it is compared with the plain path on random changes."""
+
+import os
+import random
+
+import pytest
+
+from tests.engine.changed.estates import STYLES, edited, estate
+from tests.support.in_process import report, run
+from tests.support.programs import require
+from tests.support.repos import commit, git, write
+
+SEEDS = range(int(os.environ.get("VMGATE_TEST_SEEDS", "2")))
+CHANGES = 6  # of each repo
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("style", STYLES)
+def test_changed_finds_what_new_only_finds(style, seed, tmp_path):
+    for program in ("kustomize", "helm") if style != "plain" else ():
+        require(program)
+    rng = random.Random(f"{style} {seed}")
+    base = estate(rng, style)
+    for _ in range(rng.randrange(3)):  # so that the base has faults of its own
+        base = edited(rng, base)
+    commit(tmp_path, base)
+    if rng.random() < 0.3:
+        run(tmp_path, "baseline")
+        commit(tmp_path, {".vmgate.yaml": f"{base['.vmgate.yaml']}baseline: known.vmgate-baseline"})
+
+    left_alone = findings = 0
+    for _ in range(CHANGES):
+        files = edited(rng, base if rng.random() < 0.6 else edited(rng, base))
+        git(tmp_path, "reset", "--quiet", "--hard")
+        for name in base.keys() - files.keys():
+            (tmp_path / name).unlink()
+        write(tmp_path, {name: text for name, text in files.items() if base.get(name) != text})
+        git(tmp_path, "add", "--all")
+
+        whole = report(tmp_path, "--base", "HEAD", "--new-only")
+        narrowed = report(tmp_path, "--base", "HEAD", "--changed", "--no-cache")
+
+        assert narrowed["findings"] == whole["findings"], git(tmp_path, "diff", "HEAD")
+        left_alone += narrowed["summary"]["left_alone"]
+        findings += len(whole["findings"])
+    assert left_alone or style == "helm"  # a chart without a deployer may go to any namespace
+    assert findings
