@@ -41,7 +41,7 @@ def test_changed_finds_what_new_only_finds(style, seed, tmp_path):
         narrowed = report(tmp_path, "--base", "HEAD", "--changed", "--no-cache")
 
         assert narrowed["findings"] == whole["findings"], git(tmp_path, "diff", "HEAD")
-        left_alone += narrowed["summary"]["left_alone"]
+        left_alone += whole["summary"]["files"] - narrowed["summary"]["files"]
         findings += len(whole["findings"])
     assert left_alone or style == "helm"  # a chart without a deployer may go to any namespace
     assert findings
