@@ -53,11 +53,24 @@ def _without_stray_keys(finding: Finding) -> Finding:
 
 def _without_key(finding: Finding, key: str) -> Finding:
     shown, without = masked_key(key), partial(without_keys, keys=[key])
-    denial = finding.denial and finding.denial._replace(path=without(finding.denial.path))
+    denial = finding.denial
+    if denial and not _is_misnamed_entry(finding, key):
+        denial = denial._replace(path=without(denial.path))
     help = _HELP if finding.rule in MALFORMED else without(finding.help)
     path = tuple(shown if step == key else step for step in finding.path)
     message = without(finding.message)
     return finding._replace(message=message, help=help, path=path, denial=denial, fix=None)
+
+
+def _is_misnamed_entry(finding: Finding, key: str) -> bool:
+    """A denial is spelt as the server would, if the key is a short phrase with a value of its own.
+
+    The part of a secret that a comma or a missing space has made a key has no value.
+    """
+    _, _, column, width, excerpt = finding.location
+    has_value = re.match(r"\s*:\s*[^\s,}]", excerpt[column - 1 + width :])
+    is_entry = finding.path in ((field, key) for field in ("data", "stringData", "binaryData"))
+    return bool(is_entry and has_value and re.fullmatch(r"\D{1,16}", key))
 
 
 def _is_on_masked_key(finding: Finding, key: str) -> bool:
