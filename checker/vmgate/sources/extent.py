@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from vmgate.kinds import CLUSTER_SCOPED_KINDS
 from vmgate.sources.model import Source
 from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe
 from vmgate.sources.tree.files import Tree
@@ -78,8 +79,11 @@ def _top_kinds(text: bytes) -> list[bytes]:
 
 
 def _has_own_namespaces(text: bytes) -> bool:
-    """Says whether every object of a file is seen to name its namespace."""
-    return 0 < len(_top_kinds(text)) <= len(_OWN_NAMESPACE.findall(b"\n" + text))
+    """Says whether every object of a file is seen to name its namespace, or to need none."""
+    kinds = _top_kinds(text)
+    if all(kind.decode() in CLUSTER_SCOPED_KINDS for kind in kinds):
+        return bool(kinds)
+    return len(kinds) <= len(_OWN_NAMESPACE.findall(b"\n" + text))
 
 
 def _texts_of_build(source: Source, tree: Tree) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from vmgate.supervisor.keys import OPERATOR_NAMESPACE
 
 CONFIG = "target: latest\napply: server\n"
 GOLD = "apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata:\n  name: gold\n"
+GOLD += "parameters: {storagePolicyID: 0d1c2b3a-4e5f-6071-8293-a4b5c6d7e8f9}\n"
 LIMITS = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: limits, namespace: platform}\n"
 POLICY = """\
 apiVersion: admissionregistration.k8s.io/v1
@@ -40,7 +41,7 @@ spec:
 TEAM_RULE = """\
 version: 1
 rules:
-- id: class-not-allowed
+- id: class-not-paid-for
   summary: The platform team allows one class.
   kinds: [VirtualMachine]
   when: self.spec.className != cluster.get('ConfigMap', 'limits', 'platform').data.allowed
@@ -179,8 +180,8 @@ def test_only_the_overlays_of_the_change_are_built(tmp_path, monkeypatch):
 
 def test_a_comment_in_a_base_is_not_called_unused_for_one_overlay(tmp_path):
     require("kustomize")
-    commented = "# vmgate: ignore[schema-enum]\n" + vm(more="powerState: Up")
-    mend = '- {target: {name: web}, patch: \'[{"op": "remove", "path": "/spec/powerState"}]\'}\n'
+    commented = "# vmgate: ignore[unsupported-value]\n" + vm(more="powerState: Up")
+    mend = "- {target: {name: web}, patch: '[{op: add, path: /spec/powerState, value: PoweredOn}]'}"
     files = {"base/kustomization.yaml": "resources: [web.yaml]\n", "base/web.yaml": commented}
     for team in ("red", "green"):
         files[f"{team}/kustomization.yaml"] = f"namespace: {team}\nresources: [../base]\n"

@@ -13,13 +13,15 @@ from vmgate.engine.workers import build_all
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.cluster_sources import LeftAlone
 from vmgate.inventory.sources import LoadedSource
-from vmgate.kinds import is_namespaced
+from vmgate.kinds import VM_OPERATOR, is_namespaced
 from vmgate.sources.sniffing import DIRECTIVE, PACK
 
 # A narrowed run has no result cache, and loads what changed in one process. With more sources
 # than this, and more than this share of all, a whole run is quicker.
 _FEW_SOURCES = 200
 _SMALL_SHARE = 0.25
+
+_UNPLACED_VMS = (VM_OPERATOR, "VirtualMachine", "")
 
 
 def narrowed(workspace: Workspace) -> Workspace:
@@ -64,8 +66,8 @@ def _affected(
     workspace: Workspace, touched: Sequence[LoadedSource], namespaces: set[str]
 ) -> list[LoadedSource]:
     units = {source.unit for source in touched if source.entries}
-    # An object without a namespace may go to that of any other object of its unit.
-    unplaced = {s.unit for s in touched if any(_lacks_namespace(key) for key, _ in s.entries)}
+    # Within a unit, a VM and what it refers to may go to one namespace if either names none.
+    unplaced = {s.unit for s in touched if any(key[:3] == _UNPLACED_VMS for key, _ in s.entries)}
     # Only all readers of a file can tell that a comment in it is not needed.
     sniffs, changed = workspace.sniffs, set(touched)
     commented = {p for s in touched for p in s.inputs if sniffs.get(p, DIRECTIVE) & DIRECTIVE}
@@ -82,8 +84,3 @@ def _affected(
         return own is None or not namespaces.isdisjoint(own) or ("" in own and source.unit in units)
 
     return list(filter(is_affected, workspace.revision.sources))
-
-
-def _lacks_namespace(identity: tuple[str, ...]) -> bool:
-    group, kind, namespace, _ = identity
-    return not namespace and is_namespaced(group, kind)

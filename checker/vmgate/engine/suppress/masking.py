@@ -69,7 +69,7 @@ def _is_misnamed_entry(finding: Finding, key: str) -> bool:
     """
     _, _, column, width, excerpt = finding.location
     has_value = re.match(r"\s*:\s*[^\s,}]", excerpt[column - 1 + width :])
-    is_entry = finding.path in ((field, key) for field in ("data", "stringData", "binaryData"))
+    is_entry = finding.path in [(field, key) for field in ("data", "stringData", "binaryData")]
     return bool(is_entry and has_value and re.fullmatch(r"\D{1,16}", key))
 
 
