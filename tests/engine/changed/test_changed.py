@@ -1,6 +1,7 @@
 """What `--changed` checks, what it leaves alone, and when it checks everything."""
 
 import os
+import textwrap
 
 import pytest
 
@@ -181,7 +182,7 @@ def test_only_the_overlays_of_the_change_are_built(tmp_path, monkeypatch):
 def test_a_comment_in_a_base_is_not_called_unused_for_one_overlay(tmp_path):
     require("kustomize")
     commented = "# vmgate: ignore[unsupported-value]\n" + vm(more="powerState: Up")
-    mend = "- {target: {name: web}, patch: '[{op: add, path: /spec/powerState, value: PoweredOn}]'}"
+    mend = "- patch: |\n" + textwrap.indent(vm(more="powerState: PoweredOn"), "    ")
     files = {"base/kustomization.yaml": "resources: [web.yaml]\n", "base/web.yaml": commented}
     for team in ("red", "green"):
         files[f"{team}/kustomization.yaml"] = f"namespace: {team}\nresources: [../base]\n"
