@@ -14,6 +14,9 @@ inputs:
   check-args:
     description: More options for `vmgate check` alone, such as `--fail-on warning`.
     default: ""
+  changed:
+    description: Whether to pass `--changed` for a pull request, which leaves out the old faults.
+    default: "false"
   plan:
     description: Whether to write `vmgate plan` to the job summary, and to the comment.
     default: "true"
@@ -115,10 +118,12 @@ runs:
         VMGATE: ${{ steps.install.outputs.vmgate }}
         BASE: ${{ steps.base.outputs.base }}
         PATHS: ${{ inputs.paths }}
+        CHANGED: ${{ inputs.changed }}
         ARGS: ${{ inputs.args }} ${{ inputs.check-args }}
         COMMENT: ${{ inputs.comment }}
       run: |
         set -f
+        if [ "$CHANGED" = true ] && [ -n "$GITHUB_BASE_REF" ]; then ARGS="--changed $ARGS"; fi
         words=($ARGS --)
         IFS=$'\n'
         words+=($PATHS)
@@ -147,9 +152,11 @@ runs:
         VMGATE: ${{ steps.install.outputs.vmgate }}
         BASE: ${{ steps.base.outputs.base }}
         PATHS: ${{ inputs.paths }}
+        CHANGED: ${{ inputs.changed }}
         ARGS: ${{ inputs.args }}
       run: |
         set -f
+        if [ "$CHANGED" = true ] && [ -n "$GITHUB_BASE_REF" ]; then ARGS="--changed $ARGS"; fi
         words=($ARGS --)
         IFS=$'\n'
         words+=($PATHS)

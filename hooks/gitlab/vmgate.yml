@@ -11,6 +11,7 @@ vmgate:
     VMGATE_REV: HEAD
     VMGATE_ARGS: "" # more options and paths for `vmgate check` and `plan`, split at white space
     VMGATE_CHECK_ARGS: "" # more options for `vmgate check` alone, such as --fail-on warning
+    VMGATE_CHANGED: "false" # whether to pass --changed for a merge request
     # A note on the merge request needs the masked CI variable VMGATE_TOKEN, with the scope `api`.
     VMGATE_COMMENT: "false"
   before_script:
@@ -40,17 +41,18 @@ vmgate:
         fi
       fi
       set -f
-      reports=""
-      if [ "$VMGATE_COMMENT" = true ] && [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then
-        reports="$(mktemp -d)"
+      changed="" reports=""
+      if [ -n "${CI_MERGE_REQUEST_IID:-}" ]; then
+        if [ "$VMGATE_CHANGED" = true ]; then changed=--changed; fi
+        if [ "$VMGATE_COMMENT" = true ]; then reports="$(mktemp -d)"; fi
       fi
       status=0
-      vmgate check --base "$base" --color always --format text \
+      vmgate check --base "$base" $changed --color always --format text \
         --format gitlab=vmgate-code-quality.json --format junit=vmgate-junit.xml \
         ${reports:+"--format=markdown=$reports/findings"} $VMGATE_CHECK_ARGS $VMGATE_ARGS || status=$?
       if [ -n "$reports" ]; then
         # The verdict is the check's to give, whatever becomes of the plan and the note.
-        vmgate plan --base "$base" --color always --format text \
+        vmgate plan --base "$base" $changed --color always --format text \
           --format "markdown=$reports/plan" $VMGATE_ARGS || true
         COMMIT="${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA}" \
           python -P "$vmgate_home/source/hooks/comment.py" gitlab "$CI_JOB_NAME" "$reports/findings" "$reports/plan" ||

@@ -58,7 +58,7 @@ def test_workflow_is_valid_and_holds_no_token(tmp_path, source):
     assert "token@" not in "".join(files(tmp_path).values())
     workflow = yaml.safe_load(files(tmp_path)[".github/workflows/vmgate.yml"])
     assert workflow["permissions"] == {"contents": "read", "pull-requests": "write"}
-    assert workflow["jobs"]["vmgate"]["steps"][-1]["with"] == {"comment": True}
+    assert workflow["jobs"]["vmgate"]["steps"][-1]["with"] == {"changed": True, "comment": True}
     subprocess.run([require("actionlint")], cwd=tmp_path, check=True)
 
 
@@ -70,7 +70,7 @@ def test_gitlab_is_told_by_the_remote(tmp_path):
     variables = yaml.safe_load(written[included["local"]])["vmgate"]["variables"]
     assert variables["VMGATE_REPO"] == "https://git.example.com/tools/vmgate.git"
     assert variables["VMGATE_REV"] == "1.0"
-    assert variables["VMGATE_COMMENT"] == "true"
+    assert variables["VMGATE_CHANGED"] == variables["VMGATE_COMMENT"] == "true"
 
 
 @pytest.mark.parametrize(

@@ -70,6 +70,23 @@ def test_a_pull_request_is_judged_against_its_base(job):
     assert "1 pre-existing" in done.stdout
 
 
+@pytest.mark.parametrize(
+    ("inputs", "event", "shows_old_fault"),
+    [
+        ({}, PULL_REQUEST, True),
+        ({"inputs.changed": "true"}, PULL_REQUEST, False),
+        ({"inputs.changed": "true"}, {"GITHUB_EVENT_NAME": "push"}, True),
+        ({"inputs.changed": "true", "inputs.args": "--no-new-only"}, PULL_REQUEST, True),
+    ],
+)
+def test_changed_is_for_pull_requests_that_ask_for_it(job, inputs, event, shows_old_fault):
+    job.context |= inputs
+    done = job.run_all(["base", "check", "plan"], **event)
+    assert "::error file=my vms/web.yaml" in done.stdout, done.stderr
+    assert ("::error file=my vms/old.yaml" in done.stdout) == shows_old_fault
+    assert job.context["steps.plan.outcome"] == "success"
+
+
 def test_arguments_are_words_and_never_code(job):
     job.context |= {"inputs.base": "none", "inputs.args": "--ignore\n unsupported-value"}
     job.base(**PULL_REQUEST)

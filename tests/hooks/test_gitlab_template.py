@@ -54,5 +54,20 @@ def test_a_commit_that_is_gone_gives_a_warning(repo, before, warns):
     assert ("updates were not checked" in done.stderr) == warns
 
 
+@pytest.mark.parametrize(
+    ("variables", "shows_old_fault"),
+    [
+        ({"CI_MERGE_REQUEST_IID": "7"}, True),
+        ({"CI_MERGE_REQUEST_IID": "7", "VMGATE_CHANGED": "true"}, False),
+        ({"VMGATE_CHANGED": "true"}, True),
+    ],
+)
+def test_changed_is_for_merge_requests_that_ask_for_it(repo, variables, shows_old_fault):
+    push = {"CI_PIPELINE_SOURCE": "push", "CI_COMMIT_BEFORE_SHA": "HEAD~"}
+    done = run_gitlab(repo, JOB["script"], **push, **variables)
+    assert "web.yaml" in done.stdout, done.stderr
+    assert ("old.yaml" in done.stdout) == shows_old_fault
+
+
 def test_an_unset_source_is_named(repo):
     assert "VMGATE_REPO: set it to" in run(repo, JOB["before_script"]).stderr

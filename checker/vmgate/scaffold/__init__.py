@@ -54,7 +54,7 @@ _SYSTEM_HOOK = """\
   hooks:
     - id: vmgate
       name: vmgate
-      entry: vmgate check --staged --new-only --quiet
+      entry: vmgate check --staged --changed --quiet
       language: system
       pass_filenames: false
       always_run: true

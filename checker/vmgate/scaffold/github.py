@@ -38,6 +38,7 @@ _CLONING_STEPS = """\
 """
 _INPUTS = """\
   with:
+    changed: true
     comment: true
 """
 

@@ -31,7 +31,8 @@ def files(root: str, source: InstallSource) -> list[ProposedFile]:
     job = read(os.path.join(bundled("hooks"), "gitlab", "vmgate.yml"))
     job = job.replace("VMGATE_REV: HEAD", f"VMGATE_REV: {quoted(source.rev)}")
     job = job.replace('VMGATE_REPO: ""', f"VMGATE_REPO: {quoted(source.shared_url)}")
-    job = job.replace('VMGATE_COMMENT: "false"', 'VMGATE_COMMENT: "true"')
+    for switch in ("VMGATE_CHANGED", "VMGATE_COMMENT"):
+        job = job.replace(f'{switch}: "false"', f'{switch}: "true"')
     additions = [("vmgate", _INCLUDE)]
     if _starts_two_pipelines(_pipeline(root)):
         additions.append((_WORKFLOW_RULES, _WORKFLOW_RULES))
