@@ -25,6 +25,8 @@ from vmgate.sources.tree.revisions import on_disk
 
 _SNIFFS_WORTH_CACHING = 1000
 
+Sniffs = Mapping[str, int]  # by file
+
 
 def discover(options: Options) -> Workspace:
     tree, base_tree, used_base = _open_trees(options)
@@ -38,9 +40,9 @@ def discover(options: Options) -> Workspace:
     states: States = {}
     config = with_default_targets(options.config, needs_latest, states)
     options = options._replace(config=config)
-    earlier = sources.discover(base_tree, config, base_sniffs) if base_tree else Discovered()
+    earlier, later = _discover_both((base_tree, tree), config, (base_sniffs, sniffs))
     in_base = _relevant(earlier, base_tree, config, base_sniffs, selected) if base_tree else []
-    discovered = sources.with_former_builds(sources.discover(tree, config, sniffs), in_base)
+    discovered = sources.with_former_builds(later, in_base)
     if base_tree and discovered.left_out:
         from vmgate.sources.left_out import with_left_out_vms
 
@@ -126,7 +128,7 @@ def _sniff(
     return cached_sniffs(tree.root, contents)
 
 
-def _base_sniffs(base: BaseTree, later: Mapping[str, int]) -> dict[str, int]:
+def _base_sniffs(base: BaseTree, later: Sniffs) -> dict[str, int]:
     return {
         path: later[path]
         if path in later and path not in base.changed
@@ -135,11 +137,24 @@ def _base_sniffs(base: BaseTree, later: Mapping[str, int]) -> dict[str, int]:
     }
 
 
+def _discover_both(
+    trees: tuple[BaseTree | None, Tree], config: Config, sniffs: tuple[Sniffs, Sniffs]
+) -> tuple[Discovered, Discovered]:
+    """Most changes edit only files that discovery does not open, and then it runs once."""
+    (base, tree), (base_sniffs, own_sniffs) = trees, sniffs
+    if base is None:
+        return Discovered(), sources.discover(tree, config, own_sniffs)
+    base.changes_read.clear()
+    earlier = sources.discover(base, config, base_sniffs)
+    is_same = not base.changes_read and (base.paths, base_sniffs) == (tree.paths, own_sniffs)
+    return earlier, earlier if is_same else sources.discover(tree, config, own_sniffs)
+
+
 def _relevant(
     discovered: Discovered,
     tree: Tree,
     config: Config,
-    sniffs: Mapping[str, int],
+    sniffs: Sniffs,
     selected: Selected,
 ) -> list[Source]:
     """Returns the sources that are checked, and those that they may look into."""
@@ -203,7 +218,8 @@ def _base_revision(
         loaded = [s for s in loaded if s in kept or not s.description.is_unpromoted]
     gaps = {(source.unit.name, gap) for source in in_base for gap in source.gaps}
     for source in current:
-        source.has_new_gap = any((source.unit, gap) not in gaps for gap in source.description.gaps)
+        if own := source.description.gaps:
+            source.has_new_gap = any((source.unit, gap) not in gaps for gap in own)
     return Revision(
         tree, loaded, is_incomplete=found.incomplete, states=states, owners=found.owners
     )

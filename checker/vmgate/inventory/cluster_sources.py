@@ -20,8 +20,28 @@ class LeftAlone:
     def within(self, scope: Scope) -> frozenset[LoadedSource]:
         """Gives those that may have an object in the scope."""
         if scope not in self._within:
-            self._within[scope] = frozenset(s for s in self.sources if s.may_be_in(scope))
+            self._within[scope] = frozenset(s for s in self._near(scope) if s.may_be_in(scope))
         return self._within[scope]
+
+    def _near(self, scope: Scope) -> Iterable[LoadedSource]:
+        """Rules out most sources more quickly than asking each would."""
+        if isinstance(scope, str):
+            return (*self._by_namespace[scope], *self._by_namespace[None])
+        word = scope[1].encode(errors="replace")
+        return [
+            s
+            for s in self.sources
+            if word in s.content or s.extent.namespaces is None or s.is_built
+        ]
+
+    @cached_property
+    def _by_namespace(self) -> defaultdict[str | None, list[LoadedSource]]:
+        groups: defaultdict[str | None, list[LoadedSource]] = defaultdict(list)
+        for source in self.sources:
+            namespaces = source.extent.namespaces
+            for namespace in (None,) if namespaces is None else namespaces:
+                groups[namespace].append(source)
+        return groups
 
 
 class ClusterSources:

@@ -26,6 +26,7 @@ _TOP_NAMESPACE = re.compile(rb"(?m)^namespace: *[\"']?[a-z0-9]")
 _OWN_NAMESPACE = re.compile(
     rb"\nmetadata: *(?:\{[^{}\n]*\b|\r?\n(?=( +))(?:\1.*\n)*?\1)namespace: *(?!null\b)[a-z0-9]"
 )
+_WITHOUT_NAMESPACE = frozenset(kind.encode() for kind in CLUSTER_SCOPED_KINDS)
 
 
 class Extent(NamedTuple):
@@ -40,7 +41,7 @@ class Extent(NamedTuple):
     def may_have_kind(self, kind: str) -> bool:
         word = kind.encode(errors="replace")
         return self.texts is None or any(
-            word in text and word in (_top_kinds(text) or text) for text in self.texts
+            word in text and word in (_top_kinds(b"\n" + text) or text) for text in self.texts
         )
 
 
@@ -49,14 +50,15 @@ ANYWHERE = Extent(None, None)
 
 def extent_of(source: Source, tree: Tree, content: bytes) -> Extent:
     """`content` is that of the source's file, unless it is built."""
+    text = b"\n" + content
     if source.recipe is None:
         texts: Sequence[bytes] = (content,)
-        named, is_placed = _NAMESPACE_KEY.findall(content), _has_own_namespaces(content)
+        named, is_placed = _NAMESPACE_KEY.findall(text), _has_own_namespaces(text)
     else:
         texts = list(_texts_of_build(source, tree))
-        named = [name for text in texts for name in _named_in_build(text)]
-        is_placed = _sets_namespace(source, tree)
-    if source.gaps or any(b"\0" in text for text in texts):  # UTF-16, or a packed chart
+        text = b"\n".join(texts)
+        named, is_placed = _named_in_build(text), _sets_namespace(source, tree)
+    if source.gaps or b"\0" in text:  # UTF-16, or a packed chart
         return ANYWHERE
     if b"" in named:
         return Extent(None, texts)
@@ -72,18 +74,21 @@ def extent_of(source: Source, tree: Tree, content: bytes) -> Extent:
 
 
 def _top_kinds(text: bytes) -> list[bytes]:
-    """Gives the kind of each document, or nothing unless all of them are plain to see."""
-    kinds = _TOP_KIND.findall(b"\n" + text)
-    is_whole = len(kinds) == text.count(b"\n---") + 1 and b"List" not in b"".join(kinds)
+    """Gives the kind of each document, or nothing unless all of them are plain to see.
+
+    The text starts with a line end, since a search for that is far quicker than one for `^`.
+    """
+    kinds = _TOP_KIND.findall(text)
+    is_whole = len(kinds) == text.count(b"\n---", 1) + 1 and b"List" not in b"".join(kinds)
     return kinds if is_whole else []
 
 
 def _has_own_namespaces(text: bytes) -> bool:
     """Says whether every object of a file is seen to name its namespace, or to need none."""
     kinds = _top_kinds(text)
-    if all(kind.decode() in CLUSTER_SCOPED_KINDS for kind in kinds):
+    if _WITHOUT_NAMESPACE.issuperset(kinds):
         return bool(kinds)
-    return len(kinds) <= len(_OWN_NAMESPACE.findall(b"\n" + text))
+    return len(kinds) <= len(_OWN_NAMESPACE.findall(text))
 
 
 def _texts_of_build(source: Source, tree: Tree) -> Iterator[bytes]:
@@ -104,8 +109,6 @@ def _texts_of_build(source: Source, tree: Tree) -> Iterator[bytes]:
 
 
 def _named_in_build(text: bytes) -> list[bytes]:
-    if b"amespace" not in text and b"AMESPACE" not in text:
-        return []
     text = _RELEASE_NAMESPACE.sub(b"default", _COMMENT.sub(b"", text))
     return _NAMESPACE_WORD.findall(text)
 

@@ -94,6 +94,7 @@ class SourceFactory(ParsedFiles):
         self.sniffs = sniffs
         self.not_checked: list[NotChecked] = []  # those that belong to no one deployer object
         self._by_name: dict[str, dict[str, list[Manifest]]] = {}
+        self._closures: dict[tuple[str, str, bool], Closure] = {}
         self.incomplete = False
         self.owners: dict[OwnerId, Owner] = {}
         self.has_ours = any(flags & OURS for flags in sniffs.values())
@@ -143,7 +144,10 @@ class SourceFactory(ParsedFiles):
         return self._build(folder, recipe, files, flags)
 
     def closure(self, folder: str, recipe: KustomizeRecipe, *, by_hand: bool = False) -> Closure:
-        return Closure(self, top_layers(self, folder, recipe), by_hand=by_hand)
+        key = folder, repr(recipe), by_hand
+        if key not in self._closures:
+            self._closures[key] = Closure(self, top_layers(self, folder, recipe), by_hand=by_hand)
+        return self._closures[key]
 
     def without_missing_components(self, folder: str, edits: Object) -> Object:
         """What `ignoreMissingComponents` means, to both deployers."""

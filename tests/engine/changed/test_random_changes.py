@@ -9,14 +9,21 @@ from tests.engine.changed.estates import STYLES, edited, estate
 from tests.support.in_process import report, run
 from tests.support.programs import require
 from tests.support.repos import commit, git, write
+from vmgate import sources
+from vmgate.engine import discover
 
 SEEDS = range(int(os.environ.get("VMGATE_TEST_SEEDS", "2")))
 CHANGES = 6  # of each repo
 
 
+def discover_each(trees, config, sniffs):
+    """The plain path does not take the base's discovery for the change's either."""
+    return [sources.discover(tree, config, own) for tree, own in zip(trees, sniffs, strict=True)]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("style", STYLES)
-def test_changed_finds_what_new_only_finds(style, seed, tmp_path):
+def test_changed_finds_what_new_only_finds(style, seed, tmp_path, monkeypatch):
     for program in ("kustomize", "helm") if style != "plain" else ():
         require(program)
     rng = random.Random(f"{style} {seed}")
@@ -37,7 +44,9 @@ def test_changed_finds_what_new_only_finds(style, seed, tmp_path):
         write(tmp_path, {name: text for name, text in files.items() if base.get(name) != text})
         git(tmp_path, "add", "--all")
 
-        whole = report(tmp_path, "--base", "HEAD", "--new-only")
+        with monkeypatch.context() as patch:
+            patch.setattr(discover, "_discover_both", discover_each)
+            whole = report(tmp_path, "--base", "HEAD", "--new-only")
         narrowed = report(tmp_path, "--base", "HEAD", "--changed", "--no-cache")
 
         assert narrowed["findings"] == whole["findings"], git(tmp_path, "diff", "HEAD")

@@ -16,6 +16,7 @@ class ParsedFiles:
         self.tree = tree
         self._streams: dict[str, Stream] = {}
         self._inline: dict[str, Stream] = {}
+        self._kustomizations: dict[str, str | None] = {}
 
     def stream(self, path: str) -> Stream:
         if path not in self._streams:
@@ -53,6 +54,11 @@ class ParsedFiles:
         return self.origin(declaration.file, declaration.line)._replace(at=declaration.path)
 
     def kustomization_in(self, folder: str) -> str | None:
+        if folder not in self._kustomizations:
+            self._kustomizations[folder] = self._find_kustomization(folder)
+        return self._kustomizations[folder]
+
+    def _find_kustomization(self, folder: str) -> str | None:
         paths = (fields.joined(folder, name) for name in KUSTOMIZATION_NAMES)
         file = next(filter(self.tree.is_file, paths), None)
         # People also give Flux's Kustomization the file name of Kustomize's.

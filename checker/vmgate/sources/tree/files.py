@@ -161,10 +161,14 @@ class Tree:
                 return folder.lower()
         return os.path.realpath(entry).lower()
 
+    @cached_property
+    def _root_from_reach(self) -> str:
+        return os.path.relpath(self.root, self.reach)
+
     def is_outside(self, path: str) -> bool:
         """Whether the path leaves the repo as it is written, before any link is followed."""
         # One that climbs out and comes back would lead from a build's copy to the real files.
-        from_reach = os.path.normpath(os.path.join(os.path.relpath(self.root, self.reach), path))
+        from_reach = os.path.normpath(os.path.join(self._root_from_reach, path))
         is_rooted = os.path.isabs(path) or bool(os.path.splitdrive(path)[0])
         return is_rooted or "\0" in path or from_reach.split(os.sep)[0] == os.pardir
 
@@ -214,11 +218,13 @@ class BaseTree(Tree):
             tree.filter,
             selected=tree.selected,
             reach=tree.reach,
+            in_git=tree.in_git,
             checkout=tree.checkout,
         )
         self.used = used
         self.revisions = tree.revisions
         self.changed = frozenset(earlier)
+        self.changes_read: set[str] = set()  # tells a caller whether its work rests on any
         self._earlier = earlier
         self._later = tree
 
@@ -226,6 +232,8 @@ class BaseTree(Tree):
         return self._later.built if self.changed.isdisjoint(inputs) else self.built
 
     def content(self, path: str) -> bytes:
+        if path in self.changed:
+            self.changes_read.add(path)
         if path not in self._earlier:
             return super().content(path)
         return _from_git(self._earlier, path)
