@@ -60,11 +60,13 @@ def once_per_instance(text: str) -> object:
     key, value = graph.entries(graph.root).get("bootcmd", (None, None))
     each_boot = range(key.start_mark.index, value.end_mark.index) if key and value else range(0)
     events: Iterator[Any] = yaml.parse(text, yaml.SafeLoader)
+    # The root is left out first, since it starts where its first key does.
+    nodes = [event for event in events if isinstance(event, yaml.NodeEvent)][1:]
     return [
         (type(event), getattr(event, "value", None))
-        for event in events
-        if event.start_mark.index not in each_boot and isinstance(event, yaml.NodeEvent)
-    ][1:]
+        for event in nodes
+        if event.start_mark.index not in each_boot
+    ]
 
 
 class _CloudConfig:
