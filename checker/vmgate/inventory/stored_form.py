@@ -20,7 +20,7 @@ def stored_form(obj: Object, identity: Identity, release: str = LATEST) -> Objec
 
     The schema is that of the release, or the newest if the release lacks the object's version.
     """
-    metadata = {**dig(obj, "metadata", default={}), "name": identity.name}
+    metadata = {**fields.mapping(obj, "metadata"), "name": identity.name}
     obj = {**obj, "metadata": metadata | {"namespace": identity.namespace}}
     if identity[:2] == ("", "Secret"):
         names = [name for part in ("data", "stringData") for name in fields.mapping(obj, part)]
