@@ -78,7 +78,6 @@ NAMESPACE  VMS  CPUS  MEMORY
 team-a     1    2     4Gi
 
 team-a/db (vms.yaml:1)
-    size: 2 CPUs, 4Gi, from class "small"
     policy: decided by placement, since the VM has no zone label
 
     SCSI 0 (ParaVirtual)
@@ -170,6 +169,7 @@ def test_unchanged_vms_are_only_counted(tmp_path):
         ("create", "new"),
     ]
     assert document["summary"] == {"create": 1, "change": 0, "delete": 1, "unchanged": 1}
+    assert 'size: 2 CPUs, 4Gi, from class "small"' in printed(tmp_path, "--all")
     assert planned(tmp_path, "--all")["machines"][-1]["name"] == "same"
 
 

@@ -171,6 +171,7 @@ class Plan(NamedTuple):
     targets: Sequence[UsedTarget]
     base: UsedBase
     describes_all: bool  # there is no base, or unchanged VMs were asked for
+    counts_all: bool  # False under --changed, which does not read most unchanged VMs
 
     def total(self, action: Action) -> int:
         listed = sum(machine.action == action for machine in self.machines)

@@ -62,7 +62,7 @@ def planned_object(
         hook = context.unit.hook
         planned = planned._replace(
             outcome="delete" if hook and hook.deleted != "before" else "replace",
-            notes=planned.notes or [message_of(deletion)],
+            notes=[message_of(deletion)] if hook or not planned.notes else planned.notes,
             problems=[each for each in planned.problems if each.rule != deletion.rule],
         )
     if planned.outcome in ("delete", "replace"):

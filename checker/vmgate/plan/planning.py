@@ -77,6 +77,7 @@ def _plan(workspace: Workspace, listed: list[InContext], unlisted: int, everythi
         targets=used_targets(workspace, checked),
         base=workspace.base,
         describes_all=everything or workspace.revision.base is None,
+        counts_all=not workspace.options.changed or workspace.revision.base is None,
     )
     cel.save()
     return plan

@@ -48,6 +48,8 @@ def _removed(context: Context, faults: list[Fault]) -> PlannedObject:
             impact, notes = _IMPACTS[fault.rule], [message_of(fault)]
         elif fault.rule == "vm-removed" and (rename := fault.message.partition(fate.reason)[2]):
             notes.append(rename.removeprefix("; "))
+    if impact == "refused":
+        notes.append("the NSX operator does not delete a subnet that is in use")
     if fate.outcome == "orphaned":
         notes.append(f"{noun} stays until someone deletes it")
     if fate.assumes:

@@ -12,6 +12,7 @@ from vmgate.spelling import series
 
 _Parts = tuple[str | Table | Drawing, ...]
 
+_NAMES_IN_A_LINE = 12
 # An edit of these may move a device, or change the zones that the VM fits.
 _DEVICES = ("spec.volumes", "spec.hardware", "spec.cdrom")
 _PLACEMENT = ("spec.class", "spec.resources", "metadata.labels[topology.")
@@ -32,7 +33,9 @@ def _by_namespace(names: Sequence[str]) -> Iterator[str]:
         namespace, _, own = name.partition("/") if "/" in name.split(" ")[0] else ("", "", name)
         groups[namespace].append(own)
     for namespace, members in groups.items():
-        yield f"in {namespace}: " * bool(namespace) + ", ".join(members)
+        for start in range(0, len(members), _NAMES_IN_A_LINE):
+            listed = ", ".join(members[start : start + _NAMES_IN_A_LINE])
+            yield f"in {namespace}: {listed}" if namespace else listed
 
 
 def descriptions(plan: Plan) -> Iterator[Section]:
@@ -60,7 +63,7 @@ def _parts(
     def shows(fields: tuple[str, ...]) -> bool:
         return is_wanted or is_new or any(field.startswith(fields) for field in edited)
 
-    if is_wanted and machine.size:
+    if is_wanted and machine.size and machine.outcome != "create":  # whose row has it
         yield f"size: {_size(machine.size)}"
     if (policy := machine.policy) and shows(_PLACEMENT):
         if policy.name:

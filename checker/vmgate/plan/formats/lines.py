@@ -37,6 +37,7 @@ class PlanLine(NamedTuple):
     impact: Impact | None = None
     effect: str = ""  # the impact in words
     reason: str = ""
+    is_note: bool = False
 
 
 def _line(text: str, impact: Impact | None = None, reason: str = "", general: str = "") -> PlanLine:
@@ -72,7 +73,10 @@ def _whole(each: PlannedObject) -> Iterator[PlanLine]:
     if each.outcome in ("change", "unchanged"):
         return
     owner = each.owner or ""
-    notes = [_line(n, general=n.replace(owner, "its owner") if owner else n) for n in each.notes]
+    notes = [
+        PlanLine(note, note.replace(owner, "its owner") if owner else note, is_note=True)
+        for note in each.notes
+    ]
     if each.outcome == "create":
         size = f"{size_in_words(each.size)}, " if each.size and each.size.sources else ""
         yield from [_line(size + each.summary)] * bool(size or each.summary)
@@ -82,7 +86,7 @@ def _whole(each: PlannedObject) -> Iterator[PlanLine]:
         yield from _disks("disks that stay", [d for d in each.disks if not d.is_deleted])
     elif each.summary:
         yield _line(each.summary, each.impact)
-    elif each.notes:
+    elif each.impact and each.notes:
         notes[0] = _line(notes[0].text, each.impact, general=notes[0].general)
     yield from notes
 

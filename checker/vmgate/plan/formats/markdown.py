@@ -32,7 +32,8 @@ def render(plan: Plan, color: bool) -> str:
         table = _within(_TABLE_BUDGET, list(map(_row, rows)), "more row", gap="\n")
         blocks.append(f"{_HEADING}\n{table}")
     if totals := overview.totals_table(plan):
-        blocks.append(_within(_TOTALS_BUDGET, list(_table(totals)), "more namespace", gap="\n"))
+        lines = [line.replace(" → ", "&nbsp;→&nbsp;") for line in _table(totals)]
+        blocks.append(_within(_TOTALS_BUDGET, lines, "more namespace", gap="\n"))
     unchecked = [f"- {literal(str(part))}" for s in overview.not_checked(plan) for part in s.parts]
     closing = [
         _collapsed("Not checked", _within(_NOT_CHECKED_BUDGET, unchecked, "more line", gap="\n")),

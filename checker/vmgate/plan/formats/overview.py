@@ -24,7 +24,7 @@ _COLUMNS = ("Namespace", "VMs", "CPUs", "Memory", "Storage", "Storage quota")
 def counts(plan: Plan) -> str:
     vms = plan.vm_outcomes()
     totals = _to_do(vms, always=("create", "change", "delete"))
-    if vms["unchanged"]:
+    if vms["unchanged"] and plan.counts_all:
         totals.append(f"{vms['unchanged']:,} unchanged")
     totals += _troubled(plan.machines)
     others = _to_do(outcome_counts(plan.objects)) + _troubled(plan.objects)

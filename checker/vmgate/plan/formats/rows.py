@@ -48,10 +48,20 @@ def rows_of(plan: Plan) -> list[PlanRow]:
     rows: defaultdict[tuple[Outcome, str, tuple[str, ...]], list[PlanLine]] = defaultdict(list)
     for (outcome, kind, general), members in alike.items():
         names = tuple(sorted({name for name, _ in members}, key=_by_number))
-        forms = dict.fromkeys(part for _, part in members)
-        is_shared = len(forms) > 1 and len(names) > 1
-        rows[outcome, kind, names] += general if is_shared else [n for form in forms for n in form]
-    return sorted((PlanRow(*key, lines) for key, lines in rows.items()), key=_rank)
+        for at, line in enumerate(general):
+            forms = list(dict.fromkeys(part[at] for _, part in members))
+            rows[outcome, kind, names] += [line] if len(forms) > 1 and len(names) > 1 else forms
+    ranked = sorted((PlanRow(*key, lines) for key, lines in rows.items()), key=_rank)
+    return list(_without_repeated_notes(ranked))
+
+
+def _without_repeated_notes(rows: Sequence[PlanRow]) -> Iterator[PlanRow]:
+    """An owner that goes takes many kinds with it. Only VMs' rows repeat why."""
+    told: set[str] = set()
+    for row in rows:
+        kept = [n for n in row.lines if not (n.is_note and row.noun != "VM" and n.text in told)]
+        told.update(line.text.replace("the VM", "it") for line in row.lines if line.is_note)
+        yield row._replace(lines=kept or [PlanLine("", "")])
 
 
 def _not_told_on_vms(plan: Plan) -> Iterator[PlannedObject]:

@@ -35,9 +35,11 @@ def render(plan: Plan, color: bool) -> str:
     more = (*details.full_names(rows), *details.descriptions(plan))
     for section in (*more, *plan.sections, *overview.not_checked(plan)):
         blocks.append([paint("strong", inert(visible(section.title))), *_body(section)])
-    closing = f"; {visible(overview.compared_with(plan))}"
-    hint = "; --all shows the unchanged ones too" * bool(plan.unlisted and not rows)
-    blocks.append([paint("strong", overview.counts(plan)) + closing + hint])
+    hint = "; --all shows the unchanged VMs too" * bool(
+        plan.unlisted and plan.counts_all and not rows
+    )
+    closing = inert(visible(overview.compared_with(plan))) + hint
+    blocks.append([paint("strong", overview.counts(plan)), closing])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
 
@@ -45,7 +47,7 @@ def _row(row: PlanRow, width: int, paint: Paint) -> Iterator[str]:
     sign, role = _SIGNS[row.outcome]
     yield f"{paint(role, f'{sign} {row.outcome}')} {paint('strong', visible(row.objects))}"
     indent = " " * (width + 6 if width else 4)
-    for text, _, impact, effect, reason in row.lines:
+    for text, _, impact, effect, reason, _ in row.lines:
         if effect:
             yield f"    {paint(_ROLES[impact], effect.ljust(width))}  {visible(text)}"
         elif text:
