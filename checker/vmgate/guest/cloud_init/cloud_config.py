@@ -59,9 +59,9 @@ def once_per_instance(text: str) -> object:
         return text
     key, value = graph.entries(graph.root).get("bootcmd", (None, None))
     each_boot = range(key.start_mark.index, value.end_mark.index) if key and value else range(0)
-    events: Iterator[Any] = yaml.parse(text, yaml.SafeLoader)
+    events = yaml.parse(text, yaml.SafeLoader)
     # The root is left out first, since it starts where its first key does.
-    nodes = [event for event in events if isinstance(event, yaml.NodeEvent)][1:]
+    nodes: list[Any] = [event for event in events if isinstance(event, yaml.NodeEvent)][1:]
     return [
         (type(event), getattr(event, "value", None))
         for event in nodes
