@@ -4,7 +4,7 @@ import re
 
 from vmgate import releases
 from vmgate.documents.limits import HUGE_BYTES
-from vmgate.kinds import VM_OPERATOR
+from vmgate.kinds import GROUPS, VM_OPERATOR
 from vmgate.sources.packs import recognise
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 
@@ -37,7 +37,13 @@ _CONTEXT_WORDS = (
     b"PersistentVolumeClaim",
     b"StorageClass",
     b"ResourceQuota",
+    b"vmware.com",  # a template may make the group of a network or a quota out of it
 )
+_OUR_WORDS = (b"VirtualMachine", b"vmoperator", *map(str.encode, GROUPS))
+# Other software names vmware.com in URLs, addresses and annotations. These two find it in an API
+# version, whose group may be a misspelling of ours.
+_BEFORE_A_VERSION = rb"vmware\.com\\?/(?:[vV]\d|[{$%])"
+_AS_API_VERSION = rb"(?i)apiVersion\W{1,80}[\w.-]{0,80}vmware\.com"
 
 
 _NEW_VERSIONS, _NEW_KINDS = releases.unreleased()
@@ -68,7 +74,7 @@ def sniff_content(data: bytes) -> int:
         data = readable_part(data)
     if b"\0" in data[:4]:  # UTF-16 or UTF-32; the words that matter are ASCII
         data = data.replace(b"\0", b"")
-    if b"vmware.com" in data or b"VirtualMachine" in data or b"vmoperator" in data:
+    if _names_ours(data):
         flags = OURS | UNRELEASED if _names_unreleased(data) else OURS
     else:
         flags = CONTEXT if any(word in data for word in _CONTEXT_WORDS) else 0
@@ -85,6 +91,15 @@ def sniff_content(data: bytes) -> int:
     if any(map(data.__contains__, recognise.WORDS)):
         flags |= PACK
     return flags
+
+
+def _names_ours(data: bytes) -> bool:
+    for word in _OUR_WORDS:
+        if word in data:
+            return True
+    return b"vmware.com" in data and bool(
+        re.search(_BEFORE_A_VERSION, data) or re.search(_AS_API_VERSION, data)
+    )
 
 
 def _names_unreleased(data: bytes) -> bool:
