@@ -65,7 +65,23 @@ def cache_put(name: str, key: Any, value: Any) -> None:
     target = _cache_file(name)
     with contextlib.suppress(OSError):
         os.makedirs(os.path.dirname(target), mode=0o700, exist_ok=True)
-        write_atomically(target, _checksum(payload) + payload)
+        write_atomically(target, _checksum(payload) + payload, is_private=True)
+
+
+def evict(folder: str, max_bytes: int, max_files: int | None = None) -> None:
+    """Keeps the newest files of one of the cache's folders that fit the bounds."""
+    if _is_distrusted:
+        return
+    with contextlib.suppress(OSError):
+        entries = os.scandir(os.path.join(cache_folder(), folder))
+        files = sorted(
+            ((e.stat().st_mtime, e.stat().st_size, e.path) for e in entries), reverse=True
+        )
+        total = 0
+        for count, (_, size, path) in enumerate(files, 1):
+            total += size
+            if total > max_bytes or (max_files and count > max_files):
+                os.remove(path)
 
 
 def derived(name: str, inputs: Callable[[], Iterable[str]], build: Callable[[], Any]) -> Any:
@@ -90,15 +106,17 @@ def stamps(paths: Iterable[str]) -> list[tuple[str, int, int]]:
     return [(path, (stat := os.stat(path)).st_mtime_ns, stat.st_size) for path in paths]
 
 
-def write_atomically(path: str, data: bytes) -> None:
+def write_atomically(path: str, data: bytes, *, is_private: bool = False) -> None:
     """Readers see the old content or the new. The file keeps its owner, group and permissions.
 
-    Only root may give a new file to another user, so others write such a file in place.
+    Only root may give a new file to another user, so others write such a file in place. A
+    private file is instead readable by its writer alone.
     """
+    mode = 0o600 if is_private else 0o666
     scratch = f"{path}.{os.urandom(6).hex()}.tmp"
     try:
-        with open(scratch, "xb") as file:
-            if not _copy_access(path, scratch):
+        with open(scratch, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            if not (is_private or _copy_access(path, scratch)):
                 _overwrite(path, data)
                 return
             file.write(data)

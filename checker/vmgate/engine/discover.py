@@ -96,6 +96,7 @@ def _open_trees(options: Options) -> tuple[Tree, BaseTree | None, UsedBase]:
     tree, _ = sources.open_tree(
         options.paths, options.config, staged=options.staged, base=options.base
     )
+    tree.caches_builds = options.cache
     cache_folder = os.path.realpath(storage.cache_folder())
     storage.distrust_cache(
         encloses(tree.root, cache_folder) and tree.is_folder(from_root(tree.root, cache_folder))

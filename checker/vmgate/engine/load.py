@@ -10,8 +10,6 @@ from vmgate.inventory.sources import LoadedSource
 
 def load(workspace: Workspace, pool: WorkerPool) -> Cache:
     """Gives every source its index entries, from the cache or else by reading or building it."""
-    # A chart may use the clock or random values, so the cache compares what it renders.
-    build_all(workspace, [source for source in workspace.sources if source.is_chart])
     cache = open_cache(workspace)
     missing = [source for source in workspace.sources if not source.has_entries]
     build_all(workspace, [source for source in missing if source.is_built])

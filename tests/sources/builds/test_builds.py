@@ -153,6 +153,6 @@ def test_an_overlay_is_built_once_for_each_revision_that_differs(tmp_path):
     }
     root = commit(tmp_path / "repo", {**CONFIG, **files})
     write(root, {"b/kustomization.yaml": files["b/kustomization.yaml"] + "\n# changed"})
-    report = check(root, "--jobs", "2", env=env)
+    report = check(root, "--jobs", "2", "--no-cache", env=env)
     assert (spots(report), len(report["objects"])) == ([], 321)
     assert sorted((tmp_path / "log").read_text().split()) == ["a", "apps", "b", "b"]

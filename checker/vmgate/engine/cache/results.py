@@ -7,12 +7,12 @@ cache. Each result also depends on its source, its lookups and the other files t
 import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from hashlib import sha256
 from typing import Any
 
 from vmgate.engine.cache import store
 from vmgate.engine.results import Packed, Packer, Result, checksums, each_checksum, unpack
+from vmgate.engine.workers import build_all
 from vmgate.engine.workspace import Workspace
 from vmgate.folders import ANY_EXTENSION, named_files, open_named
 from vmgate.inventory.index import ANY_OBJECT, UNREAD, Key, keys, none_unread
@@ -33,6 +33,9 @@ class ResultCache:
         self._earlier: dict[_Name, tuple[Any, Any, Packed | None]] = (
             store.get(workspace.tree.root, "results", self._key) or {}
         )
+        self._versions: dict[bool, bytes] = {}  # of Helm under True, and of Kustomize
+        self._unrepeatable = set(_unrepeatable(workspace.sources))
+        build_all(workspace, list(self._unrepeatable))
         self._sources = dict(self._signatures())
         self._same = {
             source: entry
@@ -51,7 +54,7 @@ class ResultCache:
         return [source for source in sources if source not in self._valid]
 
     def update(self, fresh: Mapping[LoadedSource, Result]) -> Mapping[LoadedSource, Result]:
-        new = [source for source in fresh if not source.is_chart]
+        new = [source for source in fresh if source not in self._unrepeatable]
         if self._is_worth_saving(new):
             packer = Packer()
             packed = {source: self._same[source][2] for source in self._valid}
@@ -93,22 +96,16 @@ class ResultCache:
         return sha256(content).digest() if content else os.urandom(16)
 
     def _built_content(self, source: LoadedSource) -> bytes:
-        """An overlay depends only on its files and on Kustomize's version.
-
-        A chart may use the clock or random values, so its output counts too.
-        """
+        """A build depends on its files and its program's version, or else its output counts."""
         tree = source.tree
         files = [(tree.is_file(path), sha256(tree.read(path)).digest()) for path in source.inputs]
-        if not source.is_chart:
-            return self._kustomize_version and self._kustomize_version + ascii(files).encode()
-        manifests = [(m.value, m.unit, m.placeholders) for m in source.load().manifests]
-        return ascii((manifests, files)).encode()
-
-    @cached_property
-    def _kustomize_version(self) -> bytes:
-        from vmgate.sources.builds.kustomize import version
-
-        return version(self._workspace.tree)
+        if source in self._unrepeatable:
+            manifests = [(m.value, m.unit, m.placeholders) for m in source.load().manifests]
+            return ascii((manifests, files)).encode()
+        if source.is_chart not in self._versions:
+            self._versions[source.is_chart] = _version_of_program(source)
+        version = self._versions[source.is_chart]
+        return version and version + ascii(files).encode()
 
     def _unread_lookups(self) -> set[Key]:
         """A file that cannot be read has no index entries, so no change to it shows in them."""
@@ -127,6 +124,25 @@ class ResultCache:
         if not (entries and self._earlier):
             return set()
         return {ANY_OBJECT, *(key for entry in entries for key in keys(entry))}
+
+
+def _unrepeatable(sources: Sequence[LoadedSource]) -> Iterator[LoadedSource]:
+    for source in sources:
+        if source.is_chart:
+            from vmgate.sources.builds.cache.repeatable import is_repeatable
+
+            if not is_repeatable(source.description, source.tree):
+                yield source
+
+
+def _version_of_program(build: LoadedSource) -> bytes:
+    from vmgate.sources.builds import programs
+
+    try:
+        command = programs.find(programs.HELM if build.is_chart else programs.KUSTOMIZE)
+    except programs.MissingProgram:
+        return b""
+    return programs.version(command, build.tree)
 
 
 def _has_failed(source: LoadedSource) -> bool:

@@ -1,6 +1,5 @@
 """Stores the cached data of each tree, in a folder of bounded size."""
 
-import contextlib
 import os
 from functools import cache
 from hashlib import sha256
@@ -21,7 +20,7 @@ def get(root: str, topic: str, key: bytes = b"") -> Any:
 
 def put(root: str, topic: str, value: Any, key: bytes = b"") -> None:
     storage.cache_put(_name(root, topic), _own_digest() + key, value)
-    _evict()
+    storage.evict(_FOLDER, _MAX_BYTES)
 
 
 def is_worth_saving(new: int, known: int) -> bool:
@@ -40,17 +39,3 @@ def _own_digest() -> bytes:
     folders = package, *map(storage.bundled, ("crds", "policies", "rules"))
     own = [file for folder in folders for file in files_below(folder, (".py", ".json", ".yaml"))]
     return sha256(ascii(storage.stamps(own)).encode()).digest()
-
-
-def _evict() -> None:
-    """Keeps the newest files that fit the size bound."""
-    with contextlib.suppress(OSError):
-        entries = os.scandir(os.path.join(storage.cache_folder(), _FOLDER))
-        files = sorted(
-            ((e.stat().st_mtime, e.stat().st_size, e.path) for e in entries), reverse=True
-        )
-        total = 0
-        for _, size, path in files:
-            total += size
-            if total > _MAX_BYTES:
-                os.remove(path)

@@ -12,6 +12,8 @@ from vmgate.findings import Location, Origin
 from vmgate.kinds import VM_OPERATOR, alpha_versions
 from vmgate.releases import RELEASES
 from vmgate.sources.builds import programs
+from vmgate.sources.builds.cache.outputs import output_of
+from vmgate.sources.builds.cache.repeatable import is_repeatable
 from vmgate.sources.builds.chart import Chart, chart_in, is_part_of_chart
 from vmgate.sources.builds.complaints import without_secrets
 from vmgate.sources.builds.culprits import failed_value
@@ -54,12 +56,14 @@ def render(source: Source, recipe: HelmRecipe, parsed: ParsedFiles) -> tuple[Loa
     chart = chart_in(parsed, source.path)
     if obstacle := recipe.obstacle or next(iter(chart.obstacles), ""):
         raise NotBuilt(obstacle)
-    command = programs.find(("helm", "template"))
+    command = programs.find(programs.HELM)
     served = recipe.api_versions or _served(source.settings.release)
     command += [f"--api-versions={version}" for version in served]
     with programs.scratch_folder(parsed.tree) as scratch:
         try:
-            output = scratch.run(command + _arguments(scratch, chart, recipe))
+            command += _arguments(scratch, chart, recipe)
+            is_cached = parsed.tree.caches_builds and is_repeatable(source, parsed.tree)
+            output = output_of(command, scratch) if is_cached else scratch.run(command)
         except BuildFailed as failure:
             complaint = without_secrets(str(failure), _secrets(chart, recipe, parsed))
             placed = _placed(complaint, chart, parsed)

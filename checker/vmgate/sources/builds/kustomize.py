@@ -5,12 +5,13 @@ import re
 from vmgate import documents, fields
 from vmgate.findings import NotChecked
 from vmgate.sources.builds import programs
+from vmgate.sources.builds.cache.outputs import output_of
 from vmgate.sources.builds.culprits import failed_patch
 from vmgate.sources.builds.kustomization import Closure, Layer, is_inline, layer_in, top_layers
 from vmgate.sources.builds.limits import require_inline_within_limits, require_within_limits
 from vmgate.sources.builds.origins import with_origins
 from vmgate.sources.builds.partial import without_gaps
-from vmgate.sources.builds.programs import BuildFailed, MissingProgram, NotBuilt
+from vmgate.sources.builds.programs import BuildFailed, NotBuilt
 from vmgate.sources.builds.references import with_dangling_references
 from vmgate.sources.builds.spellings import GENERATORS, PLUGIN_FIELDS, as_json
 from vmgate.sources.model import FileFault, Loaded, Source
@@ -20,10 +21,8 @@ from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.reading.readers import disagreements, late_merges
 from vmgate.sources.recipes import KustomizeRecipe
 from vmgate.sources.sniffing import sniff_content
-from vmgate.sources.tree.files import Tree
 from vmgate.values import Object, merge
 
-_COMMANDS = (("kustomize", "build"), ("kubectl", "kustomize"))
 _YAML = (".yaml", ".yml", ".json", "Kustomization")
 
 
@@ -68,18 +67,8 @@ def _has_more_than_gaps(closure: Closure, parsed: ParsedFiles) -> bool:
     return any(sniff_content(parsed.tree.read(path)) for path in (*closure.resources, *tops))
 
 
-def version(tree: Tree) -> bytes:
-    """Returns Kustomize's version output, which is empty if the program cannot be run."""
-    try:
-        program, verb = programs.find(*_COMMANDS)
-        with programs.scratch_folder(tree) as scratch:
-            return scratch.run([program, "version", *["--client"] * (verb == "kustomize")])
-    except (MissingProgram, BuildFailed):
-        return b""
-
-
 def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedFiles) -> bytes:
-    command = programs.find(*_COMMANDS)
+    command = programs.find(programs.KUSTOMIZE)
     with programs.scratch_folder(parsed.tree) as scratch:
         scratch.copy(closure.files)
         own, edits = layer_in(parsed, folder), recipe.edits or {}
@@ -103,7 +92,7 @@ def _run(folder: str, recipe: KustomizeRecipe, closure: Closure, parsed: ParsedF
             scratch.write(file, _configs(parsed.stream(file)).encode())
         # Flux lifts the restriction and Argo CD often does; the copy holds nothing to protect.
         unrestricted = "--load-restrictor=LoadRestrictionsNone"
-        return scratch.run([*command, unrestricted, f"{scratch.root}/{folder}"])
+        return output_of([*command, unrestricted, f"{scratch.root}/{folder}"], scratch)
 
 
 def _require_one_reading(file: str, parsed: ParsedFiles, *, is_first_only: bool = False) -> None:

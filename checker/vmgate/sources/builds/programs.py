@@ -13,12 +13,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from vmgate.findings import Location
 from vmgate.sources.tree.files import Tree
 
+# The commands that build, in order of preference.
+KUSTOMIZE = (("kustomize", "build"), ("kubectl", "kustomize"))
+HELM = (("helm", "template"),)
+
 _SECONDS = 120
 _MEMORY_MIB = 2048
 _SETTINGS_FOLDERS = (
     *("HELM_CACHE_HOME", "HELM_CONFIG_HOME", "HELM_DATA_HOME", "HELM_PLUGINS"),
     *("KUBECONFIG", "KUSTOMIZE_PLUGIN_HOME"),
 )
+_versions: dict[tuple[str, str], bytes] = {}
 
 
 class NotBuilt(Exception):
@@ -43,6 +48,7 @@ class ScratchFolder:
         self.tree = tree
         depth = os.path.relpath(tree.root, tree.reach)
         self.root = os.path.normpath(os.path.join(folder, "tree", depth))
+        self.files: dict[str, bytes] = {}  # all that it holds, by path within the folder
 
     def copy(self, paths: Iterable[str]) -> None:
         """A missing file is left for the program to complain about."""
@@ -58,6 +64,7 @@ class ScratchFolder:
         os.makedirs(os.path.dirname(target), exist_ok=True)
         with open(target, "wb") as file:
             file.write(content)
+        self.files[target.removeprefix(self.folder)] = content
         return target
 
     def run(self, command: Sequence[str]) -> bytes:
@@ -67,6 +74,7 @@ class ScratchFolder:
         environment |= dict.fromkeys(_SETTINGS_FOLDERS, nowhere)
         environment["GIT_ALLOW_PROTOCOL"] = ""  # in case a remote base went unnoticed
         environment["GOMEMLIMIT"] = f"{_MEMORY_MIB * 3 // 4}MiB"  # Go then collects in time
+        environment["GOGC"] = "400"  # a small build then ends before Go first collects
         try:
             process = subprocess.Popen(
                 command,
@@ -123,9 +131,25 @@ def scratch_folder(tree: Tree) -> Iterator[ScratchFolder]:
         yield scratch
 
 
-def find(*choices: Sequence[str]) -> list[str]:
+def find(choices: Sequence[Sequence[str]]) -> list[str]:
     """The first of the commands whose program is installed."""
     for name, *arguments in choices:
         if path := shutil.which(name):
             return [os.path.abspath(path), *arguments]
     raise MissingProgram(choices[0][0])
+
+
+def version(command: Sequence[str], tree: Tree) -> bytes:
+    """Gives the version of a command that `find` gave, or nothing if its program fails.
+
+    The program has to be asked: a version manager's file stays the same, and chooses by the folder.
+    """
+    program, verb, *_ = command
+    if (key := (program, tree.root)) not in _versions:
+        asking = [program, "version", *["--client"] * (verb == "kustomize")]
+        try:
+            with scratch_folder(tree) as scratch:
+                _versions[key] = scratch.run(asking)
+        except BuildFailed:
+            _versions[key] = b""
+    return _versions[key]

@@ -83,6 +83,7 @@ class Tree:
         self.untracked = untracked
         self.checkout = checkout or Checkout({})
         self.built: dict[str, Loaded] = {}  # by source, so that nothing is built twice
+        self.caches_builds = False  # whether their output is kept between runs
         self.revisions = Revisions(root, in_git=in_git)
         self._with_revisions: tuple[Sequence[str], Tree] | None = None
         self._open_folders: dict[str, bool] = {}  # whether the files in each may be read
@@ -223,6 +224,7 @@ class BaseTree(Tree):
         )
         self.used = used
         self.revisions = tree.revisions
+        self.caches_builds = tree.caches_builds
         self.changed = frozenset(earlier)
         self.changes_read: set[str] = set()  # tells a caller whether its work rests on any
         self._earlier = earlier

@@ -1,0 +1,1 @@
+"""Spares a build whose output an earlier run has stored."""
