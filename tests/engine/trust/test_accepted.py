@@ -79,9 +79,8 @@ rules:
 """
 
 
-@pytest.mark.parametrize(
-    ("name", "is_baselined"), [("db.yaml", False), ("db.yaml", True), ("renamed.yaml", False)]
-)
+@pytest.mark.parametrize("is_baselined", [False, True])
+@pytest.mark.parametrize("name", ["db.yaml", "renamed.yaml"])
 @pytest.mark.parametrize(("rule", "mode"), [("unsupported-value", "Gentle"), ("hard-stop", "Hard")])
 def test_what_only_the_create_needs_is_not_unused(tmp_path, rule, mode, name, is_baselined):
     """An update may keep such a fault. Once it is merged, the VM is checked as a create again."""

@@ -4,6 +4,7 @@ import json
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from vmgate import storage
 from vmgate.engine.locate import file_findings
@@ -130,10 +131,21 @@ class _Sources:
 
     def would_show(self, key: Key) -> bool:
         """Whether this run would have the entry's findings, if they were still there."""
-        sources = self._by_file.get(key.file, ()) if key.rule in self._workspace.rules else ()
-        return self.was_looked_for(key) and all(
-            self._unused_check.is_conclusive(key.rule, source) for source in sources
+        sources = self._by_file.get(key.file) or self._moved_to.get(key.object, [])
+        return self.was_looked_for(key) and (
+            key.rule not in self._workspace.rules
+            or all(self._unused_check.is_conclusive(key.rule, source) for source in sources)
         )
+
+    @cached_property
+    def _moved_to(self) -> dict[str, list[LoadedSource]]:
+        """The checked sources that the change edits or adds, by the objects in them."""
+        revision = self._workspace.revision
+        moved_to = defaultdict(list)
+        for source in revision.changed & self._results.keys() if revision.base else ():
+            for name in _names_in([source]):
+                moved_to[name].append(source)
+        return moved_to
 
 
 def _names_in(sources: list[LoadedSource]) -> Iterator[str]:
