@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 # Neighbouring sources tend to look up the same objects, so a process gets them in batches.
 _BATCH = 50
+_BATCH_OF_BUILDS = 10  # each holds several objects
 _CAN_FORK = sys.platform == "linux"
 # Starting a process saves time only if it gets at least this many objects.
 _WORTH_A_PROCESS = 150 if _CAN_FORK else 1000
@@ -100,8 +101,10 @@ class WorkerPool:
 
     def _divide(self, tasks: Sequence[_Task]) -> list[list[_Task]]:
         shares: list[list[_Task]] = [[] for _ in range(len(self._workers) + 1)]
+        sources = self._workspace.sources
         for task in tasks:
-            shares[(task.source // _BATCH + task.start // _BATCH) % len(shares)].append(task)
+            batch = _BATCH_OF_BUILDS if sources[task.source].is_built else _BATCH
+            shares[(task.source // batch + task.start // _BATCH) % len(shares)].append(task)
         return shares
 
     def _start_workers(self, objects: int) -> None:
@@ -142,7 +145,8 @@ class WorkerPool:
 
 def build_all(workspace: Workspace, builds: Sequence[LoadedSource]) -> None:
     """Runs the builds side by side, before any worker is forked, so that all share the outcome."""
-    threads = min(workspace.options.jobs or _cores(), len(builds))
+    # The extra thread keeps a core busy while another waits for Python's lock, or for an exit.
+    threads = min(workspace.options.jobs or _cores() + 1, len(builds))
     if threads:
         from concurrent.futures import ThreadPoolExecutor
 

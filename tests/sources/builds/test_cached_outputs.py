@@ -9,7 +9,8 @@ import pytest
 from tests.support.gitops import CHART, application, probe, probed, vm
 from tests.support.programs import require
 from tests.support.repos import check, commit, write
-from vmgate import storage
+from vmgate import config, engine, storage
+from vmgate.engine import pipeline
 from vmgate.sources.builds.cache.repeatable import is_repeatable
 from vmgate.sources.model import Source, Unit
 
@@ -72,6 +73,16 @@ def test_a_chart_that_uses_chance_is_rendered_every_time(built):
     files = {"chart/templates/db.yaml": vm("db") + "# {{ uuidv4 }}"}
     built(files, "--base", "none")
     assert built({}, "--base", "none") == ["chart"]
+
+
+def test_an_unchanged_chart_is_not_checked_again(tmp_path, monkeypatch):
+    require("kustomize")
+    require("helm")
+    root = write(tmp_path, REPO)
+    options = engine.Options((str(root),), config.load(str(root / ".vmgate.yaml")))
+    first = engine.run(options).report.to_dict()
+    monkeypatch.delattr(pipeline, "check")
+    assert engine.run(options).report.to_dict() == first
 
 
 def test_outputs_are_private_and_no_cache_writes_none(tmp_path):

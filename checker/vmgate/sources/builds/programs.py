@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 
 from vmgate.findings import Location
@@ -24,6 +25,7 @@ _SETTINGS_FOLDERS = (
     *("KUBECONFIG", "KUSTOMIZE_PLUGIN_HOME"),
 )
 _versions: dict[tuple[str, str], bytes] = {}
+_asking = threading.Lock()  # builds start side by side, and one question serves them all
 
 
 class NotBuilt(Exception):
@@ -74,7 +76,7 @@ class ScratchFolder:
         environment |= dict.fromkeys(_SETTINGS_FOLDERS, nowhere)
         environment["GIT_ALLOW_PROTOCOL"] = ""  # in case a remote base went unnoticed
         environment["GOMEMLIMIT"] = f"{_MEMORY_MIB * 3 // 4}MiB"  # Go then collects in time
-        environment["GOGC"] = "400"  # a small build then ends before Go first collects
+        environment["GOGC"] = "400"  # less collecting takes a tenth off a small build
         try:
             process = subprocess.Popen(
                 command,
@@ -145,11 +147,13 @@ def version(command: Sequence[str], tree: Tree) -> bytes:
     The program has to be asked: a version manager's file stays the same, and chooses by the folder.
     """
     program, verb, *_ = command
-    if (key := (program, tree.root)) not in _versions:
-        asking = [program, "version", *["--client"] * (verb == "kustomize")]
-        try:
-            with scratch_folder(tree) as scratch:
-                _versions[key] = scratch.run(asking)
-        except BuildFailed:
-            _versions[key] = b""
-    return _versions[key]
+    key = program, tree.root
+    with _asking:
+        if key not in _versions:
+            flags = ["--client"] * (verb == "kustomize")
+            try:
+                with scratch_folder(tree) as scratch:
+                    _versions[key] = scratch.run([program, "version", *flags])
+            except BuildFailed:
+                _versions[key] = b""
+        return _versions[key]
