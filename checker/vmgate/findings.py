@@ -21,6 +21,12 @@ MALFORMED = ("unknown-field", "wrong-type")
 NEEDS_SNAPSHOT = (
     "not in the checked files; run `vmgate snapshot` and list its file in cluster.files"
 )
+NEEDS_SNAPSHOT_OF_VMS = NEEDS_SNAPSHOT.replace("snapshot`", "snapshot --vms`")
+NEEDS_WIDER_SNAPSHOT = (
+    "the snapshot does not cover them; run `vmgate snapshot` again, with each --namespace"
+    " and an account that may list them"
+)
+IMAGES = "VirtualMachineImage objects"
 IMAGE_DISKS = "the disks of an image"
 
 _MOST_NAMES = 100

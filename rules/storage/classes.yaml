@@ -6,7 +6,8 @@ defaults:
   at: spec.storageClass
   only: >-
     (!has(spec.volumeAttributesClassName) || features.StoragePolicyMutability)
-    && cluster.canTell('StorageClass', 'VolumeAttributesClass', 'ResourceQuota', 'StoragePolicyQuota')
+    && cluster.canTellOf(spec.?storageClass.orValue(''),
+      'StorageClass', 'VolumeAttributesClass', 'ResourceQuota', 'StoragePolicyQuota')
   let:
     source: policySource(spec)
     policyId: cluster.storagePolicyId(source)

@@ -87,7 +87,7 @@ def context_at(
     cluster = revision.cluster(source.destination)
     view = View(cluster.inventory, identity.namespace, source.unit or "", source.file)
     if on_behalf_of:
-        view.lookups, view.not_checked = on_behalf_of.lookups, on_behalf_of.not_checked
+        view.record_in(on_behalf_of)
     rules = workspace.rulebook(settings.rules)
     known = cluster.catalog(settings)
     kind = known.kind(identity.group, identity.kind)

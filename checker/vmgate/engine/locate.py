@@ -10,6 +10,7 @@ from vmgate.engine.packs import unseen_declarations
 from vmgate.engine.results import Part, Result, Results, checksums
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import (
+    IMAGES,
     CheckedObject,
     Fault,
     Finding,
@@ -18,6 +19,7 @@ from vmgate.findings import (
     SyncOption,
     pack_outcome,
 )
+from vmgate.golang.names import is_dns_subdomain
 from vmgate.inventory.revisions import BINDINGS, CRDS
 from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.rulebook import Rulebook
@@ -35,6 +37,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
     not_checked = [*whole.not_checked, *unchecked.skipped_files(whole.skipped, part.source.tree)]
     objects: list[CheckedObject] = []
     skipped: list[CheckedObject] = []
+    sought: set[tuple[str, str, str]] = set()
     lookups, files = {CRDS, BINDINGS}, set()
     for context, verdict in verdicts:
         if verdict is None:
@@ -48,6 +51,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
             is_foreign = verdict is None and _is_foreign(workspace, context)
             findings += map(_at_most_a_warning, found) if is_foreign else found
         not_checked += context.not_checked
+        sought.update(_sought(context))
         lookups |= context.inventory.lookups
         files |= context.files_read
     return Result(
@@ -58,7 +62,17 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
         skipped_files=whole.skipped,
         lookups=checksums(lookups) if workspace.options.cache else b"",
         files=[(path, workspace.digest_of(path)) for path in sorted(files)] if files else (),
+        sought=sorted(sought),
     )
+
+
+def _sought(context: Context) -> Iterator[tuple[str, str, str]]:
+    """A lookup that a check could do without left no gap, so its name is left out."""
+    for gap, name in context.inventory.sought:
+        # What no object can be named may be a secret that slipped into a reference.
+        is_name = is_dns_subdomain(name) or (name and gap.what == IMAGES)
+        if is_name and gap in context.not_checked and name not in context.placeholders:
+            yield gap.what, gap.why, name
 
 
 def for_whole_tree(

@@ -10,7 +10,7 @@ from vmgate import fields
 from vmgate.context import Request
 from vmgate.conversion.first_machine import FROM_CONFIG_MAP, source_field
 from vmgate.errors import Unknown
-from vmgate.findings import Identity
+from vmgate.findings import Identity, NotChecked
 from vmgate.golang.base64 import from_base64
 from vmgate.guest.decoding import decoded
 from vmgate.inventory.generated_secrets import generated_secrets
@@ -84,13 +84,18 @@ def holder(inventory: View, kind: str, name: str) -> Holder:
     """Finds a Secret or a ConfigMap of the view's namespace."""
     identity = Identity("", kind, inventory.namespace, name)
     definitions = inventory.alternatives(tuple(identity))
+
+    def unknown(why: str) -> Unknown:
+        inventory.sought.add((NotChecked(_WHAT, why), name))
+        return Unknown(_WHAT, why)
+
     if not definitions:
-        raise Unknown(_WHAT, _ABSENT)
+        raise unknown(_ABSENT)
     if kind == "Secret" and name in generated_secrets(inventory):
-        raise Unknown(_WHAT, _GENERATED)
+        raise unknown(_GENERATED)
     first, *others = [source.unredacted(position) for source, position in definitions]
     if any(_values(other.value) != _values(first.value) for other in others):
-        raise Unknown(_WHAT, _AMBIGUOUS)
+        raise unknown(_AMBIGUOUS)
     return Holder(identity, definitions[0], first)
 
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import TypeVar
 
 from vmgate.errors import Unknown
-from vmgate.findings import NotChecked
+from vmgate.findings import NEEDS_SNAPSHOT, NEEDS_SNAPSHOT_OF_VMS, NEEDS_WIDER_SNAPSHOT, NotChecked
+from vmgate.inventory.cluster_files.saved_kinds import LISTED
 from vmgate.inventory.index import (
     UNREAD,
     Coverage,
@@ -20,13 +21,23 @@ from vmgate.values import Object
 
 T = TypeVar("T")
 
-_SUPPLY = "not in the checked files; run `vmgate snapshot` and list its file in cluster.files"
+_SECRET = (
+    "not in the checked files, and a snapshot never holds a Secret; add it to the repo,"
+    " such as by a SealedSecret or an ExternalSecret, or see to it that the cluster has it"
+)
+_NOT_SAVED = (
+    "not in the checked files, and a snapshot does not save this kind;"
+    " save them with `kubectl get -o yaml`, and list the file in cluster.files"
+)
 _NO_NAMESPACE = "the manifest has no namespace; set one with --namespace or in the config"
 _AMBIGUOUS = "several files define one in different ways; give each a cluster.name under `paths`"
 
 
 class View:
-    __slots__ = ("_file", "_inventory", "_is_local", "_unit", "lookups", "namespace", "not_checked")
+    __slots__ = (
+        *("_file", "_inventory", "_is_local", "_unit"),
+        *("lookups", "namespace", "not_checked", "sought"),
+    )
 
     def __init__(self, inventory: Inventory, namespace: str, unit: str, file: str) -> None:
         self._inventory = inventory
@@ -36,6 +47,7 @@ class View:
         self._is_local = False  # an answer depended on where this object stands
         self.lookups: set[Key] = set()
         self.not_checked: set[NotChecked] = set()  # what could not be checked
+        self.sought: set[tuple[NotChecked, str]] = set()  # the names behind those gaps
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> Object | None:
         """Gives the object if it is known to exist, and null otherwise."""
@@ -55,6 +67,7 @@ class View:
             and key not in self._inventory.removed
             and (unchecked := self._unchecked(listing, name))
         ):
+            self.sought.add((unchecked, name))
             raise Unknown(*unchecked)
         return found
 
@@ -72,6 +85,7 @@ class View:
             return False
         if unchecked := self._unchecked(listing, name):
             self.not_checked.add(unchecked)
+            self.sought.add((unchecked, name))
         return unchecked is None
 
     def has(self, kind: str, name: str) -> bool:
@@ -94,8 +108,13 @@ class View:
 
         If not, the first is listed as not checked.
         """
+        return self.can_tell_of("", *kinds)
+
+    def can_tell_of(self, name: str, *kinds: str) -> bool:
+        """Does the same as `canTell`, and has the report name the object that is looked for."""
         if unchecked := self.memoize(kinds, lambda: self._blind_spot(kinds)):
             self.not_checked.add(unchecked)
+            self.sought.add((unchecked, name))
         return unchecked is None
 
     def known(self, kind: str, namespace: str | None = None) -> list[Object]:
@@ -148,8 +167,12 @@ class View:
     def moved(self, inventory: Inventory, namespace: str) -> "View":
         """The view of another inventory or namespace. Its lookups count as this one's."""
         view = View(inventory, namespace, self._unit, self._file)
-        view.lookups, view.not_checked = self.lookups, self.not_checked
+        view.record_in(self)
         return view
+
+    def record_in(self, other: "View") -> None:
+        """From now on, this view's lookups and gaps count as the other's."""
+        self.lookups, self.not_checked, self.sought = other.lookups, other.not_checked, other.sought
 
     def definitions(self, identity: Key) -> Sequence[Definition]:
         """Every place in the checked tree that defines the object."""
@@ -282,7 +305,9 @@ class View:
             return entries[0][0].object(entries[0][1])
         found, nearest = self._found(identity), self._nearest(identity)
         if not found.agree(nearest):
-            raise Unknown(f"{identity[1]} objects", _AMBIGUOUS)
+            ambiguous = NotChecked(f"{identity[1]} objects", _AMBIGUOUS)
+            self.sought.add((ambiguous, identity[3]))
+            raise Unknown(*ambiguous)
         chosen = nearest[0][0].object(nearest[0][1])
         # Git says what the object will be, and only the cluster can tell its status.
         for source, position in found.live:
@@ -312,11 +337,19 @@ def _unchecked(listing: Key, coverage: Coverage) -> NotChecked | None:
     group, kind, namespace = listing
     if kind in coverage.upcoming:
         return NotChecked(f"{kind} objects", "none is known today, and the upgrade may add some")
-    supply = (
-        _SUPPLY.replace("snapshot`", "snapshot --vms`") if kind == "VirtualMachine" else _SUPPLY
-    )
+    supply = _supply(group, kind, coverage)
     if not namespace and is_namespaced(group, kind):
-        is_supplied = coverage.complete or coverage.listings or kind in coverage.kinds_in_git
+        is_saved = coverage.listings and supply not in (_SECRET, _NOT_SAVED)
+        is_supplied = coverage.complete or is_saved or kind in coverage.kinds_in_git
         return NotChecked(f"{kind} objects", _NO_NAMESPACE if is_supplied else supply)
     is_covered = coverage.complete or listing in coverage.listings
     return None if is_covered else NotChecked(f"{kind} objects", supply)
+
+
+def _supply(group: str, kind: str, coverage: Coverage) -> str:
+    """Says how to make the objects of a kind known."""
+    if kind == "VirtualMachine":
+        return NEEDS_SNAPSHOT_OF_VMS
+    if any(resolve(name)[:2] == (group, kind) for name in (*LISTED, "Namespace", "StoragePolicy")):
+        return NEEDS_WIDER_SNAPSHOT if coverage.listings else NEEDS_SNAPSHOT
+    return _SECRET if (group, kind) == ("", "Secret") else _NOT_SAVED

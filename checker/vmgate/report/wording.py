@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from vmgate.findings import (
     IMAGE_DISKS,
+    IMAGES,
     NEEDS_SNAPSHOT,
+    NEEDS_SNAPSHOT_OF_VMS,
+    NEEDS_WIDER_SNAPSHOT,
     Finding,
     Location,
     NotChecked,
@@ -139,11 +142,16 @@ def some(items: Sequence[str], most: int) -> str:
 
 def gaps(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:
     """Returns a line for each thing that was not checked. One line has all that need a snapshot."""
-    needy = [gap for gap, _ in entries if gap.why == NEEDS_SNAPSHOT]
-    if any(gap.what == "VirtualMachineImage objects" for gap in needy):
-        needy += [gap for gap, _ in entries if gap.what == IMAGE_DISKS]
-    folded = set(needy) if len(needy) > 1 else set()
-    lines = [f"{'; '.join(map(_sought, needy))}: {NEEDS_SNAPSHOT}"] if folded else []
+    lines: list[str] = []
+    folded: set[NotChecked] = set()
+    for whys in ((NEEDS_SNAPSHOT_OF_VMS, NEEDS_SNAPSHOT), (NEEDS_WIDER_SNAPSHOT,)):
+        needy = [gap for gap, _ in entries if gap.why in whys]
+        if any(gap.what == IMAGES for gap in needy):
+            needy += [gap for gap, _ in entries if gap.what == IMAGE_DISKS and gap not in folded]
+        if len(needy) > 1:
+            folded.update(needy)
+            why = next(why for why in whys if any(gap.why == why for gap in needy))
+            lines.append(f"{'; '.join(map(_sought, needy))}: {why}")
     alike: dict[str, list[tuple[NotChecked, int]]] = {}
     for gap, objects in entries:
         if gap not in folded:

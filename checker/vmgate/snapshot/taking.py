@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vmgate.apiserver.crds.catalog import bundled
 from vmgate.errors import UsageError
+from vmgate.inventory.cluster_files.saved_kinds import LISTED
 from vmgate.inventory.cluster_files.snapshot import Header
 from vmgate.inventory.discovery.model import Discovery, split
 from vmgate.inventory.index import Key
@@ -13,7 +14,7 @@ from vmgate.releases import (
     LATEST,
 )
 from vmgate.snapshot.kubectl import Endpoint, Kubectl
-from vmgate.snapshot.trimming import LISTED, as_parameter, trimmed
+from vmgate.snapshot.trimming import as_parameter, trimmed
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE
 from vmgate.values import Object, dig
 

@@ -17,7 +17,7 @@ def render(plan: Plan, color: bool) -> str:
         "objects": [{key: _plain(getattr(o, key)) for key in _OF_ANY_KIND} for o in plan.objects],
         "namespaces": _plain(plan.namespaces),
         "sections": _plain(plan.sections),
-        "not_checked": [{**unchecked._asdict(), "objects": n} for unchecked, n in plan.not_checked],
+        "not_checked": [unchecked.to_dict(n) for unchecked, n in plan.not_checked],
         "summary": {action: plan.total(action) for action in ACTIONS},
         "outcomes": {"machines": plan.vm_outcomes(), "objects": outcome_counts(plan.objects)},
         "targets": [target.to_dict() for target in plan.targets],

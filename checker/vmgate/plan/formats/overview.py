@@ -36,7 +36,7 @@ def compared_with(plan: Plan) -> str:
 
 
 def not_checked(plan: Plan) -> list[Section]:
-    entries = [wording.unchecked(*entry) for entry in plan.not_checked]
+    entries = wording.gaps(plan.not_checked)
     return [Section("Not checked", entries)] if entries else []
 
 

@@ -57,6 +57,7 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "lookup": View.find,
     "lacks": View.lacks,
     "canTell": View.can_tell,
+    "canTellOf": View.can_tell_of,
     "known": View.known,
     "every": View.every,
     "marked": View.marked,

@@ -130,7 +130,7 @@ def _with_image(context: Context, spec: Object) -> Object:
         return spec
     image = {"kind": lookups.IMAGE_KINDS[0], "name": keys.UNRESOLVED_IMAGE}
     with suppress(Unknown):
-        can_tell = context.inventory.can_tell(*lookups.IMAGE_KINDS)
+        can_tell = context.inventory.can_tell_of(name, *lookups.IMAGE_KINDS)
         for found in lookups.images_named(context.inventory, name)[:1] if can_tell else ():
             image = {"kind": found["kind"], "name": found["metadata"]["name"]}
     is_display_name = not name.startswith("vmi-") and name not in context.placeholders
