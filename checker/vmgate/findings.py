@@ -291,12 +291,12 @@ class Report(NamedTuple):
     skipped_files: tuple[Skipped, ...] = ()
     suppressed: int = 0  # by a comment or the baseline
     preexisting: int = 0  # left out by --new-only
-    left_alone: int = 0  # the files that --changed did not have to check
     rules: Mapping[str, RuleNote] = MappingProxyType({})  # by id, for the rules of `findings`
     targets: tuple[UsedTarget, ...] = ()  # the one that most sources have comes first
     approved: tuple[Approval, ...] = ()
     base: UsedBase | None = None
     skipped: tuple[CheckedObject, ...] = ()  # the objects that `skipped_objects` counts
+    left_alone: int = 0  # the files that --changed did not have to check
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
