@@ -37,7 +37,7 @@ class PrebuildHook(BuildHookInterface[Any]):
 
 
 def derived_data() -> dict[str, Any]:
-    from vmgate import cel
+    from vmgate import cel, releases
     from vmgate.apiserver.crds import catalog
     from vmgate.rules import Rule
     from vmgate.rules.evaluation.variables import compiled
@@ -49,4 +49,4 @@ def derived_data() -> dict[str, Any]:
     for entry in rules:
         for _, source, variables in expressions(Rule(**entry)):
             compiled(source, variables)
-    return {**schemas, "rules": rules, "cel": cel.export()}
+    return {**schemas, "releases": releases.read_entries(), "rules": rules, "cel": cel.export()}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from vmgate import documents
+from vmgate import documents, storage
 from vmgate.errors import UsageError
 from vmgate.spelling import series, suggestion
 from vmgate.values import Object
@@ -43,7 +43,7 @@ class Named(NamedTuple):
     stands_in_for: str = ""  # the release that was named, if vmgate lacks that very one
 
 
-def _entries() -> list[Object]:
+def read_entries() -> list[Object]:
     with open(FILE, "rb") as file:
         content = documents.read(file.read(), FILE).documents[0].value
     entries: list[Object] = content["releases"]
@@ -67,7 +67,7 @@ def _accumulated(entries: Iterable[Object]) -> Iterator[Release]:
         yield last
 
 
-_ENTRIES = _entries()
+_ENTRIES: list[Object] = storage.prebuilt("releases") or read_entries()
 RELEASES = {release.preset.name: release for release in _accumulated(_ENTRIES)}
 TARGETS = tuple(RELEASES)  # oldest first
 LINES = tuple(dict.fromkeys(release.preset.line for release in RELEASES.values()))

@@ -84,15 +84,21 @@ def evict(folder: str, max_bytes: int, max_files: int | None = None) -> None:
                 os.remove(path)
 
 
-def derived(name: str, inputs: Callable[[], Iterable[str]], build: Callable[[], Any]) -> Any:
-    """JSON data computed from bundled files: prebuilt in a wheel, cached in a checkout."""
+def prebuilt(name: str) -> Any:
+    """JSON data that was computed when the wheel was built. None in a checkout."""
     try:
         with open(os.path.join(PREBUILT, f"{name}.json"), "rb") as file:
             import json
 
             return json.load(file)
     except FileNotFoundError:
-        pass
+        return None
+
+
+def derived(name: str, inputs: Callable[[], Iterable[str]], build: Callable[[], Any]) -> Any:
+    """JSON data computed from bundled files: prebuilt in a wheel, cached in a checkout."""
+    if (value := prebuilt(name)) is not None:
+        return value
     key = stamps(inputs())
     value = cache_get(name, key)
     if value is None:

@@ -2,7 +2,7 @@ version: 1
 rules:
 - id: duplicate-object
   summary: Two definitions of one object are applied together.
-  raisedBy: checkers.kubernetes.hazards
+  raisedBy: checkers.kubernetes.duplicates
   severity: warning
   reason: >-
     With kubectl and Argo CD the later definition silently wins; Kustomize and Flux refuse to build,

@@ -3,17 +3,39 @@
 import json
 import subprocess
 import sys
+from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import jsonschema
 import pytest
 
+from benchmarks.fleet import write_fleet
 from tests.hooks.project import CONFIG, LENIENT, vm
 from tests.support.repos import check, vmgate, write
 from vmgate.report import FORMATS
 from vmgate.report.schema import SCHEMA
 
 FAULTY = vm(power="Sideways")
+NOT_FOR_ONE_VM = {
+    *("celpy", "click", "copy", "dataclasses", "gzip", "hashlib", "inspect", "jinja2"),
+    *("jsonschema", "multiprocessing", "subprocess", "tempfile", "yaml"),
+    "vmgate.cel.compiler",
+    "vmgate.checkers.kubernetes.admission_policy",
+    "vmgate.checkers.kubernetes.hazards",
+    "vmgate.checkers.omni",
+    "vmgate.checkers.openshift",
+    "vmgate.cli.commands",
+    "vmgate.engine.cache.results",
+    "vmgate.engine.changed",
+    "vmgate.engine.trust.weakened",
+    "vmgate.guest.cloud_init.formats",
+    "vmgate.report.formats.sarif",
+    "vmgate.scaffold",
+    "vmgate.sources.builds",
+    "vmgate.sources.deployers.follow",
+    "vmgate.sources.extent",
+    "vmgate.supervisor.core",
+}
 
 
 @pytest.fixture
@@ -70,14 +92,13 @@ def test_a_console_that_lacks_a_character(repo):
     assert "powerState: \\u540d" in done.stdout
 
 
-def test_a_plain_check_loads_neither_click_nor_another_command(repo):
+def test_a_plain_check_of_one_vm_imports_only_what_it_needs(tmp_path):
+    write_fleet(tmp_path, 1)
     script = "import sys, vmgate.cli; vmgate.cli.main(['check', '--quiet']); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", script], cwd=repo, capture_output=True, text=True)
+    command = [sys.executable, "-c", script]
+    subprocess.run(command, cwd=tmp_path, check=True)  # a checkout first has to compile the rules
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     loaded = set(done.stdout.splitlines()[-1].split())
-    assert "vmgate.report.formats.text" in loaded
-    assert not loaded & {
-        "click",
-        "vmgate.cli.commands.init",
-        "vmgate.scaffold",
-        "vmgate.report.formats.sarif",
-    }
+    assert "vmgate.supervisor.replay" in loaded
+    assert all(map(find_spec, NOT_FOR_ONE_VM))
+    assert loaded & NOT_FOR_ONE_VM == set()

@@ -12,7 +12,7 @@ from vmgate.config.patterns import PatternLists, compile_patterns
 from vmgate.engine import locate
 
 # What finds an object or a path's settings. The checks of one VM would drown the growth out.
-COUNTED = ("settings.py", "patterns.py", "view.py", "index.py", "contexts.py", "hazards.py")
+COUNTED = ("settings.py", "patterns.py", "view.py", "index.py", "contexts.py", "duplicates.py")
 
 
 def lines_run(repo, *arguments):

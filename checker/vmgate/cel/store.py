@@ -101,13 +101,7 @@ def _build(
 
 @cache
 def _prebuilt() -> Any:
-    try:
-        with open(os.path.join(storage.PREBUILT, f"{_NAME}.json"), "rb") as file:
-            import json
-
-            return json.load(file)
-    except FileNotFoundError:
-        return {}
+    return storage.prebuilt(_NAME) or {}
 
 
 def _emitter_version() -> object:

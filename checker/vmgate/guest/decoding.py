@@ -1,6 +1,5 @@
 """Undoes the encodings of raw user data and raw sysprep, as the operator does."""
 
-import gzip
 import io
 import zlib
 
@@ -26,6 +25,8 @@ def decoded(data: bytes) -> bytes:
         data = inner
     if not data.startswith(_GZIP_START) or len(data) < _GZIP_HEADER_BYTES:
         return data
+    import gzip
+
     try:
         plain = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_DOCUMENT_BYTES + 1)
     except (OSError, EOFError, zlib.error):

@@ -1,6 +1,5 @@
 """One revision of the tree: its sources, and the clusters that they go to."""
 
-import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -132,6 +131,8 @@ class Revision:
     def on_release(self, release: str) -> "Revision":
         """Returns the same revision and base, as if every cluster ran this release."""
         if release not in self._on_releases:
+            import copy
+
             other = self._on_releases[release] = copy.copy(self)
             other._release, other._clusters, other._on_releases = release, {}, {}
             other.base = self.base and self.base.on_release(release)

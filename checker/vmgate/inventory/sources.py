@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vmgate import documents
 from vmgate.findings import Identity, Location
@@ -12,10 +12,12 @@ from vmgate.inventory.stored_form import stored_form, unique_keys
 from vmgate.kinds import identify
 from vmgate.releases import LATEST
 from vmgate.sources import Tree, load
-from vmgate.sources.extent import Extent, extent_of
 from vmgate.sources.model import Loaded, Manifest, Source
 from vmgate.sources.recipes import HelmRecipe
 from vmgate.values import FieldPath, Object, dig
+
+if TYPE_CHECKING:
+    from vmgate.sources.extent import Extent
 
 
 class Destination(NamedTuple):
@@ -97,7 +99,9 @@ class LoadedSource:
         )
 
     @cached_property
-    def extent(self) -> Extent:
+    def extent(self) -> "Extent":
+        from vmgate.sources.extent import extent_of
+
         return extent_of(self.description, self.tree, self.content)
 
     def may_be_in(self, scope: Scope) -> bool:

@@ -2,7 +2,7 @@
 
 from vmgate.apiserver import builtin
 from vmgate.apiserver.crds.recognise import unrecognised
-from vmgate.checkers.kubernetes import hazards
+from vmgate.checkers.kubernetes.duplicates import defined_twice
 from vmgate.checkers.kubernetes.served import with_discovery
 from vmgate.context import Context, Verdict
 from vmgate.inventory.revisions import BINDINGS
@@ -46,9 +46,11 @@ def _replayed(context: Context) -> Verdict:
         from vmgate.checkers.kubernetes.replicas import template_faults
 
         verdict.faults.extend(list(template_faults(context, verdict)))
-    verdict.faults.extend(hazards.defined_twice(context))
+    verdict.faults.extend(defined_twice(context))
     if context.unit.deployer:
-        return verdict._replace(faults=hazards.under_deployer(context, verdict))
+        from vmgate.checkers.kubernetes.hazards import under_deployer
+
+        return verdict._replace(faults=under_deployer(context, verdict))
     return verdict
 
 

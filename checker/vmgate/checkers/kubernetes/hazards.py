@@ -1,4 +1,4 @@
-"""Faults that lie in how objects are deployed together, not in any one of them."""
+"""Faults that lie in how a deployer applies objects, not in any one of them."""
 
 from collections.abc import Iterator
 
@@ -12,26 +12,6 @@ from vmgate.sources.model import Unit
 from vmgate.supervisor import keys
 from vmgate.supervisor.zones import policy
 from vmgate.values import FieldPath, dig
-
-
-def defined_twice(context: Context) -> Iterator[Fault]:
-    """Loose files are alternatives; a file or a unit is applied as a whole."""
-    definitions = context.inventory.applied_together(context.identity)
-    if len(definitions) < 2 or not context.identity.name:
-        return
-    for source, position in definitions:
-        if (source, position) == (context.source, context.position):
-            return
-        if source is context.source or (context.source.unit and source.unit == context.source.unit):
-            first = source.locate(position, ("metadata", "name"))
-            what = f'{context.identity.kind} "{context.identity.name}"'
-            message = f"{what} is also defined at {first.file}:{first.line}, and both are applied"
-            fault = Fault("duplicate-object", ("metadata", "name"), message, stage="advice")
-            if context.unit.deployer == "flux":
-                message = f"{what} is also defined at {first.file}:{first.line}, so the build fails"
-                fault = fault._replace(message=message, stage="read", severity="error")
-            yield fault
-            return
 
 
 def under_deployer(context: Context, verdict: Verdict) -> list[Fault]:

@@ -8,7 +8,6 @@ from vmgate.context import Request
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
 from vmgate.guest import bootstrap_data
-from vmgate.guest.cloud_init.formats import observe
 from vmgate.guest.cloud_init.jinja import observe_template
 from vmgate.guest.cloud_init.observations import Observation, is_plain_password
 from vmgate.guest.decoding import DamagedGzip
@@ -67,6 +66,8 @@ def _raw(request: Request, settings: Object) -> Iterator[Placed]:
         yield Observation("overridden-keys", detail=holder.identity.name), place
     if read.isdisjoint(holder.paths):
         return
+    from vmgate.guest.cloud_init.formats import observe
+
     value = bootstrap_data.raw_user_data(request, selector)
     for observation in observe(value.data):
         if observation.topic == "no-default-user":

@@ -81,8 +81,8 @@ def bundled() -> Mapping[str, Rule]:
     """Gives the bundled rules by id, in the order of their files."""
     entries = storage.derived("rules", lambda: [*bundled_files(), __file__], bundled_entries)
     # The same as `Rule(**entry)`, in a fraction of the time.
-    defaults = list(map(Rule._field_defaults.get, Rule._fields))
-    return {entry["id"]: Rule._make(map(entry.get, Rule._fields, defaults)) for entry in entries}
+    defaults = dict.fromkeys(Rule._fields) | Rule._field_defaults
+    return {entry["id"]: Rule._make((defaults | entry).values()) for entry in entries}
 
 
 def _fields(entry: Object) -> Object:

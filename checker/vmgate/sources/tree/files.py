@@ -4,7 +4,6 @@ This is the one gateway to a repo's files. It reads nothing outside the repo, an
 """
 
 import contextlib
-import copy
 import errno
 import os
 import stat
@@ -92,6 +91,8 @@ class Tree:
         """Returns the same tree, with the files of the open revisions in `paths` and `files`."""
         more = self.revisions.paths
         if self._with_revisions is None or self._with_revisions[0] is not more:
+            import copy
+
             whole = copy.copy(self)
             whole.paths = sorted({*self.paths, *more})
             kept = set(self.filter.keep(set(map(on_disk, more))))
