@@ -85,6 +85,9 @@ def _from_git(ref: str, commit: str, tree: Tree) -> Contents:
             )
     for path, target in link_targets(links_in(entries, earlier)).items():
         earlier[path] = earlier[target] if target in earlier else tree.read(target)
+    # To Git, a link is unchanged when only the file behind it is edited.
+    while more := {p: earlier[t] for p, t in checkout.links if t in earlier and p not in earlier}:
+        earlier |= more
     return earlier
 
 

@@ -18,6 +18,7 @@ class Checkout(NamedTuple):
     staged: bool = False
     pushed: str = ""  # the commit that is checked in place of the index
     unfetched: frozenset[str] = frozenset()  # in neither a sparse checkout nor its partial clone
+    links: tuple[tuple[str, str], ...] = ()  # each tracked link and its target, from the root
 
     @property
     def head(self) -> str:
@@ -39,17 +40,18 @@ def read_checkout(
     needed = filter.keep(index.sparse)
     unfetched = frozenset(path for path in needed if isinstance(contents[path], git.Blob))
     contents |= dict.fromkeys(unfetched)
-    if contents:
-        on_disk = {path: os.readlink(f"{root}/{path}") for path in index.links(root, contents)}
-        for path, target in link_targets(on_disk | links_in(entries, contents)).items():
-            if target in contents:
-                contents[path] = contents[target]
-            elif path in contents:
-                entry = index.entry(target)
-                contents[path] = git.Blob(root, entry.blob) if entry else None
+    on_disk = {path: os.readlink(f"{root}/{path}") for path in index.links(root, contents)}
+    links = tuple(link_targets(on_disk | links_in(entries, contents)).items())
+    for path, target in links:
+        if target in contents:
+            contents[path] = contents[target]
+        elif path in contents:
+            entry = index.entry(target)
+            contents[path] = git.Blob(root, entry.blob) if entry else None
     tracked = index.rows.keys() - index.differing - contents.keys()
     tracked.update(path for path, content in contents.items() if content is not None)
-    return Checkout(contents, staged, pushed, unfetched), tracked, [] if staged else index.untracked
+    checkout = Checkout(contents, staged, pushed, unfetched, links)
+    return checkout, tracked, [] if staged else index.untracked
 
 
 def contents_of(
