@@ -3,6 +3,9 @@
 import pytest
 
 from tests.support.gitops import vm
+from tests.support.programs import require
+from tests.support.repos import write
+from vmgate import config, sources
 from vmgate.config.model import Settings
 from vmgate.sources.extent import extent_of
 from vmgate.sources.model import Source, Unit
@@ -30,6 +33,8 @@ def extent(text, default=None):
         (vm(metadata="namespace: team-${NAME}"), None),
         (vm(metadata="namespace: *team"), None),
         (vm(metadata="namespace:\n  red"), None),
+        (vm(metadata="{{ place }}"), None),
+        (vm(more="note: |\n  {{ greeting }}"), {"home"}),
         (IN_RED.encode("utf-16"), None),
     ],
 )
@@ -42,3 +47,47 @@ def test_a_kind_that_an_object_only_refers_to_is_none_of_the_files():
     listed = "kind: List\nitems:\n- kind: ClusterVirtualMachineImage\n"
     assert not extent(reference).may_have_kind("ClusterVirtualMachineImage")
     assert extent(listed).may_have_kind("ClusterVirtualMachineImage")
+
+
+MOVE = '[{"op": "replace", "path": "/metadata/namespace", "value": "moved"}]'
+PATCH = "[{path: move.json, target: {kind: VirtualMachine}}]"
+COPY = (
+    "[{source: {kind: VirtualMachine, fieldPath: spec.className},"
+    " targets: [{select: {kind: VirtualMachine}, fieldPaths: [metadata.namespace]}]}]"
+)
+TRANSFORMER = "apiVersion: builtin\nkind: NamespaceTransformer\nmetadata: {name: a, namespace: b}\n"
+
+
+@pytest.mark.parametrize(
+    ("fields", "namespaces"),
+    [
+        ("namespace: green", {"green"}),
+        (f"namespace: green\npatches: {PATCH}", {"green"}),
+        ("namespace: green\ncomponents: [../component]", {"green"}),
+        ("namespace: green\ntransformers: [transformer.yaml]", {"green", "red", "b"}),
+        (f"namespace: green\npatchesJson6902: {PATCH.replace('kind', 'name: web, kind')}", None),
+        (f"namespace: green\nreplacements: {COPY}", None),
+        (f"patches: {PATCH}", None),
+        ("namePrefix: my-", {"red", ""}),
+    ],
+)
+def test_an_overlay_builds_nothing_outside_its_extent(tmp_path, fields, namespaces):
+    require("kustomize")
+    reads_own = "---\napiVersion: v1\nkind: Pod\nmetadata: {name: a, namespace: red}\n"
+    files = {
+        "app/kustomization.yaml": f"resources: [web.yaml]\n{fields}\n",
+        "app/web.yaml": f"{IN_RED}{reads_own}spec: {{fieldPath: metadata.namespace}}\n",
+        "app/move.json": MOVE,
+        "app/transformer.yaml": TRANSFORMER,
+        "component/kustomization.yaml": f"kind: Component\nreplacements: {COPY}\n",
+    }
+    settings = config.load(start=str(write(tmp_path, files)))
+    tree, _ = sources.open_tree([str(tmp_path)], settings)
+    sniffs = {path: sources.sniff(path, tree.read(path)) for path in tree.files}
+    [overlay] = sources.discover(tree, settings, sniffs).sources
+
+    found = extent_of(overlay, tree, b"")
+
+    assert found.namespaces == namespaces
+    built = [m.value["metadata"]["namespace"] for m in sources.load(overlay, tree).manifests]
+    assert list(map(found.may_be_in, built)) == [True, True]

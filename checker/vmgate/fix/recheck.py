@@ -58,7 +58,8 @@ class Recheck:
         """The paths in the tree of each real file: links give it several."""
         real_folder = cache(os.path.realpath)
         names = defaultdict(list)
-        for path in {path for source in self.workspace.revision.sources for path in source.inputs}:
+        sources = self.workspace.revision.every_source
+        for path in {path for source in sources for path in source.inputs}:
             folder, name = os.path.split(os.path.join(self.workspace.tree.root, path))
             real = os.path.join(real_folder(folder), name)
             names[os.path.realpath(real) if os.path.islink(real) else real].append(path)

@@ -13,7 +13,9 @@ from vmgate.values import FieldPath, Object
 # What a lookup asks for: an identity, a listing (group, kind, namespace) or a mark
 # (namespace, text). A mark is something that an object lays claim to, such as "mac/00:50:56:..".
 Key = tuple[str, ...]
-Scope = str | tuple[str, str]  # a namespace, or the group and name of a cluster-scoped kind
+# A namespace, or a cluster-scoped kind with its group. Most overlays have a Namespace object, so
+# each of those is also a scope of its own, with its name as a third part.
+Scope = str | tuple[str, ...]
 IndexEntry = tuple[Key, tuple[str, ...]]  # an object's identity and its marks
 ANY_OBJECT: Key = ("*",)  # recorded for an answer that rests on the whole tree
 UNREAD: Key = ("?",)  # recorded for an answer that an unread file changed; it is never reused
@@ -185,7 +187,9 @@ _NONE = Definitions(())
 
 def scope_of(key: Key) -> Scope:
     """The key is an identity or a listing."""
-    return key[2] if key[2] or is_namespaced(key[0], key[1]) else (key[0], key[1])
+    if key[2] or is_namespaced(key[0], key[1]):
+        return key[2]
+    return (*key[:2], *key[3:]) if key[1] == "Namespace" else key[:2]
 
 
 def by_scope(sources: Iterable[ObjectSource]) -> defaultdict[Scope, list[Definition]]:
@@ -193,6 +197,8 @@ def by_scope(sources: Iterable[ObjectSource]) -> defaultdict[Scope, list[Definit
     for source in sources:
         for position, (identity, _) in enumerate(source.entries):
             found[scope_of(identity)].append((source, position))
+            if identity[:2] == ("", "Namespace"):
+                found[identity[:2]].append((source, position))
     return found
 
 

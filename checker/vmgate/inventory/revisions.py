@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
 from vmgate import releases
 from vmgate.apiserver.crds.catalog import Catalog, bundled
@@ -21,6 +22,9 @@ from vmgate.inventory.unread import Unread, unread_file
 from vmgate.releases import Target
 from vmgate.sources import Tree
 from vmgate.sources.owners import Owner
+
+if TYPE_CHECKING:
+    from vmgate.inventory.ownership.objects import ObjectFates
 
 CRDS: Key = ("apiextensions.k8s.io", "CustomResourceDefinition", "")
 BINDINGS: Key = ("admissionregistration.k8s.io", "ValidatingAdmissionPolicyBinding", "")
@@ -98,6 +102,7 @@ class Revision:
         states: States | None = None,
         skipped: Sequence[str] = (),
         owners: Sequence[Owner] | None = None,
+        left_alone: LeftAlone | None = None,
     ) -> None:
         """Without `owners`, the deployer objects are those of the base."""
         self.owners: Sequence[Owner] = base.owners if base and owners is None else owners or ()
@@ -105,8 +110,8 @@ class Revision:
         self.is_incomplete = is_incomplete  # some of its sources could not be found
         self.tree = tree
         self.every_source = sources
-        self.sources = sources  # those that the run does not leave alone
-        self.left_alone = LeftAlone()
+        self.left_alone = left_alone or LeftAlone()
+        self.sources = [source for source in sources if source not in self.left_alone.sources]
         self.base = base
         self._states: States = base._states if base else states or {}
         self._clusters: dict[Destination, Cluster] = {}
@@ -115,7 +120,7 @@ class Revision:
 
     def leaving_alone(self, left_alone: LeftAlone) -> "Revision":
         """Returns the same revision and base, which load these sources only for a lookup."""
-        other = Revision(
+        return Revision(
             self.tree,
             self.every_source,
             self.base and self.base.leaving_alone(left_alone),
@@ -123,10 +128,8 @@ class Revision:
             states=self._states,
             skipped=self.skipped,
             owners=self.owners,
+            left_alone=left_alone,
         )
-        other.left_alone = left_alone
-        other.sources = [s for s in self.every_source if s not in left_alone.sources]
-        return other
 
     def on_release(self, release: str) -> "Revision":
         """Returns the same revision and base, as if every cluster ran this release."""
@@ -214,10 +217,14 @@ class Revision:
     def unchanged(self) -> "Revision":
         """This is the base, applied once more over itself."""
         assert self.base
-        base = self.base
-        same = Revision(base.tree, base.every_source, base, skipped=self.skipped)
-        same.sources, same.left_alone = base.sources, base.left_alone
-        return same
+        return Revision(
+            self.base.tree,
+            self.base.every_source,
+            self.base,
+            is_incomplete=self.is_incomplete,
+            skipped=self.skipped,
+            left_alone=self.left_alone,
+        )
 
     @cached_property
     def fates(self) -> dict[tuple[LoadedSource, int], Fate]:
@@ -227,9 +234,7 @@ class Revision:
             return {}
         if self.is_incomplete and not base.is_incomplete:
             return {}  # the change broke a deployer's object, which is reported as that
-        from vmgate.inventory.ownership.objects import ObjectFates
-
-        fates = dict(ObjectFates((base.sources, self.sources), (base.owners, self.owners)))
+        fates = dict(self._object_fates(base))
         if self.is_incomplete:
             doubt = "no deployer object that vmgate cannot read applies it"
             return {at: fate._replace(assumes=fate.assumes or doubt) for at, fate in fates.items()}
@@ -239,9 +244,13 @@ class Revision:
         base = self.base
         if not base or self.owners == base.owners or self.is_incomplete:
             return []
+        return list(self._object_fates(base).unknown())
+
+    def _object_fates(self, base: "Revision") -> "ObjectFates":
         from vmgate.inventory.ownership.objects import ObjectFates
 
-        return list(ObjectFates((base.sources, self.sources), (base.owners, self.owners)).unknown())
+        owners = base.owners, self.owners
+        return ObjectFates((base.sources, self.sources), owners, self.every_source)
 
     def fate_of(self, destination: Destination, identity: Key) -> Fate:
         """Of several definitions of the object, the one that fares worst counts."""

@@ -106,8 +106,10 @@ class LoadedSource:
 
     def may_be_in(self, scope: Scope) -> bool:
         """Says whether it may have an object there, without loading it."""
-        extent = self.extent
-        return extent.may_be_in(scope) if isinstance(scope, str) else extent.may_have_kind(scope[1])
+        if isinstance(scope, str):
+            return self.extent.may_be_in(scope)
+        _, kind, *names = scope
+        return self.extent.may_have_kind(kind) and all(map(self.extent.may_have_name, names))
 
     def identity(self, manifest: Manifest) -> Identity:
         if manifest.identity:

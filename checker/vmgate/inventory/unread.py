@@ -28,10 +28,13 @@ class Unread(NamedTuple):
         return name is None or self.text is None or name.encode(errors="replace") in self.text
 
 
+def known_kinds() -> frozenset[str]:
+    return frozenset((*NAMED_KINDS, *(kind.kind for kind in bundled(LATEST).kinds())))
+
+
 def unread_gap(gap: Gap) -> Unread:
     """The part that an overlay is built without may hold any object."""
-    known = (*NAMED_KINDS, *(kind.kind for kind in bundled(LATEST).kinds()))
-    return Unread(gap.what, frozenset([gap.kind] if gap.kind else known))
+    return Unread(gap.what, frozenset([gap.kind]) if gap.kind else known_kinds())
 
 
 def unread_file(file: str, text: bytes, *, is_built: bool = False) -> Unread:

@@ -3,13 +3,14 @@
 The answer may name too much, but never too little.
 """
 
+import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from vmgate.kinds import CLUSTER_SCOPED_KINDS
 from vmgate.sources.model import Source
-from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe
+from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe, Recipe
 from vmgate.sources.tree.files import Tree
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 
@@ -19,10 +20,15 @@ _NAMESPACE_KEY = re.compile(rb"namespace" + _VALUE)
 # A patch or a template can set the field without spelling it as a key, and Kustomize ignores case.
 _NAMESPACE_WORD = re.compile(rb"""\b(?:namespace\b|(?i:namespace)(?=["']?:))(?:%b)?""" % _VALUE)
 _RELEASE_NAMESPACE = re.compile(rb"\{\{-? *\$?\.Release\.Namespace *(?:\| *quote *)?-?\}\}")
-_COMMENT = re.compile(rb"(?m)^[ \t]*#.*")
+# A comment, and a field that is only read, as a Pod does with its own namespace.
+_HARMLESS = re.compile(rb"""(?m)^[ \t]*#.*|fieldPath: *["']?metadata\.namespace\b""")
+# Of all that a kustomization does, only these come after it has set the namespace.
+_LATER_STEP = re.compile(rb"(?i)replacements|transformers|patchesJson6902")
+# A template expression where the metadata is. One in a block of user data is indented further.
+_OPEN_METADATA = re.compile(rb"\n(?:metadata: *| {0,2})(?:\{[{%]|<%|#@|\$\{)")
 
 _TOP_KIND = re.compile(rb"\nkind: *(\w+) *\r?\n")
-_TOP_NAMESPACE = re.compile(rb"(?m)^namespace: *[\"']?[a-z0-9]")
+_TOP_NAMESPACE = re.compile(rb"(?m)^namespace: *(?!null\b)[\"']?[a-z0-9]")
 _OWN_NAMESPACE = re.compile(
     rb"\nmetadata: *(?:\{[^{}\n]*\b|\r?\n(?=( +))(?:\1.*\n)*?\1)namespace: *(?!null\b)[a-z0-9]"
 )
@@ -34,6 +40,7 @@ class Extent(NamedTuple):
 
     namespaces: frozenset[str] | None  # None for any; "" is for an object that gets none
     texts: Sequence[bytes] | None  # None if they do not tell its kinds
+    is_confined: bool = False  # an overlay's last word is to put everything into its namespace
 
     def may_be_in(self, namespace: str) -> bool:
         return self.namespaces is None or namespace in self.namespaces
@@ -44,22 +51,38 @@ class Extent(NamedTuple):
             word in text and word in (_top_kinds(b"\n" + text) or text) for text in self.texts
         )
 
+    def may_have_name(self, name: str) -> bool:
+        """Says whether a Namespace object may have this name."""
+        if not self.is_confined or self.may_be_in(name):
+            return True
+        return any(name.encode(errors="replace") in text for text in self.texts or ())
+
 
 ANYWHERE = Extent(None, None)
 
 
 def extent_of(source: Source, tree: Tree, content: bytes) -> Extent:
     """`content` is that of the source's file, unless it is built."""
-    text = b"\n" + content
-    if source.recipe is None:
-        texts: Sequence[bytes] = (content,)
-        named, is_placed = _NAMESPACE_KEY.findall(text), _has_own_namespaces(text)
-    else:
-        texts = list(_texts_of_build(source, tree))
-        text = b"\n".join(texts)
-        named, is_placed = _named_in_build(text), _sets_namespace(source, tree)
+    texts = _texts_of_build(source, tree) if source.recipe else [content]
+    text = b"\n".join([b"", *texts])
     if source.gaps or b"\0" in text:  # UTF-16, or a packed chart
         return ANYWHERE
+    is_confined = False
+    match source.recipe:
+        case HelmRecipe(namespace=release):
+            own = (release or "default").encode(errors="replace")
+            named = _named_in_build(own.join(_RELEASE_NAMESPACE.split(text)))
+            named.append(own)
+            is_placed = False
+        case KustomizeRecipe(edits=edits):
+            top = _top_layers(source, tree)
+            is_placed = bool((edits or {}).get("namespace") or _TOP_NAMESPACE.search(top))
+            is_confined = is_placed and not _LATER_STEP.search(top)
+            named = _named_in_build(top if is_confined else text)
+        case None:
+            named, is_placed = _NAMESPACE_KEY.findall(text), _has_own_namespaces(text)
+            if not is_placed and _OPEN_METADATA.search(text):
+                named.append(b"")
     if b"" in named:
         return Extent(None, texts)
     namespaces = set(map(bytes.decode, named))
@@ -67,10 +90,7 @@ def extent_of(source: Source, tree: Tree, content: bytes) -> Extent:
         namespaces.add(source.options.namespace)
     if not is_placed:
         namespaces.add(source.unit.namespace or source.settings.namespace or "")
-    if isinstance(source.recipe, HelmRecipe):
-        release = source.recipe.namespace
-        namespaces.update([release] if release else ["", "default"])
-    return Extent(frozenset(namespaces), texts)
+    return Extent(frozenset(namespaces), texts, is_confined)
 
 
 def _top_kinds(text: bytes) -> list[bytes]:
@@ -91,33 +111,35 @@ def _has_own_namespaces(text: bytes) -> bool:
     return len(kinds) <= len(_OWN_NAMESPACE.findall(text))
 
 
-def _texts_of_build(source: Source, tree: Tree) -> Iterator[bytes]:
-    """Of the deployer's own file, only the part that is in the recipe counts."""
+def _texts_of_build(source: Source, tree: Tree) -> list[bytes]:
+    """Of the deployer's own file only the recipe counts, unless the file may be a resource too."""
     recipe = source.recipe
     assert recipe
     declaring = recipe.declaration and recipe.declaration.file
-    for path in source.inputs:
-        if path != declaring and not path.endswith((".md", "/NOTES.txt")):
-            yield tree.read(path)
+    paths = (p for p in source.inputs if p != declaring and not p.endswith((".md", "/NOTES.txt")))
+    texts = [*map(tree.read, paths), *_texts_of_recipe(recipe)]
+    if declaring and isinstance(recipe, KustomizeRecipe):
+        name = posixpath.basename(declaring).encode(errors="replace")
+        if any(name in text for text in texts):
+            texts.append(tree.read(declaring))
+    return texts
+
+
+def _texts_of_recipe(recipe: Recipe) -> list[bytes]:
     if isinstance(recipe, KustomizeRecipe):
         parts: list[object] = [recipe.edits, recipe.own]
     else:
         parts = [*(each.inline for each in recipe.values), *recipe.settings, *recipe.file_settings]
-        yield from (tree.read(path) for _, path in recipe.file_settings)
-    for part in filter(None, parts):
-        yield str(part).replace("\\n", "\n").encode(errors="replace")
+    return [str(part).replace("\\n", "\n").encode(errors="replace") for part in parts if part]
+
+
+def _top_layers(source: Source, tree: Tree) -> bytes:
+    """Gives the text of an overlay's own kustomization, and of what its deployer adds."""
+    assert source.recipe
+    tops = (f"{source.path}/{name}".lstrip("/") for name in KUSTOMIZATION_NAMES)
+    texts = [tree.read(top) for top in tops if top in source.inputs]
+    return b"\n".join([*texts, *_texts_of_recipe(source.recipe)])
 
 
 def _named_in_build(text: bytes) -> list[bytes]:
-    text = _RELEASE_NAMESPACE.sub(b"default", _COMMENT.sub(b"", text))
-    return _NAMESPACE_WORD.findall(text)
-
-
-def _sets_namespace(source: Source, tree: Tree) -> bool:
-    """Says whether an overlay puts all of its objects into a namespace."""
-    if not isinstance(source.recipe, KustomizeRecipe):
-        return False
-    if (source.recipe.edits or {}).get("namespace"):
-        return True
-    tops = (f"{source.path}/{name}".lstrip("/") for name in KUSTOMIZATION_NAMES)
-    return any(_TOP_NAMESPACE.search(tree.read(top)) for top in tops if top in source.inputs)
+    return _NAMESPACE_WORD.findall(_HARMLESS.sub(b"", text))

@@ -71,10 +71,10 @@ def repo(tmp_path):
     return commit(tmp_path, files)
 
 
-def narrowed(root):
+def narrowed(root, *arguments):
     """Gives the report, once it is seen to have the findings of `--new-only`."""
-    found = report(root, "--changed")
-    assert found["findings"] == report(root, "--new-only")["findings"]
+    found = report(root, "--changed", *arguments)
+    assert found["findings"] == report(root, "--new-only", *arguments)["findings"]
     return found
 
 
@@ -168,7 +168,11 @@ def test_only_the_overlays_of_the_change_are_built(tmp_path, monkeypatch):
     write(tmp_path, {"bin/kustomize": script})
     shim.chmod(0o755)
     monkeypatch.setenv("PATH", f"{shim.parent}{os.pathsep}{os.environ['PATH']}")
-    files = {"base/kustomization.yaml": "resources: [web.yaml]\n", "base/web.yaml": vm()}
+    files = {
+        "base/kustomization.yaml": "resources: [web.yaml, namespace.yaml]\n",
+        "base/web.yaml": vm(metadata="namespace: any\nannotations: {about: its namespace}"),
+        "base/namespace.yaml": "apiVersion: v1\nkind: Namespace\nmetadata: {name: any}\n",
+    }
     for team in ("red", "green", "blue"):
         files[f"{team}/kustomization.yaml"] = f"namespace: {team}\nresources: [../base]\n"
     repo = commit(tmp_path / "repo", files)

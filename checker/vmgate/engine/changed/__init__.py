@@ -7,14 +7,19 @@ it, so whatever is checked gets the same answers as in a whole run.
 
 from collections.abc import Iterable, Sequence
 
+from vmgate.engine.changed.suppression import reach_of_suppression
 from vmgate.engine.changed.touched import touched_by
-from vmgate.engine.changed.widening import affects_everything, edits_the_gate
+from vmgate.engine.changed.widening import (
+    affects_everything,
+    edits_the_gate,
+    edits_what_is_skipped,
+)
 from vmgate.engine.workers import build_all
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.cluster_sources import LeftAlone
 from vmgate.inventory.sources import LoadedSource
 from vmgate.kinds import VM_OPERATOR, is_namespaced
-from vmgate.sources.sniffing import DIRECTIVE, PACK
+from vmgate.sources.sniffing import PACK
 
 # A narrowed run has no result cache, and loads what changed in one process. With more sources
 # than this, and more than this share of all, a whole run is quicker.
@@ -25,21 +30,29 @@ _UNPLACED_VMS = (VM_OPERATOR, "VirtualMachine", "")
 
 
 def narrowed(workspace: Workspace) -> Workspace:
-    revision, options = workspace.revision, workspace.options
-    if revision.base is None or edits_the_gate(workspace):
-        return workspace
-    touched = touched_by(workspace)
-    if _is_much(touched.sources, workspace):
-        return workspace
-    build_all(workspace, [source for source in touched.sources if source.is_built])
-    namespaces = _namespaces_of(touched.sources)
-    if namespaces is None or affects_everything(workspace, touched, namespaces):
-        return workspace
-    affected = _affected(workspace, touched.sources, namespaces)
-    if options.cache and _is_much(affected, workspace):
-        return workspace
-    revision = revision.leaving_alone(LeftAlone(set(revision.sources).difference(affected)))
+    """If everything must be checked, the workspace's options no longer say `changed`."""
+    affected = _affected(workspace)
+    if affected is None or (workspace.options.cache and _is_much(affected, workspace)):
+        return workspace._replace(options=workspace.options._replace(changed=False))
+    left_alone = LeftAlone(set(workspace.revision.sources).difference(affected))
+    revision = workspace.revision.leaving_alone(left_alone)
     return workspace._replace(revision=revision, sources=[*revision.sources, *revision.outdated])
+
+
+def _affected(workspace: Workspace) -> list[LoadedSource] | None:
+    """None stands for all sources."""
+    if not workspace.revision.base or edits_the_gate(workspace) or edits_what_is_skipped(workspace):
+        return None
+    touched = touched_by(workspace)
+    readers, named = reach_of_suppression(workspace, touched.sources)
+    start = list(dict.fromkeys([*touched.sources, *readers]))
+    if _is_much(start, workspace):
+        return None
+    build_all(workspace, [source for source in start if source.is_built])
+    namespaces = _namespaces_of(start)
+    if namespaces is None or affects_everything(workspace, touched, namespaces):
+        return None
+    return _with_neighbours(workspace, set(start), namespaces | named)
 
 
 def _is_much(sources: Sequence[LoadedSource], workspace: Workspace) -> bool:
@@ -62,21 +75,17 @@ def _namespaces_of(sources: Iterable[LoadedSource]) -> set[str] | None:
     return namespaces
 
 
-def _affected(
-    workspace: Workspace, touched: Sequence[LoadedSource], namespaces: set[str]
+def _with_neighbours(
+    workspace: Workspace, start: set[LoadedSource], namespaces: set[str]
 ) -> list[LoadedSource]:
-    units = {source.unit for source in touched if source.entries}
     # Within a unit, a VM and what it refers to may go to one namespace if either names none.
-    unplaced = {s.unit for s in touched if any(key[:3] == _UNPLACED_VMS for key, _ in s.entries)}
-    # Only all readers of a file can tell that a comment in it is not needed.
-    sniffs, changed = workspace.sniffs, set(touched)
-    commented = {p for s in touched for p in s.inputs if sniffs.get(p, DIRECTIVE) & DIRECTIVE}
+    units = {source.unit for source in start if source.entries}
+    unplaced = {s.unit for s in start if any(key[:3] == _UNPLACED_VMS for key, _ in s.entries)}
+    sniffs = workspace.sniffs
 
     def is_affected(source: LoadedSource) -> bool:
         # A pack's file reads other files, and VMs in any namespace.
-        if source in changed or source.unit in unplaced or sniffs.get(source.file, 0) & PACK:
-            return True
-        if commented and not commented.isdisjoint(source.inputs):
+        if source in start or source.unit in unplaced or sniffs.get(source.file, 0) & PACK:
             return True
         if not (namespaces or units):
             return False

@@ -9,6 +9,7 @@ from vmgate.engine.workspace import Workspace
 from vmgate.inventory.cluster_sources import LeftAlone
 from vmgate.inventory.revisions import BINDINGS, Revision
 from vmgate.inventory.sources import LoadedSource
+from vmgate.inventory.unread import known_kinds, unread_file
 from vmgate.kinds import CLUSTER_SCOPED_KINDS, is_namespaced
 from vmgate.rules import Rule, bundled
 from vmgate.sources.sniffing import ADMISSION
@@ -25,22 +26,49 @@ def edits_the_gate(workspace: Workspace) -> bool:
     return gate.is_edited or any(map(workspace.tree.filter.is_own, base.changed))
 
 
+def edits_what_is_skipped(workspace: Workspace) -> bool:
+    """While a skipped file may define an object, no namespace is known to lack it."""
+    base = workspace.base_tree
+    assert base
+    kinds = {
+        kind
+        for path in base.changed.intersection(workspace.revision.skipped)
+        for tree in (base, workspace.tree)
+        for kind in unread_file(path, tree.read(path)).kinds
+    }
+    if not kinds:
+        return False
+    if _has_policies(workspace) or not kinds.isdisjoint(known_kinds()):
+        return True
+    texts = [text for rule in _team_rules(workspace) for text in _texts_of(rule)]
+    return any(kind in text for kind in kinds for text in texts)
+
+
 def affects_everything(workspace: Workspace, touched: Touched, namespaces: set[str]) -> bool:
     """The touched sources must be loaded, and `namespaces` are those of their objects."""
     if not touched.sources:
         return False
-    team_rules = (rule for name, rule in workspace.rules.items() if name not in bundled())
-    if OPERATOR_NAMESPACE in namespaces or any(map(looks_into_other_namespaces, team_rules)):
+    if OPERATOR_NAMESPACE in namespaces:
+        return True
+    if any(map(looks_into_other_namespaces, _team_rules(workspace))):
         return True
     if _shared_objects(touched.before) != _shared_objects(touched.after):
         return True
-    has_policies = any(flags & ADMISSION for flags in set(workspace.sniffs.values()))
-    if not (has_policies or any(source.settings.cluster_files for source in touched.sources)):
+    has_cluster_files = any(source.settings.cluster_files for source in workspace.sources)
+    if not (has_cluster_files or _has_policies(workspace)):
         return False
     others = LeftAlone(set(workspace.revision.sources).difference(touched.after))
     revision = workspace.revision.leaving_alone(others)
     parameters = set(_parameter_namespaces(revision, touched))
     return not parameters.isdisjoint(namespaces) or _alters_the_supervisors(revision, touched)
+
+
+def _has_policies(workspace: Workspace) -> bool:
+    return any(flags & ADMISSION for flags in set(workspace.sniffs.values()))
+
+
+def _team_rules(workspace: Workspace) -> list[Rule]:
+    return [rule for name, rule in workspace.rules.items() if name not in bundled()]
 
 
 def looks_into_other_namespaces(rule: Rule) -> bool:
@@ -84,8 +112,8 @@ def _shared_objects(sources: Iterable[LoadedSource]) -> list[object]:
     for source in sources:
         place, loaded = (source.destination, source.file), source.load()
         found += [(place, gap) for gap in source.description.gaps]
-        if loaded.incomplete:
-            found += [(place, k) for k in CLUSTER_SCOPED_KINDS if source.extent.may_have_kind(k)]
+        if loaded.incomplete and any(map(source.extent.may_have_kind, CLUSTER_SCOPED_KINDS)):
+            found.append((place, source.extent.texts))
         for manifest, (identity, _) in zip(loaded.manifests, source.entries, strict=True):
             if not is_namespaced(*identity[:2]) and identity[1] != "Namespace":
                 found.append((place, manifest.value, manifest.unit))
@@ -101,13 +129,15 @@ def _parameter_namespaces(revision: Revision, touched: Touched) -> Iterator[str]
 
 
 def _alters_the_supervisors(revision: Revision, touched: Touched) -> bool:
-    """Discovery data applies to the clusters that get VMs, whatever their namespace."""
+    """Discovery data applies to the clusters that get VMs, whatever their namespace.
+
+    Once a deployer applies anything, it is only assumed that a loose file goes to such a cluster.
+    """
     assert revision.base
     for destination in {source.destination for source in touched.sources}:
         now, before = revision.sources_of(destination), revision.base.sources_of(destination)
-        if destination.files and (
-            now.has_operator_objects != before.has_operator_objects
-            or now.has_deployed_objects != before.has_deployed_objects
-        ):
+        if now.has_deployed_objects != before.has_deployed_objects:
+            return True
+        if destination.files and now.has_operator_objects != before.has_operator_objects:
             return True
     return False

@@ -78,9 +78,10 @@ class Approvals:
         """A disposable VM counts as re-created only where its deployer does delete it."""
         approved = {
             (source, finding.subject): by
-            for finding, source, _ in found
+            for finding, source, is_new in found
             if source and finding.subject and self._workspace.base_tree
             if (by := self._named_by(finding.subject) or self._as_disposable(finding))
+            if is_new or by != "disposable"
         }
         return ((source, subject, by) for (source, subject), by in approved.items())
 
@@ -117,14 +118,18 @@ class Approvals:
 
     @cached_property
     def _in_trailers(self) -> set[str]:
-        tree = self._workspace.tree
-        if not (tree.in_git and self._workspace.base_tree):
-            return set()
-        base = self._workspace.options.base or self._workspace.base.commit
-        if not base or is_folder_base(base, tree.root):
-            return set()
-        try:
-            values = git.trailers(tree.root, base, TRAILER, tree.checkout.head)
-        except git.GitError as error:
-            raise UsageError(f'cannot read the commits since "{base}": {error}') from error
-        return set(re.findall(r"[^\s,]+", " ".join(values)))
+        return named_in_trailers(self._workspace)
+
+
+def named_in_trailers(workspace: Workspace) -> set[str]:
+    tree = workspace.tree
+    if not (tree.in_git and workspace.base_tree):
+        return set()
+    base = workspace.options.base or workspace.base.commit
+    if not base or is_folder_base(base, tree.root):
+        return set()
+    try:
+        values = git.trailers(tree.root, base, TRAILER, tree.checkout.head)
+    except git.GitError as error:
+        raise UsageError(f'cannot read the commits since "{base}": {error}') from error
+    return set(re.findall(r"[^\s,]+", " ".join(values)))

@@ -18,6 +18,10 @@ class Key(NamedTuple):
     object: str  # "Kind namespace/name"; empty for a finding about the file
     rule: str
 
+    @property
+    def qualified_name(self) -> str:
+        return self.object.partition(" ")[2]
+
 
 class BaselineEntry(NamedTuple):
     key: Key

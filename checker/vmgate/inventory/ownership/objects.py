@@ -24,12 +24,15 @@ class ObjectFates:
         self,
         sources: tuple[Sequence[LoadedSource], Sequence[LoadedSource]],
         owners: tuple[Sequence[Owner], Sequence[Owner]],
+        every_source: Sequence[LoadedSource],
     ) -> None:
-        """Each argument has the base first, and then the change."""
+        """Each pair has the base first. `every_source` also has those that the run leaves alone."""
+        self._every_source = every_source
         self._before, self._after = sources
         self._outdated = set(self._before).difference(self._after)
         self._changed = set(self._after).difference(self._before)
         self._succession = Succession(*owners, self._is_empty)
+        self._names_by_folder: dict[str, set[Key]] = {}
         self._unapplied: dict[OwnerId, set[tuple[str, str]]] = {}
         self._unread: dict[OwnerId | Destination, Collection[str] | None] = {}
 
@@ -100,7 +103,7 @@ class ObjectFates:
         }
         doubt = ""
         if later and succession.carries_on(owner):
-            if later.id in holders or self._is_left_alone(later, identity):
+            if later.id in holders or self._is_unapplied(later, identity):
                 return KEPT
             is_unread = self._is_perhaps_unread(source)
             if is_unread and not _is_unread(source) and not self._is_built_in_part(later):
@@ -127,8 +130,7 @@ class ObjectFates:
         return fate
 
     def _namesakes(self, identity: Key) -> list[tuple[LoadedSource, Key]]:
-        group, kind, _, name = identity
-        return self._by_name.get((group, kind, name), [])
+        return self._by_name.get(_name(identity), [])
 
     def _is_same(self, identity: Key, source: LoadedSource, found: Key) -> bool:
         """A namespace that is now written out, or left out, may be the one that it always was."""
@@ -137,7 +139,7 @@ class ObjectFates:
     def _is_new(self, source: LoadedSource, identity: Key) -> bool:
         return source in self._changed and (source.destination, identity) not in self._placed_before
 
-    def _is_left_alone(self, owner: Owner, identity: Key) -> bool:
+    def _is_unapplied(self, owner: Owner, identity: Key) -> bool:
         """Neither deployer prunes an object that is still there but marked never to be applied."""
         if owner.id not in self._unapplied:
             loaded = (s.load() for s in self._by_owner.get(owner.id, []) if s in self._changed)
@@ -154,16 +156,24 @@ class ObjectFates:
         )
 
     def _is_dropped(self, source: LoadedSource, identity: Key) -> bool:
-        folder = _folder(source)
-        if any(_folder(other) == folder for other, _ in self._namesakes(identity)):
-            return False
-        return folder in self._readable_folders
+        names = self._names_in(_folder(source))
+        return bool(names) and _name(identity) not in names
+
+    def _names_in(self, folder: str) -> set[Key]:
+        """Gives none if the change leaves a part of the folder unread."""
+        if folder not in self._names_by_folder:
+            sources = self._by_folder.get(folder, [])
+            if any(source in self._changed and _is_unread(source) for source in sources):
+                sources = []
+            names = {_name(key) for source in sources for key, _ in source.loaded_entries()}
+            self._names_by_folder[folder] = names
+        return self._names_by_folder[folder]
 
     def _is_empty(self, owner: Owner) -> bool:
         """A source that has none of our kinds may not be loaded, and then counts as not empty."""
         sources = self._by_owner.get(owner.id, [])
         is_known = not owner.gaps and len(sources) == owner.sources
-        return is_known and not any(source.entries for source in sources)
+        return is_known and not any(source.loaded_entries() for source in sources)
 
     def _is_perhaps_unread(self, source: LoadedSource) -> bool:
         """A source that cannot be read in full may still hold what it held, or what moved there."""
@@ -180,18 +190,25 @@ class ObjectFates:
         return unread is None or source.file in unread
 
     @cached_property
-    def _by_name(self) -> dict[tuple[str, str, str], list[tuple[LoadedSource, Key]]]:
+    def _by_name(self) -> dict[Key, list[tuple[LoadedSource, Key]]]:
         found = defaultdict(list)
         for source in self._after:
             for identity, _ in source.entries:
-                found[identity[0], identity[1], identity[3]].append((source, identity))
+                found[_name(identity)].append((source, identity))
         return found
 
     @cached_property
     def _by_owner(self) -> dict[OwnerId | None, list[LoadedSource]]:
         found = defaultdict(list)
-        for source in self._after:
+        for source in self._every_source:
             found[source.description.owner].append(source)
+        return found
+
+    @cached_property
+    def _by_folder(self) -> dict[str, list[LoadedSource]]:
+        found = defaultdict(list)
+        for source in self._every_source:
+            found[_folder(source)].append(source)
         return found
 
     @cached_property
@@ -206,10 +223,10 @@ class ObjectFates:
     def _outdated_files(self) -> set[str]:
         return {source.file for source in self._outdated}
 
-    @cached_property
-    def _readable_folders(self) -> set[str]:
-        unread = {_folder(source) for source in self._changed if _is_unread(source)}
-        return {_folder(source) for source in self._after if source.entries} - unread
+
+def _name(identity: Key) -> Key:
+    """Leaves out the namespace."""
+    return (*identity[:2], identity[3])
 
 
 def _folder(source: LoadedSource) -> str:
