@@ -33,6 +33,7 @@ class Thread(NamedTuple):
     account: str | int  # what stands there if this job wrote it
     most_characters: int
     job_url: str
+    run: int  # a later workflow run or pipeline has a higher number, and a retry keeps it
 
 
 def github() -> Thread:
@@ -48,6 +49,7 @@ def github() -> Thread:
         account=answer["data"]["viewer"]["login"],
         most_characters=65_536,
         job_url=f"{setting('GITHUB_SERVER_URL')}/{repo}/actions/runs/{setting('GITHUB_RUN_ID')}",
+        run=int(setting("GITHUB_RUN_ID")),
     )
 
 
@@ -65,21 +67,36 @@ def gitlab() -> Thread:
         account=user["id"],
         most_characters=1_000_000,
         job_url=setting("CI_JOB_URL"),
+        run=int(setting("CI_PIPELINE_ID")),
     )
 
 
 def post(thread: Thread, key: str, reports: list[str]) -> None:
     marker = f"<!-- vmgate {quote(key)} -->"
+    header = f"{marker}\n<!-- run {thread.run} -->"
     footer = f"[Job]({thread.job_url}) for commit {setting('COMMIT')}"
-    room = thread.most_characters - len(marker) - len(footer) - 2 * (len(reports) + 1)
-    body = "\n\n".join([marker, *fitted(reports, room), footer])
-    person, field = thread.author
-    for comment in comments(thread):
-        is_ours = (comment[person] or {}).get(field) == thread.account  # null: a deleted account
-        if is_ours and comment["body"].startswith(marker):
+    room = thread.most_characters - len(header) - len(footer) - 2 * (len(reports) + 1)
+    body = "\n\n".join([header, *fitted(reports, room), footer])
+    # Two first runs at once leave two comments, and neither may keep an old report.
+    ours = [each for each in comments(thread) if is_ours(each, thread, marker)]
+    if not ours:
+        call("POST", thread.url, body=body)
+    elif any(run_of(comment) > thread.run for comment in ours):
+        print("The comment has the report of a later run, so it stays as it is.")
+    else:
+        for comment in ours:
             call(thread.update_method, f"{thread.url_of_one}/{comment['id']}", body=body)
-            return
-    call("POST", thread.url, body=body)
+
+
+def is_ours(comment: Any, thread: Thread, marker: str) -> bool:
+    person, field = thread.author
+    author = comment[person] or {}  # null for a deleted account
+    return author.get(field) == thread.account and comment["body"].startswith(marker)
+
+
+def run_of(comment: Any) -> int:
+    found = re.match(r".*\n<!-- run (\d+) -->", comment["body"])
+    return int(found[1]) if found else 0
 
 
 def comments(thread: Thread) -> Iterator[Any]:
@@ -146,7 +163,7 @@ def call(method: str, url: str, **fields: str) -> tuple[Any, bool]:
     except HTTPError as error:
         hint = "; the token may lack write permission" if error.code in (401, 403, 404) else ""
         sys.exit(f"{method} {url} gave HTTP {error.code}{hint}")
-    except (OSError, HTTPException, json.JSONDecodeError) as error:
+    except (OSError, HTTPException, ValueError) as error:
         sys.exit(f"{method} {url} failed: {error}")
 
 

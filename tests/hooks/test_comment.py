@@ -74,6 +74,7 @@ class GitLab:
             "CI_JOB_URL": f"{host.url}/team/vms/-/jobs/9",
             "CI_MERGE_REQUEST_DIFF_BASE_SHA": "main",
             "CI_MERGE_REQUEST_PROJECT_ID": "5",
+            "CI_PIPELINE_ID": "9",
         }
         self.vmgate = None
 
@@ -155,7 +156,26 @@ def test_it_updates_only_its_own_comment_on_whichever_page(ci, host):
 def test_each_job_has_a_comment_of_its_own(ci, host):
     for name in ("vms: [a --> b]", "vms", "vms"):
         ci.run(name)
-    assert [body.count("-->") for body in bodies(host)] == [1, 1]
+    assert [body.split("\n")[0].count("-->") for body in bodies(host)] == [1, 1]
+
+
+def test_an_earlier_run_that_ends_last_leaves_the_comment_alone(ci, host):
+    ci.run(GITHUB_RUN_ID="10", CI_PIPELINE_ID="10")
+    later = host.comments.copy()
+    done = ci.run()
+    assert (done.returncode, host.comments) == (1, later)
+    assert "has the report of a later run" in done.stdout
+    ci.run(GITHUB_RUN_ID="11", CI_PIPELINE_ID="11")
+    [body] = bodies(host)
+    assert "<!-- run 11 -->" in body
+
+
+def test_both_comments_of_two_first_runs_are_updated(ci, host):
+    ci.run()
+    [(_, ours)] = host.comments
+    host.comments = [(BOT, f"{ours} of an earlier commit")] * 2
+    ci.run()
+    assert bodies(host) == [ours, ours]
 
 
 @only_github

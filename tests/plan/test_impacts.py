@@ -14,6 +14,11 @@ from vmgate.plan.vms import machine
 from vmgate.rules.files.examples import as_yaml
 
 PRUNES = "syncPolicy: {automated: {prune: true}}"
+KEEPS_POWER_STATE = """
+    syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}
+    ignoreDifferences:
+    - {group: vmoperator.vmware.com, kind: VirtualMachine, jsonPointers: [/spec/powerState]}
+    """
 OPTIONS = "argocd.argoproj.io/sync-options"
 RAW = {"rawCloudConfig": {"name": "init", "key": "user-data"}}
 OFF = {"powerState": "PoweredOff"}
@@ -110,14 +115,65 @@ def test_a_power_off_keeps_its_released_effect(change):
 
 @pytest.mark.parametrize("config", ["", "rules: {ignore: [edit-never-arrives]}"])
 def test_an_edit_that_the_deployer_ignores(change, config):
-    app = """
-        syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}
-        ignoreDifferences:
-        - {group: vmoperator.vmware.com, kind: VirtualMachine, jsonPointers: [/spec/powerState]}
-        """
     old, new = vm(powerState="PoweredOn"), vm(className="large", **OFF)
-    [entry] = change([old], [new], app=app, config=config)["machines"]
+    [entry] = change([old], [new], app=KEEPS_POWER_STATE, config=config)["machines"]
     assert impacts(entry) == {"spec.powerState": "ignored", "spec.className": "restart"}
+
+
+def test_a_misspelt_power_state_does_not_stop_the_vm(change):
+    document = change([vm(powerState="PoweredOn")], [vm(powerstate="PoweredOn")], app=PRUNES)
+    assert impacts(document["machines"][0]) == {"spec.powerState": "refused"}
+
+
+def test_a_volume_that_gets_another_claim(change):
+    other = volume("data") | {"persistentVolumeClaim": {"claimName": "new"}}
+    text = change([vm(volumes=[volume("data")])], [vm(volumes=[other])])["text"]
+    assert "one disk is detached and the other attached; no data is copied" in text
+
+
+@pytest.mark.parametrize(
+    ("label", "selected", "expected"),
+    [
+        ("b", "a", ['it is no longer selected by the service "lb"']),
+        ("a", "b", ['it no longer selects 1 VM: "db"']),
+        ("b", "b", []),
+    ],
+)
+def test_a_vm_that_leaves_its_service_has_downtime(change, label, selected, expected):
+    def files(label, selected):
+        ports = [{"name": "web", "protocol": "TCP", "port": 80, "targetPort": 80}]
+        spec = {"type": "LoadBalancer", "selector": {"app": selected}, "ports": ports}
+        return [vm("db", {"labels": {"app": label}}), obj("VirtualMachineService", "lb", spec=spec)]
+
+    document = change(files("a", "a"), files(label, selected))
+    edits = [c for each in (*document["machines"], *document["objects"]) for c in each["changes"]]
+    assert [c["reason"] for c in edits if c["impact"] == "downtime"] == expected
+
+
+def test_a_deleted_namespace_takes_its_vms_and_their_disks(change):
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "team-a"}}
+    others = {"vms/db.yaml": as_yaml(vm(volumes=[volume("data")]), claim("db-data"))}
+    text = change(others | {"vms/namespace.yaml": as_yaml(namespace)}, others, app=PRUNES)["text"]
+    assert "disks that go: the boot disk, data (claim db-data, 10Gi, gold)" in text
+    assert "VMs: 0 to create, 0 to change, 1 to delete" in text
+
+
+def test_only_the_json_lists_an_old_problem(change):
+    faulty = vm("old", powerState="Sideways")
+    document = change([faulty, vm()], [faulty, vm(**OFF)])
+    found = [(m["name"], m["action"], bool(m["problems"])) for m in document["machines"]]
+    assert found == [("old", "unchanged", True), ("db", "change", False)]
+    assert "team-a/old" not in document["text"]
+
+
+def test_a_list_without_names_is_one_field_in_json_and_finer_in_text(change):
+    def routed(gateway):
+        routes = [{"to": "10.0.0.0/8", "via": "10.0.0.1"}, {"to": "10.1.0.0/16", "via": gateway}]
+        return [vm(network={"interfaces": [{"name": "eth0", "routes": routes}]}, **cloud_init())]
+
+    document = change(routed("10.0.0.2"), routed("10.0.0.3"))
+    assert list(impacts(document["machines"][0])) == ["spec.network.interfaces[eth0].routes"]
+    assert "routes[1].via: 10.0.0.2 → 10.0.0.3" in document["text"]
 
 
 def test_a_grown_claim_changes_the_outcome_and_not_the_action(change):
@@ -165,13 +221,15 @@ def test_user_data(change, edit, settings, expected):
         ("ConfigMap", "v1", lambda word: {"data": {"pin": word}}),
         ("ConfigMap", "v1", lambda word: {"data": word}),
         ("ConfigMap", "v1", lambda word: {"metadata": {"annotations": {"was": word}}}),
+        ("StorageClass", "storage.k8s.io/v1", lambda word: {"parameters": {"restuserkey": word}}),
+        ("Gateway", "example.com/v1", lambda word: {"spec": {"clients": [{"key": word}]}}),
         ("Database", "example.com/v1", lambda word: {"spec": {"pin": word, "all": [{"a": word}]}}),
     ],
 )
 def test_the_values_of_other_kinds_are_not_shown(change, kind, version, holding):
     old, new = ([vm(), obj(kind, "x", version, **holding(w))] for w in ("hunter1", "hunter2"))
     document = change(old, new)
-    assert f"~ change {kind} team-a/x" in document["text"]
+    assert re.search(f"~ change {kind} (team-a/)?x", document["text"])
     assert "hunter" not in document["all"]
 
 
@@ -250,11 +308,25 @@ def test_a_live_vm_shows_its_drift(change):
     document = change(files, files, live=[live])
     [entry] = document["machines"]
     assert (entry["outcome"], entry["live"]) == ("unchanged", True)
-    assert entry["drift"] == [
-        {"field": "spec.className", "git": "small", "live": "large"},
-        {"field": "spec.powerState", "git": "PoweredOn", "live": "PoweredOff"},
+    assert [(each["field"], each["git"], each["live"]) for each in entry["drift"]] == [
+        ("spec.className", "small", "large"),
+        ("spec.powerState", "PoweredOn", "PoweredOff"),
     ]
-    assert "drift  spec.className is large on the live VM, and small in Git" in document["text"]
+    assert re.search("drift +spec.className is large on the live VM, and small", document["text"])
+
+
+@pytest.mark.parametrize(("app", "impact"), [(PRUNES, "downtime"), (KEEPS_POWER_STATE, None)])
+def test_an_apply_that_undoes_drift_can_stop_the_vm(change, app, impact):
+    labelled = vm(metadata={"labels": {"a": "b"}}, **OFF)
+    document = change([vm(**OFF)], [labelled], app=app, live=[vm(powerState="PoweredOn")])
+    assert [each["impact"] for each in document["machines"][0]["drift"]] == [impact]
+    line = "downtime  the next apply undoes the drift of spec.powerState"
+    assert (line in document["text"]) is bool(impact)
+
+
+def test_a_change_that_follows_the_live_vm_is_no_drift(change):
+    large = vm(className="large", **OFF)
+    assert "drift" not in change([vm(**OFF)], [large], live=[large])["text"]
 
 
 @pytest.mark.parametrize("is_live", [False, True])
@@ -265,7 +337,7 @@ def test_only_a_vm_from_a_snapshot_is_called_live(change, is_live):
     assert document["machines"][0]["drift"] == []
 
 
-def test_only_the_vms_that_a_change_can_affect_are_replayed(change, monkeypatch):
+def test_only_the_vms_that_a_change_can_affect_are_replayed(change, monkeypatch, tmp_path):
     replayed, planned_object = [], machine.planned_object
 
     def recorded(workspace, context, is_synced):
@@ -276,6 +348,8 @@ def test_only_the_vms_that_a_change_can_affect_are_replayed(change, monkeypatch)
     same = [vm(volumes=[volume("data")]), *(vm(f"vm-{number}") for number in range(5))]
     old, new = [vm("web"), claim("db-data")], [vm("web", **OFF), claim("db-data", "20Gi")]
     document = change([*same, *old], [*same, *new])
+    replayed.clear()
+    assert run(tmp_path / "new", "plan", "--base", tmp_path / "old").code == 0
     assert replayed == ["db", "web"]
     assert document["outcomes"]["machines"]["unchanged"] == 5
 

@@ -237,7 +237,8 @@ def test_a_provider_adds_a_section_to_every_format(tmp_path, monkeypatch):
     section = Section("Pools", ["a note", Table(("Pool", "Nodes"), rows), Drawing(["```", "end"])])
     monkeypatch.setattr(sections, "PROVIDERS", (lambda workspace: [section],))
     monkeypatch.chdir(repo(tmp_path, [vm()]))
-    drawn = planning.draw_up(engine.Options((".",), config.load(None)), everything=False)
+    workspace = engine.loaded_workspace(engine.Options((".",), config.load(None)))
+    drawn = planning.make_plan(workspace, everything=False, with_old_problems=False)
     for name in plan.FORMATS:
         text = plan.render(name, drawn, False)
         assert "Pools" in text

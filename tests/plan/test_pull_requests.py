@@ -1,5 +1,6 @@
 """A month of ordinary pull requests on a repo of 30 VMs. Each plan is right, and fits a screen."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -244,11 +245,30 @@ def test_scale_the_runners_down(pr):
     assert "ci 6 → 4 24 → 16 96Gi → 64Gi 540Gi → 360Gi " in plan
 
 
-def test_changed_gives_the_same_plan_without_the_count_of_the_unchanged(pr):
+def test_changed_gives_the_same_plan_and_says_what_it_left_alone(pr):
     pr.replace("apps/legacy/ftp.yaml", "200Gi", "300Gi")
     whole, narrow = (run(pr.root, "plan", *flag).out.splitlines() for flag in ((), ["--changed"]))
     assert narrow[:-2] == whole[:-2]
-    assert narrow[-2] == whole[-2].replace(", 29 unchanged", "") != whole[-2]
+    files = json.loads(run(pr.root, "plan", "--changed", "--format=json").out)["left_alone"]
+    assert f"{files} unaffected files left alone" in run(pr.root, "check", "--changed").out
+    counts = whole[-2].replace(", 29 unchanged", "")
+    assert narrow[-2] == f"{counts}; {files} unaffected files left alone"
+
+
+def test_a_failed_build_shows_in_the_counts(pr):
+    pr.replace(f"{PROD}/kustomization.yaml", "vks.yaml", "absent.yaml")
+    assert "24 unchanged; INCOMPLETE, since a source cannot be read\n" in pr.plan()
+    assert "INCOMPLETE" in pr.markdown.read_text(encoding="utf-8").splitlines()[2]
+
+
+def test_the_sample_in_the_manual_is_real(pr):
+    pr.replace("charts/runners/values-prod.yaml", "6", "4")
+    pr.replace(f"{PROD}/web-3.yaml", "guaranteed-medium", "guaranteed-large")
+    pr.replace(f"{PROD}/sizes.yaml", "500Gi", "600Gi")
+    manual = (Path(__file__).parents[2] / "docs/plan.md").read_text(encoding="utf-8")
+    real = run(pr.root, "plan", "--base", "main").out
+    commit_id = re.compile(r"\([0-9a-f]{7,}\)")
+    assert commit_id.sub("", manual.split("```\n")[1]) == commit_id.sub("", real)
 
 
 def test_power_off(pr):

@@ -4,6 +4,8 @@ from importlib import import_module
 
 from vmgate.plan.model import Plan
 
+__all__ = ["FORMATS", "Plan", "render"]
+
 FORMATS = ("text", "json", "markdown")
 
 

@@ -42,7 +42,7 @@ def problems(context: Context, rulebook: Rulebook, verdict: Verdict) -> list[Pla
     return list(found.values())
 
 
-def explanations(workspace: Workspace, context: Context, verdict: Verdict) -> list[Fault]:
+def lost_edits(workspace: Workspace, context: Context, verdict: Verdict) -> list[Fault]:
     """Gives the faults that say why an edit is lost. It is lost even if their rule is off."""
     rulebook = workspace.rulebook(context.settings.rules)
     if not all(rulebook.is_on(rulebook.rules[rule]) for rule in _LOST_EDITS):

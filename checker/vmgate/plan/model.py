@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from vmgate.findings import NotChecked, Stage, UsedBase, UsedTarget
 
 Action = Literal["delete", "change", "create", "unchanged"]
-ACTIONS: tuple[Action, ...] = ("delete", "change", "create", "unchanged")
+ACTIONS: tuple[Action, ...] = get_args(Action)
 # An outcome is finer than an action. The most harmful comes first.
 Outcome = Literal["delete", "replace", "orphan", "change", "create", "unchanged"]
 OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
@@ -67,6 +67,8 @@ class Drifted(NamedTuple):
     field: str
     git: Any  # None if it is absent
     live: Any
+    impact: Impact | None = None  # of the next apply, if that undoes the drift
+    reason: str = ""
 
 
 class Controller(NamedTuple):
@@ -171,7 +173,8 @@ class Plan(NamedTuple):
     targets: Sequence[UsedTarget]
     base: UsedBase
     describes_all: bool  # there is no base, or unchanged VMs were asked for
-    counts_all: bool  # False under --changed, which does not read most unchanged VMs
+    files_left_alone: int  # by --changed. Their VMs are not counted
+    is_complete: bool  # every source could be read
 
     def total(self, action: Action) -> int:
         listed = sum(machine.action == action for machine in self.machines)

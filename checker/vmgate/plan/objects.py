@@ -9,7 +9,7 @@ from vmgate.findings import Fault
 from vmgate.inventory.index import Definition
 from vmgate.inventory.ownership.model import Fate
 from vmgate.plan.changes.fields import changes_of, written_changes
-from vmgate.plan.faults import explanations, message_of, problems
+from vmgate.plan.faults import lost_edits, message_of, problems
 from vmgate.plan.model import Action, Change, Impact, PlannedObject
 from vmgate.plan.summaries import holds_data, summary_of
 from vmgate.plan.unknowns import as_far_as_known
@@ -46,8 +46,8 @@ def planned_object(
     deletion = _deletion_by_sync(context, verdict) if is_synced else None
     if planned.action == "change":
         with as_far_as_known(context):
-            remarks = explanations(workspace, context, verdict)
-            changes = changes_of(context, rulebook, verdict, remarks)
+            lost = lost_edits(workspace, context, verdict)
+            changes = changes_of(context, rulebook, verdict, lost)
             planned = planned._replace(changes=changes)
             if not (changes or context.old):
                 planned = planned._replace(action="unchanged", outcome="unchanged")

@@ -1,4 +1,4 @@
-"""Makes the plan from the options of a run."""
+"""Makes the plan of a workspace."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from vmgate import cel
 from vmgate.context import Context
 from vmgate.engine import (
-    Options,
     Workspace,
     context_at,
     display_names,
-    loaded_workspace,
+    files_left_alone,
     unseen_in_git,
     used_targets,
 )
@@ -23,9 +22,11 @@ from vmgate.plan.totals import namespace_totals
 from vmgate.plan.vms.machine import planned_machine, with_disks
 
 
-def draw_up(options: Options, *, everything: bool) -> Plan:
-    """`everything` also describes the VMs that stay as they are."""
-    workspace = loaded_workspace(options)
+def make_plan(workspace: Workspace, *, everything: bool, with_old_problems: bool) -> Plan:
+    """`everything` also describes the VMs that stay as they are.
+
+    `with_old_problems` also replays the VMs that the change cannot affect, to list their problems.
+    """
     removed = removed_objects(workspace)
     deployed = Deployed(context for context, _ in removed)
     edited = list(edited_contexts(workspace, deployed))
@@ -43,7 +44,8 @@ def draw_up(options: Options, *, everything: bool) -> Plan:
     ]
     selected = deployed.places(filter(workspace.is_selected, workspace.revision.sources))
     vms = [(source, at) for source, at in selected if source.entries[at][0][:2] == VM]
-    replayed = [context_at(workspace, *vm) for vm in vms if everything or scope.has(*vm)]
+    replays_all = everything or with_old_problems
+    replayed = [context_at(workspace, *vm) for vm in vms if replays_all or scope.has(*vm)]
     unlisted = len(vms) - len(replayed)
     for context in _with_progress(workspace, replayed):
         machine = planned_machine(workspace, context, edits, scope.is_synced(context))
@@ -73,11 +75,12 @@ def _plan(workspace: Workspace, listed: list[InContext], unlisted: int, everythi
         objects=_in_order(workspace, (each for context, each in listed if not context.is_vm)),
         namespaces=namespace_totals(context for context, _ in listed),
         sections=[section for provider in sections.PROVIDERS for section in provider(workspace)],
+        is_complete=not any(sections.unreadable_sources(workspace)),
         not_checked=sorted(not_checked.items()),
         targets=used_targets(workspace, checked),
         base=workspace.base,
         describes_all=everything or workspace.revision.base is None,
-        counts_all=not workspace.options.changed or workspace.revision.base is None,
+        files_left_alone=files_left_alone(workspace),
     )
     cel.save()
     return plan

@@ -50,8 +50,6 @@ def _removed(context: Context, faults: list[Fault]) -> PlannedObject:
             notes.append(rename.removeprefix("; "))
     if impact == "refused":
         notes.append("the NSX operator does not delete a subnet that is in use")
-    if fate.outcome == "orphaned":
-        notes.append(f"{noun} stays until someone deletes it")
     if fate.assumes:
         notes.append(f"this assumes that {fate.assumes}")
     return named(context, "delete")._replace(

@@ -1,9 +1,11 @@
+from functools import cache
+
 import click
 
 from vmgate import engine, plan
 from vmgate.cli.options import engine_options
 from vmgate.cli.output import Output, output_options, write
-from vmgate.plan.planning import draw_up
+from vmgate.plan.planning import make_plan
 
 
 @click.command("plan")
@@ -11,11 +13,18 @@ from vmgate.plan.planning import draw_up
 @output_options(plan.FORMATS)
 @click.option("--all", "everything", is_flag=True, help="Also show the VMs that do not change.")
 def command(options: engine.Options, outputs: tuple[Output, ...], everything: bool) -> None:
-    """Show each VM as it will be: its slots, size, policy, and the zones that it fits.
+    """Show what a change creates, changes, replaces and deletes, and the effect of each edit.
 
-    With a base, also what is created, changed and deleted. A refused VM does not change the exit
-    code: `vmgate check` is the gate.
+    Without a base, show each VM as it will be: its slots, size, policy, and the zones that it fits.
+    A refused VM does not change the exit code, so use `vmgate check` to stop a change.
     """
-    drawn = draw_up(options, everything=everything)
+    workspace = engine.loaded_workspace(options)
+
+    @cache
+    def planned(with_old_problems: bool) -> plan.Plan:
+        return make_plan(workspace, everything=everything, with_old_problems=with_old_problems)
+
     for output in outputs:
-        write(plan.render(output.format, drawn, output.color), output.file)
+        # Programs rely on the JSON to list every VM that has a problem.
+        result = planned(output.format == "json" and not everything)
+        write(plan.render(output.format, result, output.color), output.file)

@@ -9,7 +9,21 @@ from vmgate.documents.secrets import secret_parts, secret_scalars
 from vmgate.values import FieldPath, Object, drop, put, spell
 
 HIDDEN = "(hidden)"
-_ITEM_KEYS = ("name", "busNumber", "key")
+
+_Steps = tuple[Any, ...]
+
+
+class ListStyle(NamedTuple):
+    """How two lists of mappings are compared."""
+
+    item_keys: tuple[str, ...]  # the fields that may name an item
+    by_position: bool  # if none does. Otherwise the whole list is one difference
+
+
+# Programs match the fields of a VM's changes, so these may not get finer.
+VM_LISTS = ListStyle(("name", "busNumber", "key"), by_position=False)
+# In a kind that vmgate does not know, a field called `key` may hold a secret.
+OTHER_LISTS = ListStyle(("name", "busNumber"), by_position=True)
 
 
 class _Secret(NamedTuple):
@@ -25,10 +39,10 @@ class Difference(NamedTuple):
 
 
 class _Found(NamedTuple):
-    label: tuple[Any, ...]
+    label: _Steps
     before: Any
     after: Any
-    at: tuple[Any, ...]  # in the old manifest
+    at: _Steps  # in the old manifest
     value: Any  # what to put there
 
 
@@ -36,8 +50,8 @@ class _Item(NamedTuple):
     key: Any
 
 
-def differences(old: Object, new: Object) -> Iterator[Difference]:
-    for found in _compare(_marked(old), _marked(new), (), ()):
+def differences(old: Object, new: Object, lists: ListStyle) -> Iterator[Difference]:
+    for found in _compare(_marked(old), _marked(new), (), (), lists):
         at: FieldPath = tuple(map(_revealed, found.at))
         steps = [_masked(step) for step in found.label]
         yield Difference(
@@ -49,24 +63,24 @@ def differences(old: Object, new: Object) -> Iterator[Difference]:
         )
 
 
-def _compare(old: Any, new: Any, label: tuple[Any, ...], at: tuple[Any, ...]) -> Iterator[_Found]:
+def _compare(old: Any, new: Any, label: _Steps, at: _Steps, lists: ListStyle) -> Iterator[_Found]:
     if old == new and type(old) is type(new):
         return
     if _both(dict, old, new) and (old or new):
         old, new = old or {}, new or {}
         for key in old | new:
-            yield from _compare(old.get(key), new.get(key), (*label, key), (*at, key))
-    elif _both(list, old, new) and (key := _item_key(old or [], new or [])):
-        yield from _compare_items(old or [], new or [], key, label, at)
-    elif _are_alike(old, new):
+            yield from _compare(old.get(key), new.get(key), (*label, key), (*at, key), lists)
+    elif _both(list, old, new) and (key := _item_key(old or [], new or [], lists)):
+        yield from _compare_items(old or [], new or [], key, label, at, lists)
+    elif lists.by_position and _are_alike(old, new):
         for index, items in enumerate(zip(old, new, strict=True)):
-            yield from _compare(*items, (*label, index), (*at, index))
+            yield from _compare(*items, (*label, index), (*at, index), lists)
     else:
         yield _Found(label, old, new, at, new)
 
 
 def _compare_items(
-    old: list[Object], new: list[Object], key: str, label: tuple[Any, ...], at: tuple[Any, ...]
+    old: list[Object], new: list[Object], key: str, label: _Steps, at: _Steps, lists: ListStyle
 ) -> Iterator[_Found]:
     before, after = ({item[key]: item for item in items} for items in (old, new))
 
@@ -75,7 +89,7 @@ def _compare_items(
 
     for index, (name, item) in enumerate(before.items()):
         if name in after:
-            yield from _compare(item, after[name], (*label, _Item(name)), (*at, index))
+            yield from _compare(item, after[name], (*label, _Item(name)), (*at, index), lists)
         else:
             yield _Found((*label, _Item(name)), details(item), None, (*at, index), None)
     for name, item in after.items():
@@ -92,19 +106,19 @@ def _both(type_: type, old: Any, new: Any) -> bool:
 
 
 def _are_alike(old: Any, new: Any) -> bool:
-    """Two lists of as many mappings without names are compared by position."""
+    """Says whether both are lists of equally many mappings."""
     are_lists = type(old) is list and type(new) is list and len(old) == len(new)
     return are_lists and all(type(item) is dict for item in (*old, *new))
 
 
-def _item_key(old: list[Any], new: list[Any]) -> str | None:
+def _item_key(old: list[Any], new: list[Any], lists: ListStyle) -> str | None:
     """The field that tells the items of both lists apart."""
 
     def names_all(key: str, items: list[Any]) -> bool:
         names = [item.get(key) if isinstance(item, dict) else None for item in items]
         return all(type(name) in (str, int) for name in names) and len(set(names)) == len(names)
 
-    return next((key for key in _ITEM_KEYS if names_all(key, old) and names_all(key, new)), None)
+    return next((k for k in lists.item_keys if names_all(k, old) and names_all(k, new)), None)
 
 
 def _spelt(steps: list[Any]) -> str:

@@ -7,7 +7,7 @@ from vmgate.conversion import from_hub, to_hub
 from vmgate.findings import MALFORMED, Fault
 from vmgate.kinds import OPERATOR_GROUPS, version_of
 from vmgate.plan.changes import impacts
-from vmgate.plan.changes.differences import Difference, differences
+from vmgate.plan.changes.differences import OTHER_LISTS, VM_LISTS, Difference, differences
 from vmgate.plan.changes.hiding import shown_change
 from vmgate.plan.changes.impacts import Judged
 from vmgate.plan.changes.refusals import RefusingRules, refusing_rules
@@ -15,7 +15,7 @@ from vmgate.plan.faults import errors, message_of
 from vmgate.plan.model import Change
 from vmgate.rules.rulebook import Rulebook
 from vmgate.supervisor.applying import prepare
-from vmgate.values import dig
+from vmgate.values import Object, dig
 
 _MOST_REPLAYS = 200
 _WITH_THE_REST = "the manifest is refused as a whole"
@@ -57,7 +57,11 @@ def _change(difference: Difference) -> Change:
 
 def _as_written(context: Context) -> Iterator[Difference]:
     assert context.old
-    return differences(context.old.written, context.written)
+    return _differences(context, context.old.written, context.written)
+
+
+def _differences(context: Context, old: Object, new: Object) -> Iterator[Difference]:
+    return differences(old, new, VM_LISTS if context.is_vm else OTHER_LISTS)
 
 
 def _overlap(fault: Fault, difference: Difference) -> bool:
@@ -88,7 +92,7 @@ def _if_applied(
             change = change._replace(effect="hot", impact="none")
         elif not context.is_vm:
             if judged := impacts.of_other_field(request, each):
-                change = _with(change, judged)
+                change = _with_impact(change, judged)
         elif number >= _MOST_REPLAYS or change.after in list(context.placeholders):
             change = change._replace(impact="unknown")
         else:
@@ -108,10 +112,11 @@ def _as_applied(context: Context, old: Stored) -> Iterator[Difference]:
             )
         before = from_hub(to_hub(before, None, context.target), version_of(new), context.target)
     # An apply leaves alone what only the live VM has.
-    yield from (each for each in differences(before, new) if old.applied or each.after is not None)
+    found = _differences(context, before, new)
+    yield from (each for each in found if old.applied or each.after is not None)
 
 
-def _with(change: Change, judged: Judged) -> Change:
+def _with_impact(change: Change, judged: Judged) -> Change:
     return change._replace(
         effect=impacts.effect_of(judged), impact=judged.impact, reason=judged.reason
     )
@@ -119,7 +124,7 @@ def _with(change: Change, judged: Judged) -> Change:
 
 def _of_vm(request: Request, difference: Difference, rules: RefusingRules) -> Change:
     judged = impacts.of_vm_field(request, difference)
-    change = _with(_change(difference), judged)
+    change = _with_impact(_change(difference), judged)
     if rules.immutable:
         change = change._replace(effect="immutable", rules=sorted(rules.immutable))
         judged = Judged("unknown", "the field may be immutable")  # unless the verdict refuses it

@@ -8,13 +8,14 @@ from vmgate.plan.changes.differences import HIDDEN
 from vmgate.plan.model import Change
 
 # Their schemas have no place for a secret but those that `documents.secrets` knows.
-_OPEN_GROUPS = (*GROUPS, "cns.vmware.com", "crd.nsx.vmware.com", "nsx.vmware.com", "storage.k8s.io")
+_OPEN_GROUPS = (*GROUPS, "cns.vmware.com", "crd.nsx.vmware.com", "nsx.vmware.com")
 _OPEN_KINDS = ("Namespace", "PersistentVolumeClaim", "ResourceQuota", "Service")
 # In an object of any other kind, only these are shown.
 _OPEN_FIELDS = (
     ("apiVersion",),
     ("metadata", "labels"),
     ("metadata", "finalizers"),
+    *((name,) for name in ("allowVolumeExpansion", "reclaimPolicy", "volumeBindingMode")),
     *(("spec", name) for name in ("replicas", "refreshInterval", "interval", "path", "syncPolicy")),
     *(
         ("spec", name)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from vmgate import fields, quantity
 from vmgate.context import Request
+from vmgate.plan.changes import services
 from vmgate.plan.changes.differences import Difference
 from vmgate.plan.model import Effect, Impact
 from vmgate.plan.summaries import CLAIM, REPLICA_SET, claim_size, replicas_of
-from vmgate.spelling import count
+from vmgate.spelling import count, series
 from vmgate.supervisor.core.claims import SIZE
 from vmgate.supervisor.keys import ZONE_LABEL
 from vmgate.supervisor.operator.machine import class_of, class_size
@@ -23,7 +24,8 @@ class Judged(NamedTuple):
 SAME = Judged("none", "the cluster has this value already")
 
 _HOT = (
-    *("powerOffMode", "suspendMode", "restartMode", "volumes", "hardware", "cdrom", "policies"),
+    *("powerOffMode", "suspendMode", "restartMode", "nextRestartTime"),
+    *("volumes", "hardware", "cdrom", "policies"),
     *("readinessProbe", "resources.requests", "resources.limits", "advanced.changeBlockTracking"),
     *("cpuAdvanced.latencySensitivity", "memoryAdvanced.reservationLockedToMax"),
     *("network.interfaces.vmxnet3.coalescingScheme", "network.interfaces.vmxnet3.coalescingParams"),
@@ -70,6 +72,8 @@ def of_vm_field(request: Request, difference: Difference) -> Judged:
     top, *keys = difference.keys
     if keys == ["labels", ZONE_LABEL]:
         return Judged("unknown", "it is admitted only if placement chose that very zone")
+    if len(keys) == 2 and keys[0] == "labels" and (names := services.left_by_vm(request, keys[1])):
+        return Judged("downtime", f"it is no longer selected by the service {series(names)}")
     if top == "metadata" or _is_hot_add(difference, _old_spec(request)):
         return Judged("hot")
     keys[:1] = _V1ALPHA1_NAMES.get(keys[0], keys[:1]) if keys else []
@@ -86,6 +90,8 @@ def of_vm_field(request: Request, difference: Difference) -> Judged:
             return Judged("hot", "the disk is detached, even if the guest has it mounted")
         case ["volumes"] if isinstance(difference.after, dict):
             return Judged("hot", _new_disk(request, difference.after))
+        case ["volumes", "persistentVolumeClaim", "claimName"]:
+            return Judged("hot", "one disk is detached and the other attached; no data is copied")
         case ["advanced", "bootDiskCapacity"] if "VMResize" in request.context.target.features:
             return Judged("unknown", "it is ignored if VMResize is on, and else needs a restart")
         case ["bootstrap", *path]:
@@ -134,6 +140,10 @@ def of_other_field(request: Request, difference: Difference) -> Judged | None:
         if more < 0:
             return Judged("data-loss", f"it deletes {count(-more, 'VM')}")
         return Judged("hot", f"it creates {count(more, 'VM')}") if more else SAME
+    if kind[1] == services.KIND and keys[:2] == ("spec", "selector"):
+        left = services.vms_left_out(request)
+        reason = f"it no longer selects {count(len(left), 'VM')}"
+        return Judged("downtime", f"{reason}: {series(left)}") if left else None
     if kind[1] == "VirtualMachineGroup" and keys == ("spec", "powerState"):
         is_stopped = difference.after in ("PoweredOff", "Suspended")
         return Judged("downtime", "its members stop") if is_stopped else None
@@ -151,6 +161,8 @@ def _power_states(request: Request) -> tuple[str, str]:
 def _of_power_state(before: str, after: str) -> Judged:
     if after == before:
         return SAME
+    if not after:  # also by a misspelt key, for which the replay reports nothing more
+        return Judged("refused", "an apply cannot leave a VM without a powerState")
     if after == "PoweredOn":
         return Judged("hot", "the VM starts")
     return Judged("downtime", "the VM is suspended" if after == "Suspended" else "the VM stops")

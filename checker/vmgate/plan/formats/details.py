@@ -22,9 +22,8 @@ def full_names(rows: Sequence[PlanRow]) -> Iterator[Section]:
     """Lists the objects of each row that has no room for all of them."""
     for row in rows:
         if len(row.names) > row.most_names:
-            what = row.lines[0].text
-            title = f"{row.outcome} {row.objects.partition(':')[0]}" + f" ({what})" * bool(what)
-            yield Section(title, list(_by_namespace(row.names)))
+            title, what = f"{row.outcome} {row.counted}", row.lines[0].text
+            yield Section(f"{title} ({what})" if what else title, list(_by_namespace(row.names)))
 
 
 def _by_namespace(names: Sequence[str]) -> Iterator[str]:

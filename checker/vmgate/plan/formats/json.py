@@ -20,6 +20,8 @@ def render(plan: Plan, color: bool) -> str:
         "not_checked": [unchecked.to_dict(n) for unchecked, n in plan.not_checked],
         "summary": {action: plan.total(action) for action in ACTIONS},
         "outcomes": {"machines": plan.vm_outcomes(), "objects": outcome_counts(plan.objects)},
+        "left_alone": plan.files_left_alone,
+        "complete": plan.is_complete,
         "targets": [target.to_dict() for target in plan.targets],
         "base": plan.base.to_dict(),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from vmgate.findings import Stage
-from vmgate.plan.changes.differences import HIDDEN
+from vmgate.plan.changes.differences import HIDDEN, OTHER_LISTS, differences
 from vmgate.plan.formats.wording import value
 from vmgate.plan.model import Change, Disk, Drifted, Impact, PlannedObject, PlanProblem, Size
 from vmgate.spelling import count
@@ -51,9 +51,9 @@ def lines_of(each: PlannedObject) -> list[PlanLine]:
         changes = [change._replace(impact=None, reason="") for change in changes]
     lines = [
         *_whole(each),
-        *map(_change, changes),
+        *(_change(part) for change in changes for part in _item_by_item(change)),
         *(_problem(problem) for problem in each.problems if cited(problem) not in told),
-        *map(_drift, each.drift),
+        *(line for drifted in each.drift for line in _drift(drifted, changes)),
     ]
     return lines or [_line("")]
 
@@ -79,7 +79,8 @@ def _whole(each: PlannedObject) -> Iterator[PlanLine]:
     ]
     if each.outcome == "create":
         size = f"{size_in_words(each.size)}, " if each.size and each.size.sources else ""
-        yield from [_line(size + each.summary)] * bool(size or each.summary)
+        if size or each.summary:
+            yield _line(size + each.summary)
         yield from _disks("disks", [disk for disk in each.disks if disk.volume is not None])
     elif each.is_vm:
         yield from _disks("disks that go", [d for d in each.disks if d.is_deleted], "data-loss")
@@ -104,12 +105,23 @@ def _disks(label: str, disks: Sequence[Disk], impact: Impact | None = None) -> I
         yield _line(f"{label}: {exact}", impact, general=f"{label}: {general}")
 
 
+def _item_by_item(change: Change) -> list[Change]:
+    """Two long lists look the same once they are cut short, so this gives what differs in them."""
+    if not (isinstance(change.before, list) and isinstance(change.after, list)):
+        return [change]
+    found = differences({"list": change.before}, {"list": change.after}, OTHER_LISTS)
+    return [
+        change._replace(field=change.field + field.removeprefix("list"), before=before, after=after)
+        for field, _, before, after, _ in found
+    ] or [change]
+
+
 def _change(change: Change) -> PlanLine:
     before, after = change.before, change.after
     if before == after:
         text = f"{change.field}: edited, and not shown"
     elif before is None and (after == HIDDEN or isinstance(after, dict)):
-        text = f"{change.field}: added" + f" as {value(after)}" * (after != HIDDEN)
+        text = f"{change.field}: added" + ("" if after == HIDDEN else f" as {value(after)}")
     elif after is None and (before == HIDDEN or isinstance(before, dict)):
         text = f"{change.field}: removed"
     else:
@@ -119,11 +131,17 @@ def _change(change: Change) -> PlanLine:
     return _line(exact, change.impact, change.reason, text if is_of_claim else exact)
 
 
-def _drift(drifted: Drifted) -> PlanLine:
-    text = (
-        f"{drifted.field} is {value(drifted.live)} on the live VM, and {value(drifted.git)} in Git"
-    )
-    return _line(text)._replace(effect="drift")
+def _drift(drifted: Drifted, changes: Sequence[Change]) -> Iterator[PlanLine]:
+    field, git, live, impact, reason = drifted
+    if git == live:
+        text = f"{field} differs between the live VM and Git, and is not shown"
+    elif any((change.field, change.after) == (field, live) for change in changes):
+        return  # the change brings Git up to date
+    else:
+        text = f"{field} is {value(live)} on the live VM, and {value(git)} in Git"
+    yield _line(text)._replace(effect="drift")
+    if impact and (reason or impact != "hot"):
+        yield _line(f"the next apply undoes the drift of {field}", impact, reason)
 
 
 def _problem(problem: PlanProblem) -> PlanLine:

@@ -9,7 +9,7 @@ from vmgate.plan.formats.rows import DESTRUCTIVE, PlanRow, rows_of
 from vmgate.plan.formats.wording import inert
 from vmgate.plan.model import Drawing, Plan, Section, Table
 from vmgate.report.escaping import shortened, visible
-from vmgate.report.formats.markdown import literal
+from vmgate.report.formats.markdown import literal, prose
 from vmgate.spelling import count
 
 # In characters. GitHub refuses a comment of more than 65,536.
@@ -34,7 +34,7 @@ def render(plan: Plan, color: bool) -> str:
     if totals := overview.totals_table(plan):
         lines = [line.replace(" → ", "&nbsp;→&nbsp;") for line in _table(totals)]
         blocks.append(_within(_TOTALS_BUDGET, lines, "more namespace", gap="\n"))
-    unchecked = [f"- {literal(str(part))}" for s in overview.not_checked(plan) for part in s.parts]
+    unchecked = [f"- {prose(str(part))}" for s in overview.not_checked(plan) for part in s.parts]
     closing = [
         _collapsed("Not checked", _within(_NOT_CHECKED_BUDGET, unchecked, "more line", gap="\n")),
         f"<sub>{literal(overview.compared_with(plan))}</sub>",
@@ -110,7 +110,7 @@ def _part(part: str | Table | Drawing) -> tuple[str, Iterable[str], str]:
         lines = [inert(shortened(visible(line), _LONGEST_LINE)) for line in part.lines]
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", " ".join(lines)))])
         return f"\n{fence}text\n", lines, f"{fence}\n"
-    return "", [f"- {literal(part)}"], ""
+    return "", [f"- {prose(part)}"], ""
 
 
 def _table(table: Table) -> Iterator[str]:

@@ -16,6 +16,7 @@ from vmgate.plan.model import (
     outcome_counts,
 )
 from vmgate.report import wording
+from vmgate.spelling import count
 
 _ORDER: tuple[Outcome, ...] = ("create", "change", "replace", "delete", "orphan")
 _COLUMNS = ("Namespace", "VMs", "CPUs", "Memory", "Storage", "Storage quota")
@@ -24,11 +25,18 @@ _COLUMNS = ("Namespace", "VMs", "CPUs", "Memory", "Storage", "Storage quota")
 def counts(plan: Plan) -> str:
     vms = plan.vm_outcomes()
     totals = _to_do(vms, always=("create", "change", "delete"))
-    if vms["unchanged"] and plan.counts_all:
+    if vms["unchanged"] and not plan.files_left_alone:
         totals.append(f"{vms['unchanged']:,} unchanged")
-    totals += _troubled(plan.machines)
-    others = _to_do(outcome_counts(plan.objects)) + _troubled(plan.objects)
-    return f"VMs: {', '.join(totals)}" + f"; other objects: {', '.join(others)}" * bool(others)
+    totals += _with_problems(plan.machines)
+    others = _to_do(outcome_counts(plan.objects)) + _with_problems(plan.objects)
+    parts = [f"VMs: {', '.join(totals)}"]
+    if others:
+        parts.append(f"other objects: {', '.join(others)}")
+    if plan.files_left_alone:
+        parts.append(f"{count(plan.files_left_alone, 'unaffected file')} left alone")
+    if not plan.is_complete:
+        parts.append("INCOMPLETE, since a source cannot be read")
+    return "; ".join(parts)
 
 
 def compared_with(plan: Plan) -> str:
@@ -55,9 +63,9 @@ def _to_do(outcomes: Mapping[Outcome, int], always: tuple[Outcome, ...] = ()) ->
     return [f"{outcomes[each]:,} to {each}" for each in _ORDER if outcomes[each] or each in always]
 
 
-def _troubled(objects: Sequence[PlannedObject]) -> list[str]:
-    troubled = sum(bool(each.problems) for each in objects)
-    return [f"{troubled:,} with problems"] * bool(troubled)
+def _with_problems(objects: Sequence[PlannedObject]) -> list[str]:
+    number = sum(bool(each.problems) for each in objects)
+    return [f"{number:,} with problems"] if number else []
 
 
 def _row(totals: NamespaceTotals, with_cluster: bool) -> tuple[str, ...]:
@@ -67,16 +75,17 @@ def _row(totals: NamespaceTotals, with_cluster: bool) -> tuple[str, ...]:
         return " → ".join(dict.fromkeys(map(word, sides)))
 
     def at_least(side: Resources) -> str:
-        return "at least " * bool(side.unsized)
+        return "at least " if side.unsized else ""
 
     is_sized = any(side.unsized < side.vms for side in sides)
-    cluster = f" on {totals.cluster}" * bool(with_cluster and totals.cluster)
+    has_storage = any(side.storage for side in sides)
+    cluster = f" on {totals.cluster}" if with_cluster and totals.cluster else ""
     return (
         (totals.namespace or "(none)") + cluster,
         cell(lambda side: f"{side.vms:,}"),
-        cell(lambda side: f"{at_least(side)}{side.cpus:,}") * is_sized,
-        cell(lambda side: at_least(side) + in_units(side.memory)) * is_sized,
-        cell(lambda side: in_units(side.storage)) * any(side.storage for side in sides),
+        cell(lambda side: f"{at_least(side)}{side.cpus:,}") if is_sized else "",
+        cell(lambda side: at_least(side) + in_units(side.memory)) if is_sized else "",
+        cell(lambda side: in_units(side.storage)) if has_storage else "",
         "; ".join(_quotas(totals)),
     )
 

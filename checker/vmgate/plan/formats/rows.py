@@ -29,11 +29,13 @@ class PlanRow(NamedTuple):
         return _MOST_DESTROYED_NAMES if self.outcome in DESTRUCTIVE else _MOST_NAMES
 
     @property
+    def counted(self) -> str:
+        return f"{len(self.names):,} {_plural(self.noun)}"
+
+    @property
     def objects(self) -> str:
         names = some_of(self.names, self.most_names)
-        if len(self.names) == 1:
-            return f"{self.noun} {names}"
-        return f"{len(self.names):,} {_plural(self.noun)}: {names}"
+        return f"{self.noun} {names}" if len(self.names) == 1 else f"{self.counted}: {names}"
 
 
 def rows_of(plan: Plan) -> list[PlanRow]:

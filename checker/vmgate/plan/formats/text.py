@@ -1,6 +1,6 @@
 """The plan for a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from vmgate.plan.formats import details, overview
 from vmgate.plan.formats.rows import PlanRow, rows_of
@@ -35,10 +35,9 @@ def render(plan: Plan, color: bool) -> str:
     more = (*details.full_names(rows), *details.descriptions(plan))
     for section in (*more, *plan.sections, *overview.not_checked(plan)):
         blocks.append([paint("strong", inert(visible(section.title))), *_body(section)])
-    hint = "; --all shows the unchanged VMs too" * bool(
-        plan.unlisted and plan.counts_all and not rows
-    )
-    closing = inert(visible(overview.compared_with(plan))) + hint
+    closing = inert(visible(overview.compared_with(plan)))
+    if plan.unlisted and not (rows or plan.files_left_alone):
+        closing += "; --all shows the unchanged VMs too"
     blocks.append([paint("strong", overview.counts(plan)), closing])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
 
@@ -63,9 +62,9 @@ def _table(table: Table) -> list[str]:
 def _body(section: Section) -> Iterator[str]:
     for number, part in enumerate(section.parts):
         if isinstance(part, str):
-            lines = [part]
+            lines: Sequence[str] = [part]
         else:
-            lines = [""] * bool(number) + [
-                *(part.lines if isinstance(part, Drawing) else _table(part))
-            ]
+            lines = part.lines if isinstance(part, Drawing) else _table(part)
+            if number:
+                yield ""
         yield from (line and inert(f"    {visible(line)}") for line in lines)
