@@ -80,7 +80,9 @@ rules:
   summary: A change deletes a namespace that still has VMs.
   kinds: [Namespace]
   let:
-    machines: "cluster.known('VirtualMachine', self).filter(machine, vm.isOutlastedBy(machine))"
+    machines: >-
+      cluster.known('VirtualMachine', self).filter(machine, vm.isOutlastedBy(machine))
+      + vm.orphanedIn(self)
   when: fate.deletes && size(machines) > 0
   message: >-
     this change {fate.verb} the namespace "{self}", which has VM "{machines[0].metadata.name}"{size(machines)

@@ -135,7 +135,7 @@ def test_a_volume_that_gets_another_claim(change):
     ("label", "selected", "expected"),
     [
         ("b", "a", ['it is no longer selected by the service "lb"']),
-        ("a", "b", ['it no longer selects 1 VM: "db"']),
+        ("a", "b", ['it no longer selects VM "db"']),
         ("b", "b", []),
     ],
 )
@@ -156,6 +156,19 @@ def test_a_deleted_namespace_takes_its_vms_and_their_disks(change):
     text = change(others | {"vms/namespace.yaml": as_yaml(namespace)}, others, app=PRUNES)["text"]
     assert "disks that go: the boot disk, data (claim db-data, 10Gi, gold)" in text
     assert "VMs: 0 to create, 0 to change, 1 to delete" in text
+
+
+def test_no_guard_keeps_a_vm_whose_namespace_is_deleted(change, tmp_path):
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": "team-a"}}
+    guarded, other = (
+        vm("db", {"annotations": {OPTIONS: "Prune=false"}}),
+        vm("b", {"namespace": "b"}),
+    )
+    [entry] = change([namespace, guarded, other], [other], app=PRUNES)["machines"]
+    assert (entry["outcome"], entry["disks"][0]["deleted"]) == ("delete", True)
+    done = run(tmp_path / "new", "check", "--base", tmp_path / "old")
+    assert done.code == 1
+    assert 'error[namespace-removed]: this change deletes the namespace "team-a"' in done.out
 
 
 def test_only_the_json_lists_an_old_problem(change):
@@ -322,6 +335,11 @@ def test_an_apply_that_undoes_drift_can_stop_the_vm(change, app, impact):
     assert [each["impact"] for each in document["machines"][0]["drift"]] == [impact]
     line = "downtime  the next apply undoes the drift of spec.powerState"
     assert (line in document["text"]) is bool(impact)
+
+
+def test_a_refused_apply_undoes_no_drift(change):
+    document = change([vm(**OFF)], [vm(storageClass="b", **OFF)], live=[vm(powerState="PoweredOn")])
+    assert [each["impact"] for each in document["machines"][0]["drift"]] == [None]
 
 
 def test_a_change_that_follows_the_live_vm_is_no_drift(change):

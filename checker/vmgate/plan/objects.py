@@ -71,6 +71,20 @@ def planned_object(
     return _with_new_owner(planned, _fate(context)), verdict
 
 
+def loses_namespace(context: Context) -> bool:
+    namespace = "", "Namespace", "", context.identity.namespace
+    return context.revision.fate_of(context.source.destination, namespace).outcome == "deleted"
+
+
+def deleted_with_namespace(planned: PlannedObject, context: Context) -> PlannedObject:
+    """No guard of a deployer keeps an object whose namespace goes."""
+    return planned._replace(
+        outcome="delete",
+        impact="data-loss" if holds_data(context) else None,
+        notes=["this change deletes its namespace, which takes all its objects with it"],
+    )
+
+
 def _fate(context: Context) -> Fate:
     return context.revision.fate_of(context.source.destination, context.identity)
 

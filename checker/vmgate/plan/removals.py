@@ -6,7 +6,7 @@ from vmgate.findings import Fault
 from vmgate.inventory.ownership.model import FateName
 from vmgate.plan.faults import message_of
 from vmgate.plan.model import Impact, Outcome, PlannedObject
-from vmgate.plan.objects import InContext, named
+from vmgate.plan.objects import InContext, deleted_with_namespace, loses_namespace, named
 from vmgate.plan.summaries import holds_data, summary_of
 
 _OUTCOMES: dict[FateName, Outcome] = {
@@ -52,9 +52,12 @@ def _removed(context: Context, faults: list[Fault]) -> PlannedObject:
         notes.append("the NSX operator does not delete a subnet that is in use")
     if fate.assumes:
         notes.append(f"this assumes that {fate.assumes}")
-    return named(context, "delete")._replace(
+    planned = named(context, "delete")._replace(
         outcome=_OUTCOMES[fate.outcome],
         impact=impact if fate.deletes else None,
         summary=summary_of(context),
         notes=notes,
     )
+    if not fate.deletes and loses_namespace(context):
+        return deleted_with_namespace(planned, context)
+    return planned

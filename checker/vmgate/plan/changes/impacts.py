@@ -141,9 +141,7 @@ def of_other_field(request: Request, difference: Difference) -> Judged | None:
             return Judged("data-loss", f"it deletes {count(-more, 'VM')}")
         return Judged("hot", f"it creates {count(more, 'VM')}") if more else SAME
     if kind[1] == services.KIND and keys[:2] == ("spec", "selector"):
-        left = services.vms_left_out(request)
-        reason = f"it no longer selects {count(len(left), 'VM')}"
-        return Judged("downtime", f"{reason}: {series(left)}") if left else None
+        return _of_selector(services.vms_left_out(request))
     if kind[1] == "VirtualMachineGroup" and keys == ("spec", "powerState"):
         is_stopped = difference.after in ("PoweredOff", "Suspended")
         return Judged("downtime", "its members stop") if is_stopped else None
@@ -166,6 +164,13 @@ def _of_power_state(before: str, after: str) -> Judged:
     if after == "PoweredOn":
         return Judged("hot", "the VM starts")
     return Judged("downtime", "the VM is suspended" if after == "Suspended" else "the VM stops")
+
+
+def _of_selector(left_out: Sequence[str]) -> Judged | None:
+    if not left_out:
+        return None
+    more = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
+    return Judged("downtime", f"it no longer selects VM {left_out[0]}{more}")
 
 
 def _of_guest_network(request: Request) -> Judged:

@@ -14,7 +14,7 @@ from vmgate.values import Object, dig
 _REWRITTEN = (("spec", "imageName"), ("spec", "nextRestartTime"))
 
 
-def drift_of(context: Context, verdict: Verdict) -> list[Drifted]:
+def drift_of(context: Context, verdict: Verdict, *, is_refused: bool) -> list[Drifted]:
     """A VM that is new in Git has no drift: its differences from the live one are its changes."""
     earlier = context.old if context.revision.base else context
     if not (earlier and earlier.is_known and (manifest := prepare(earlier)).is_decodable):
@@ -22,7 +22,7 @@ def drift_of(context: Context, verdict: Verdict) -> list[Drifted]:
     stored = as_deployed(earlier)
     assert stored
     found = _drifted(earlier, manifest.applied, stored.object)
-    if not (found and verdict.replay and verdict.old):
+    if is_refused or not (found and verdict.replay and verdict.old):
         return [Drifted(each.field, each.before, each.after) for each in found]
     request = Request(context, verdict.replay.stored.object, verdict.old, context.user)
     lasting = {each.field for each in _drifted(earlier, manifest.applied, request.object)}

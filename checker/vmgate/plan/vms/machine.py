@@ -8,7 +8,13 @@ from vmgate.engine import Workspace
 from vmgate.findings import Identity
 from vmgate.inventory.view import View
 from vmgate.plan.model import Change, Disk, PlannedObject
-from vmgate.plan.objects import Edited, InContext, planned_object
+from vmgate.plan.objects import (
+    Edited,
+    InContext,
+    deleted_with_namespace,
+    loses_namespace,
+    planned_object,
+)
 from vmgate.plan.summaries import CLAIM, claim_size
 from vmgate.plan.unknowns import as_far_as_known
 from vmgate.plan.vms.description import described
@@ -23,14 +29,14 @@ def planned_machine(
     workspace: Workspace, context: Context, edits: Edited, is_synced: bool
 ) -> PlannedObject:
     machine, verdict = planned_object(workspace, context, is_synced)
-    if context.old and _loses_namespace(context):
-        note = "this change deletes its namespace, and the VM with it"
-        machine = machine._replace(outcome="delete", impact="data-loss", notes=[note])
+    if context.old and loses_namespace(context):
+        machine = deleted_with_namespace(machine, context)
     machine = with_disks(described(machine, context, verdict), context, edits)
     if context.inventory.live(context.identity):
         machine = machine._replace(live=True)
+        is_refused = any(p.stage in ("read", "apply") and not p.assumes for p in machine.problems)
         with as_far_as_known(context):
-            machine = machine._replace(drift=drift_of(context, verdict))
+            machine = machine._replace(drift=drift_of(context, verdict, is_refused=is_refused))
     if machine.outcome not in ("change", "unchanged"):
         return machine
     further = [*machine.further_changes, *_claim_changes(context, edits)]
@@ -69,17 +75,12 @@ def _edit_of_claim(view: View, name: str, edits: Edited) -> InContext | None:
     return edits.get(definition) if definition else None
 
 
-def _loses_namespace(context: Context) -> bool:
-    namespace = "", "Namespace", "", context.identity.namespace
-    return context.revision.fate_of(context.source.destination, namespace).outcome == "deleted"
-
-
 def _is_deleted(context: Context, claim: str, edits: Edited) -> bool:
     identity = (*CLAIM, context.identity.namespace, claim)
     edit = _edit_of_claim(context.inventory, claim, edits)
     is_forced = edit is not None and edit.planned.outcome in ("delete", "replace")
     fate = context.revision.fate_of(context.source.destination, identity)
-    return is_forced or fate.deletes or _loses_namespace(context)
+    return is_forced or fate.deletes or loses_namespace(context)
 
 
 def _claim_changes(context: Context, edits: Edited) -> Iterator[Change]:

@@ -33,8 +33,20 @@ def _former_users(vm: VMFacts, unique_key: str) -> list[Object]:
     return vm.request.context.inventory.before().marked(unique_key)
 
 
+def _orphaned_in(vm: VMFacts, namespace: str) -> list[Object]:
+    """Gives the VMs of a namespace that the change orphans, and that only the base has."""
+    view = vm.request.context.inventory
+    return [
+        machine
+        for machine in view.before().known("VirtualMachine", namespace)
+        if _find(vm, identity := identify(machine)).outcome == "orphaned"
+        and not view.definitions(identity)
+    ]
+
+
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "fateOf": _fate_of,
     "formerUsers": _former_users,
     "isOutlastedBy": _is_outlasted_by,
+    "orphanedIn": _orphaned_in,
 }
