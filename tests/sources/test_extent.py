@@ -91,3 +91,12 @@ def test_an_overlay_builds_nothing_outside_its_extent(tmp_path, fields, namespac
     assert found.namespaces == namespaces
     built = [m.value["metadata"]["namespace"] for m in sources.load(overlay, tree).manifests]
     assert list(map(found.may_be_in, built)) == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("name", "may_be_red"),
+    [("red", True), ("blue", False), ("${TEAM}", True), ("r{{ rest }}", True)],
+)
+def test_the_name_of_a_namespace_object(name, may_be_red):
+    found = extent(f"kind: Namespace\nmetadata:\n  name: {name}\n")
+    assert found.may_have_name("red") == may_be_red

@@ -24,6 +24,9 @@ _RELEASE_NAMESPACE = re.compile(rb"\{\{-? *\$?\.Release\.Namespace *(?:\| *quote
 _HARMLESS = re.compile(rb"""(?m)^[ \t]*#.*|fieldPath: *["']?metadata\.namespace\b""")
 # Of all that a kustomization does, only these come after it has set the namespace.
 _LATER_STEP = re.compile(rb"(?i)replacements|transformers|patchesJson6902")
+_COMPUTED_NAME = re.compile(
+    rb"""(?i)name(?:Prefix|Suffix)|replacements|transformers|\{[{%]|(?:name|value)["']?:\s*.*\$"""
+)
 # A template expression where the metadata is. One in a block of user data is indented further.
 _OPEN_METADATA = re.compile(rb"\n(?:metadata: *| {0,2})(?:\{[{%]|<%|#@|\$\{)")
 
@@ -53,9 +56,10 @@ class Extent(NamedTuple):
 
     def may_have_name(self, name: str) -> bool:
         """Says whether a Namespace object may have this name."""
-        if not self.is_confined or self.may_be_in(name):
+        word = name.encode(errors="replace")
+        if self.texts is None or any(word in text for text in self.texts):
             return True
-        return any(name.encode(errors="replace") in text for text in self.texts or ())
+        return not self.is_confined and any(map(_COMPUTED_NAME.search, self.texts))
 
 
 ANYWHERE = Extent(None, None)

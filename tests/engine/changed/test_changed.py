@@ -175,6 +175,8 @@ def test_only_the_overlays_of_the_change_are_built(tmp_path, monkeypatch):
     }
     for team in ("red", "green", "blue"):
         files[f"{team}/kustomization.yaml"] = f"namespace: {team}\nresources: [../base]\n"
+    files["tool/kustomization.yaml"] = "resources: [all.yaml]\n"
+    files["tool/all.yaml"] = f"{files['base/namespace.yaml']}---\n{LIMITS}"
     repo = commit(tmp_path / "repo", files)
     write(repo, {"red/kustomization.yaml": files["red/kustomization.yaml"] + "namePrefix: my-\n"})
 

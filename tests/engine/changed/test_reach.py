@@ -3,6 +3,7 @@
 import pytest
 
 from tests.engine.changed.test_changed import CONFIG, GOLD, machine, machine_class, narrowed
+from tests.inventory.test_discovery import RECORDED
 from tests.support.gitops import application, flux, release, vm
 from tests.support.in_process import machine as on_units
 from tests.support.in_process import report, run
@@ -169,3 +170,17 @@ def test_a_link_to_an_edited_file(tmp_path):
     (tmp_path / "web.yaml").symlink_to("shared/web.txt")
     found = found_after(tmp_path, {}, {"shared/web.txt": machine("red", more=UP)})
     assert found == [("unsupported-value", "web.yaml")]
+
+
+def test_the_last_deployed_object_goes_to_a_cluster_without_files(tmp_path):
+    """While a deployer applies anything, a loose file is only assumed to be applied."""
+    discovery = (RECORDED / "aggregated-v2-apis.json").read_text()
+    base = {
+        ".vmgate.yaml": f"{CONFIG}paths: [{{match: [loose/], cluster: {{files: [apis.json]}}}}]\n",
+        "apis.json": discovery,
+        "loose/web.yaml": machine("red").replace("vmoperator.vmware.com/v1alpha5", "a.example/v1"),
+        "app.yaml": application("path: vms"),
+        "vms/class.yaml": machine_class("green"),
+    }
+    found = found_after(tmp_path, base, {"app.yaml": None, "vms/class.yaml": None})
+    assert ("unserved-group", "loose/web.yaml") in found
