@@ -46,7 +46,7 @@ def cache_get(name: str, key: object) -> Any:
     if _is_distrusted:
         return None
     try:
-        with open(_cache_file(name), "rb") as file:
+        with open(_cache_file(name), "rb", buffering=0) as file:
             checksum, payload = file.read(4), file.read()
         if checksum == _checksum(payload):
             version, stored_key, value = marshal.loads(payload)

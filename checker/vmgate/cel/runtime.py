@@ -28,7 +28,7 @@ def run_carefully(careful: Callable[..., Any], *variables: Any) -> Any:
 
 
 def decide(work: Work, decisive: bool, *operands: Callable[[], bool]) -> bool:
-    """`&&` and `||`: one decisive operand run_carefullys it, whatever became of the others."""
+    """`&&` and `||`: one decisive operand settles it, whatever became of the others."""
     failure = None
     for operand in operands:
         try:

@@ -15,7 +15,7 @@ COULD_NOT_RUN = 2
 
 def main(arguments: Sequence[str] | None = None) -> int:
     # What a command builds lives until it ends, so collecting it would only take time.
-    gc.set_threshold(200_000, 100, 100)
+    gc.set_threshold(500_000, 100, 100)
     atexit.register(gc.freeze)
     # Python gives None for a stream that the caller closed.
     sys.stderr = sys.stderr or io.StringIO()

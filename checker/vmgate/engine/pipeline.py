@@ -33,7 +33,7 @@ class Run(NamedTuple):
 def _for_speed() -> Iterator[None]:
     """Collects garbage rarely, since most objects live until the end, and keeps compiled CEL."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, 100, 100)
+    gc.set_threshold(500_000, 100, 100)
     try:
         yield
         cel.save()

@@ -61,9 +61,9 @@ def _not_checked(
     counts = Counter(result.not_checked)
     counts.update(dict.fromkeys(unseen_in_git(workspace), 0))
     counts.update(workspace.revision.unknown_fates())
-    names: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-    for what, why, name in result.sought:
-        names[what, why].add(name)
+    names: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    for what, why, name in dict.fromkeys(result.sought):
+        names[what, why].append(name)
     for packed, objects in counts.items():
         gap = NotChecked(*packed)
         if gap.file:

@@ -89,10 +89,11 @@ def joined(results: Sequence[Result]) -> Result:
 
 
 class Packer:
-    """Packs results. Equal lists of what was not checked are stored once."""
+    """Packs results. Equal lists of what was not checked are stored once, as are equal names."""
 
     def __init__(self) -> None:
         self._shared: dict[tuple[NotChecked, ...], tuple[Any, ...]] = {}
+        self._sought: dict[tuple[str, str, str], tuple[str, str, str]] = {}
 
     def pack(self, result: Result) -> Packed:
         not_checked = tuple(result.not_checked)
@@ -110,7 +111,7 @@ class Packer:
             pickled,
             result.lookups,
             result.files,
-            result.sought,
+            [self._sought.setdefault(each, each) for each in result.sought],
         )
 
 

@@ -1,7 +1,7 @@
 """What several formats say in the same words. Everything returned is safe to print."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from vmgate.findings import (
     IMAGE_DISKS,
@@ -129,15 +129,15 @@ def _sought(gap: NotChecked) -> str:
     """What was not checked, with the names that were looked for."""
     if not gap.names:
         return visible(gap.what)
-    names = some([f'"{shortened(name, _LONGEST_NAME)}"' for name in gap.names], _MOST_NAMES)
+    names = some(gap.names, _MOST_NAMES, lambda name: f'"{shortened(name, _LONGEST_NAME)}"')
     kind = gap.what.removesuffix(" objects")
     return visible(f"{kind} {names}" if kind != gap.what else f"{gap.what} in {names}")
 
 
-def some(items: Sequence[str], most: int) -> str:
+def some(items: Sequence[str], most: int, spell: Callable[[str], str] = str) -> str:
     """Lists the first few, and counts the rest."""
     rest = f" and {len(items) - most:,} more" * (len(items) > most)
-    return ", ".join(items[:most]) + rest
+    return ", ".join(map(spell, items[:most])) + rest
 
 
 def gaps(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:

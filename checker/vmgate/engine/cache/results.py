@@ -70,7 +70,8 @@ class ResultCache:
     def _is_valid(self, result: Result, stale: set[int]) -> bool:
         if not stale.isdisjoint(each_checksum(result.lookups)):
             return False
-        return all(self._workspace.digest_of(path) == digest for path, digest in result.files)
+        digest_of = self._workspace.digest_of
+        return not result.files or all(digest_of(path) == digest for path, digest in result.files)
 
     def _is_worth_saving(self, new: Sequence[LoadedSource]) -> bool:
         objects = sum(len(source.entries) or 1 for source in new)

@@ -45,7 +45,7 @@ class Selected(NamedTuple):
         return path in self.files or f"{path}/".startswith(self.prefixes)
 
     def covers(self, source: Source) -> bool:
-        if self(source.path) or any(self(path) for path in source.inputs):
+        if "" in self.prefixes or self(source.path) or any(map(self, source.inputs)):
             return True
         # A promotion changes only the file of the deployer's object.
         return any(self(path) for path in source.pinned_by)
