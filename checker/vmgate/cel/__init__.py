@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from vmgate.cel.errors import CompileError, EvaluationError
 from vmgate.cel.runtime import NAMES
 from vmgate.cel.store import Compiled, Functions, Store
-from vmgate.cel.values import Duration, Lazy, Optional, Timestamp
+from vmgate.cel.values import Duration, Lazy, Optional, Timestamp, cached_field
 
 __all__ = [
     "CompileError",
@@ -17,6 +17,7 @@ __all__ = [
     "Optional",
     "Program",
     "Timestamp",
+    "cached_field",
     "compile",
     "compile_for_policy",
     "export",

@@ -1,11 +1,13 @@
 """CEL's values beyond those of JSON, and the names of all its types."""
 
-from collections.abc import Collection
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Callable, Collection
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from vmgate.golang.net import CIDR, IP
 from vmgate.golang.times import SECOND
 from vmgate.quantity import Quantity
+
+T = TypeVar("T")
 
 ABSENT: Any = object()
 MIN_INT, MAX_INT, MAX_UINT = -(2**63), 2**63 - 1, 2**64 - 1
@@ -28,6 +30,19 @@ class Lazy:
     def get(self, name: str, default: Any = None) -> Any:
         value = getattr(self, name) if name in self.fields else None
         return default if value is None else value
+
+
+class cached_field(Generic[T]):
+    """A `cached_property` without the lock of Python 3.11, which costs more than most fields."""
+
+    def __init__(self, compute: Callable[[Any], T]) -> None:
+        self._compute = compute
+        self._name = compute.__name__
+
+    def __get__(self, instance: Lazy, _: type) -> T:
+        value = self._compute(instance)
+        setattr(instance, self._name, value)
+        return value
 
 
 class UInt(int):

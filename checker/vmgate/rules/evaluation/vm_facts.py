@@ -1,7 +1,6 @@
 """What rules read about a VM as `vm`. Each fact is worked out when it is first asked for."""
 
 from collections import defaultdict
-from functools import cached_property
 
 from vmgate import cel
 from vmgate.context import Request
@@ -26,16 +25,16 @@ class VMFacts(cel.Lazy):
         self.request = request
         self._spec: Object = request.object.get("spec") or {}
 
-    @cached_property
+    @cel.cached_field
     def upgraded(self) -> bool:
         return upgrade.is_upgraded(self.request.context, self.request.object)
 
-    @cached_property
+    @cel.cached_field
     def wasUpgraded(self) -> bool:
         context, _, old, _ = self.request
         return old is not None and upgrade.is_upgraded(context, old.object)
 
-    @cached_property
+    @cel.cached_field
     def running(self) -> bool:
         """Says whether the VM is on before and after the request, and no check holds it back."""
         context, _, old, _ = self.request
@@ -49,7 +48,7 @@ class VMFacts(cel.Lazy):
             )
         )
 
-    @cached_property
+    @cel.cached_field
     def status(self) -> Object:
         return machine.status_of(self.request.old) if self.request.old else {}
 
@@ -61,7 +60,7 @@ class VMFacts(cel.Lazy):
     def images(self) -> list[Object]:
         return lookups.images_named(self.request.context.inventory, self.imageName)
 
-    @cached_property
+    @cel.cached_field
     def image(self) -> Object | None:
         return lookups.image_of(self.request.context.inventory, self._spec)
 
@@ -69,7 +68,7 @@ class VMFacts(cel.Lazy):
     def imageSlots(self) -> list[str]:
         return list(map(str, machine.image_disks(self.request.context, self._spec)))
 
-    @cached_property
+    @cel.cached_field
     def vmClass(self) -> Object | None:
         return machine.class_of(self.request.context, self._spec)
 
@@ -80,13 +79,13 @@ class VMFacts(cel.Lazy):
             for name, _, api_version, kinds in lookups.network_providers(self.request.context)
         ]
 
-    @cached_property
+    @cel.cached_field
     def controllers(self) -> dict[str, Object]:
         """Gives the controllers by names such as "SCSI 0"."""
         found = hardware.controllers_of(self._spec.get("hardware", {}))
         return {f"{type_} {bus}": controller for (type_, bus), controller in found.items()}
 
-    @cached_property
+    @cel.cached_field
     def slots(self) -> list[Object | None]:
         """Describes each volume's slot. The entry is null unless the volume is pinned."""
         return _slot_table(self._spec)
@@ -96,19 +95,19 @@ class VMFacts(cel.Lazy):
         """Says quickly that `slots` would show no fault. If it is false, there may be one."""
         return hardware.are_slots_sound(self._spec)
 
-    @cached_property
+    @cel.cached_field
     def policy(self) -> Object | None:
         return policy.governing(self.request.context, self.request.object)
 
-    @cached_property
+    @cel.cached_field
     def denyingModes(self) -> list[str]:
         return policy.denying_modes(self.request, self.policy) if self.policy else []
 
-    @cached_property
+    @cel.cached_field
     def live(self) -> LiveConfiguration:
         return LiveConfiguration(self.request)
 
-    @cached_property
+    @cel.cached_field
     def zones(self) -> list[Object]:
         from vmgate.supervisor.zones.fit import zone_fit
 

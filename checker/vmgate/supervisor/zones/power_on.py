@@ -6,7 +6,7 @@ that it is owed to (the last step of that field's path). What cannot be predicte
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from vmgate import cel, quantity
@@ -63,27 +63,27 @@ class LiveConfiguration(cel.Lazy):
         self._size = class_size(self._class)
         self._is_resized = _is_resized(request)
 
-    @cached_property
+    @cel.cached_field
     def cpus(self) -> Object | None:
         cpus = self._setting(_CPUS, self._size.get("cpu"), self._is_resized)
         return cpus and {**cpus, "value": quantity.parse(cpus["value"]).ceil()}
 
-    @cached_property
+    @cel.cached_field
     def memory(self) -> Object | None:
         memory = self._setting(_MEMORY, self._size.get("memory"), self._is_resized)
         return memory and {**memory, "value": _whole_mebibytes(memory["value"])}
 
-    @cached_property
+    @cel.cached_field
     def hardwareVersion(self) -> Object | None:
         """It also says whether it is `exact` or a lower bound."""
         return _hardware_version(self._request)
 
-    @cached_property
+    @cel.cached_field
     def iommu(self) -> Object | None:
         is_overwritten = self._is_resized and "VMResize" in self._request.context.target.features
         return self._setting(_IOMMU, dig(self._config, "flags", "vvtdEnabled"), is_overwritten)
 
-    @cached_property
+    @cel.cached_field
     def memoryLocked(self) -> Object | None:
         class_locks = dig(self._config, "memoryReservationLockedToMax")
         locked = self._setting(_MEMORY_LOCK, class_locks, self._is_resized)
@@ -91,7 +91,7 @@ class LiveConfiguration(cel.Lazy):
             return _from_class(self._spec, class_locks)
         return locked
 
-    @cached_property
+    @cel.cached_field
     def extraConfig(self) -> list[Object]:
         """The keys that are sure to be there, each with `key` in place of `value`."""
         return _extra_config(self._request.object, self._class)
