@@ -19,7 +19,7 @@ from vmgate.releases import (
 from vmgate.rules.evaluation.faults import Mask, examine
 from vmgate.rules.evaluation.index import RuleIndex, Suspect, concerned
 from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of
-from vmgate.rules.evaluation.variables import Scope, pack_scope, request_scope
+from vmgate.rules.evaluation.variables import Scope, context_scope, pack_scope, request_scope
 from vmgate.rules.model import Rule
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.spelling import nearest
@@ -52,7 +52,7 @@ class Rulebook:
             if not rule.raised_by and self.is_on(rule)
         ]
         self._order = {rule.id: position for position, rule in enumerate(running)}
-        self._last: tuple[Request | None, Scope] = None, {}
+        self._last: tuple[Request | None, Scope, Scope] = None, {}, {}
         self._indexes: dict[tuple[Any, ...], RuleIndex] = {}
         self._by_kind: dict[tuple[str, str, str], list[Rule]] = {}  # by group, kind and layer
         for rule in running:
@@ -140,10 +140,12 @@ class Rulebook:
 
     def _scope_of(self, request: Request) -> Scope:
         """Layers that see the same request share its scope, and so the facts worked out in it."""
-        last, scope = self._last
+        last, scope, of_context = self._last
         if not (last and last.object is request.object and all(map(is_, last, request))):
-            scope = request_scope(request)
-            self._last = request, scope
+            if not (last and last.context is request.context):
+                of_context = context_scope(request.context)
+            scope = request_scope(request, of_context)
+            self._last = request, scope, of_context
         return scope
 
     def _index(self, rule_filter: tuple[Any, ...]) -> RuleIndex:

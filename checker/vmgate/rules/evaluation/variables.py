@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from vmgate import cel
-from vmgate.context import Request
+from vmgate.context import Context, Request
 from vmgate.inventory.view import View
 from vmgate.releases import (
     BEHAVIOURS,
@@ -30,27 +30,12 @@ VARIABLES = (
 REBINDABLE = ("behaviours", "fate", "release")
 
 
-def request_scope(request: Request) -> Scope:
-    context, obj, stored, user = request
-    metadata = obj["metadata"]
-    old = stored.object if stored else None
-    old_metadata = old["metadata"] if old else _NOTHING
+def context_scope(context: Context) -> Scope:
+    """Gives the variables that are the same in all requests of a replay."""
     unit = context.unit
     features, behaviours = _states(context.target)
     return {
-        "object": obj,
-        "spec": obj.get("spec", _NOTHING),
-        "metadata": metadata,
-        "labels": metadata.get("labels") or _NOTHING,
-        "annotations": metadata.get("annotations") or _NOTHING,
         "written": context.written,
-        "creating": stored is None,
-        "old": old,
-        "oldSpec": old.get("spec", _NOTHING) if old else _NOTHING,
-        "oldLabels": old_metadata.get("labels") or _NOTHING,
-        "oldAnnotations": old_metadata.get("annotations") or _NOTHING,
-        "previous": stored and stored.applied,
-        "user": user,
         "applyMode": "replace" if unit.replace else context.assumptions.mode,
         "target": context.target.line,
         "release": context.target.name,
@@ -59,9 +44,30 @@ def request_scope(request: Request) -> Scope:
         "behaviours": behaviours,
         "unit": _unit_fields(unit.name, unit.deployer, unit.prunes, unit.replace),
         "cluster": context.inventory,
-        "vm": VMFacts(request),
         "facts": context.facts,
         "fate": context.fate and context.fate.as_object(),
+    }
+
+
+def request_scope(request: Request, of_context: Scope) -> Scope:
+    _, obj, stored, user = request
+    metadata = obj["metadata"]
+    old = stored.object if stored else None
+    old_metadata = old["metadata"] if old else _NOTHING
+    return of_context | {
+        "object": obj,
+        "spec": obj.get("spec", _NOTHING),
+        "metadata": metadata,
+        "labels": metadata.get("labels") or _NOTHING,
+        "annotations": metadata.get("annotations") or _NOTHING,
+        "creating": stored is None,
+        "old": old,
+        "oldSpec": old.get("spec", _NOTHING) if old else _NOTHING,
+        "oldLabels": old_metadata.get("labels") or _NOTHING,
+        "oldAnnotations": old_metadata.get("annotations") or _NOTHING,
+        "previous": stored and stored.applied,
+        "user": user,
+        "vm": VMFacts(request),
     }
 
 
