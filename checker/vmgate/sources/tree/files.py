@@ -45,7 +45,9 @@ class Selected(NamedTuple):
         return path in self.files or f"{path}/".startswith(self.prefixes)
 
     def covers(self, source: Source) -> bool:
-        if "" in self.prefixes or self(source.path) or any(map(self, source.inputs)):
+        if "" in self.prefixes:  # the usual case, and a large tree asks often
+            return True
+        if self(source.path) or any(self(path) for path in source.inputs):
             return True
         # A promotion changes only the file of the deployer's object.
         return any(self(path) for path in source.pinned_by)
