@@ -170,6 +170,9 @@ class Finding(NamedTuple):
         """Where the object has the field, even if the line to change is another."""
         return self.field_location or self.location
 
+    def at_most_a_warning(self) -> "Finding":
+        return self._replace(severity="warning") if self.severity == "error" else self
+
     def to_dict(self) -> Object:
         entry: Object = {
             "rule": self.rule,

@@ -10,6 +10,17 @@ VM_OPERATOR = "vmoperator.vmware.com"
 OPERATOR_GROUPS = (VM_OPERATOR, "vim.vmware.com")
 GROUPS = (*OPERATOR_GROUPS, "topology.tanzu.vmware.com")  # those that vmgate has CRDs for
 
+VM_KIND = "VirtualMachine"
+CLAIM_KIND = "PersistentVolumeClaim"
+MACHINE_KINDS = (VM_KIND, "VirtualMachineReplicaSet")
+IMAGE_KINDS = ("VirtualMachineImage", "ClusterVirtualMachineImage")
+QUOTA_KINDS = ("ResourceQuota", "StoragePolicyQuota")
+
+# A group and a kind, as an identity starts.
+VM = (VM_OPERATOR, VM_KIND)
+REPLICA_SET = (VM_OPERATOR, "VirtualMachineReplicaSet")
+CLAIM = ("", CLAIM_KIND)
+
 SLOT_FIELDS = ("controllerType", "controllerBusNumber", "unitNumber")
 
 _NAMESPACED = {

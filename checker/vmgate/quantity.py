@@ -2,7 +2,7 @@
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 BINARY, DECIMAL, EXPONENT = "BinarySI", "DecimalSI", "DecimalExponent"
 UNIT = 10**9
@@ -44,6 +44,14 @@ class Quantity(NamedTuple):
 def parse(value: str | int | float) -> Quantity:
     """The quantity that a JSON string or number stands for. Raises ValueError."""
     return _read(value if type(value) is str else _number_text(value))[0]
+
+
+def nanos_if_valid(value: Any) -> int | None:
+    """Gives None for what is no quantity, such as an absent value or a placeholder."""
+    try:
+        return parse(value).nanos
+    except ValueError:
+        return None
 
 
 def canonical(value: str | int | float) -> str:

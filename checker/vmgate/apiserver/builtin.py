@@ -8,9 +8,8 @@ from functools import cache
 
 from vmgate.apiserver.crds.model import Version
 from vmgate.apiserver.structural import openapi
+from vmgate.kinds import CLAIM_KIND
 from vmgate.values import Object
-
-CLAIM = "PersistentVolumeClaim"
 
 
 def _fields(**properties: Object) -> Object:
@@ -33,7 +32,7 @@ _REQUIREMENT = _fields(key=_TEXT, operator=_TEXT, values=_list_of(_TEXT))
 _SELECTOR = _fields(matchLabels=_map_of(_TEXT), matchExpressions=_list_of(_REQUIREMENT))
 
 SCHEMAS = {
-    CLAIM: _fields(
+    CLAIM_KIND: _fields(
         spec=_fields(
             accessModes=_list_of(_TEXT),
             dataSource=_fields(apiGroup=_TEXT, kind=_TEXT, name=_TEXT) | _ATOMIC,
@@ -58,5 +57,5 @@ def is_builtin(group: str, kind: str) -> bool:
 
 @cache
 def version(kind: str) -> Version:
-    entry = {"name": "v1", "subresources": {"status": {}} if kind == CLAIM else {}}
+    entry = {"name": "v1", "subresources": {"status": {}} if kind == CLAIM_KIND else {}}
     return Version(entry, lambda _: SCHEMAS[kind], tuple, "")

@@ -4,16 +4,16 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from vmgate import releases
+from vmgate.kinds import VM_OPERATOR
 from vmgate.values import FieldPath, Object, dig, drop, put
 
-GROUP = "vmoperator.vmware.com"
 NEWEST = releases.target(releases.LATEST)  # the target of a conversion that names none
 
 
 def operator_version(obj: Object) -> str:
     """Gives the name of the object's version, or "" for an object of another group."""
     group, _, name = str(obj.get("apiVersion")).partition("/")
-    return name if group == GROUP else ""
+    return name if group == VM_OPERATOR else ""
 
 
 def mapping_at(value: Any, *path: str | int) -> Object:

@@ -4,7 +4,6 @@ from typing import Any
 
 from vmgate.conversion.additions import added_after, hide
 from vmgate.conversion.edits import (
-    GROUP,
     NEWEST,
     assign,
     list_at,
@@ -13,7 +12,7 @@ from vmgate.conversion.edits import (
     respell,
     without,
 )
-from vmgate.kinds import SLOT_FIELDS
+from vmgate.kinds import SLOT_FIELDS, VM_OPERATOR
 from vmgate.releases import Target
 from vmgate.values import Object, dig
 
@@ -21,7 +20,7 @@ TRANSPORTS = ("CloudInit", "ExtraConfig", "OvfEnv", "Sysprep", "vAppConfig")
 BOOT_CAPACITY = ("vSphereVolume", "capacity", "ephemeral-storage")
 PROVISIONING_MODE = ("advanced", "defaultVolumeProvisioningMode")
 
-FROM_CONFIG_MAP = f"{GROUP}/v1a1-configmap-md-transport"
+FROM_CONFIG_MAP = f"{VM_OPERATOR}/v1a1-configmap-md-transport"
 _BOOT_DEVICE_KEY = 2000
 _INTERFACES = ("network", "interfaces")
 _SAME = ("className", "imageName", "storageClass", "minHardwareVersion", "nextRestartTime")

@@ -5,7 +5,6 @@ from typing import Any
 from vmgate.conversion import machine
 from vmgate.conversion.additions import Additions, added_after, hide, restore
 from vmgate.conversion.edits import (
-    GROUP,
     NEWEST,
     assign,
     list_at,
@@ -14,14 +13,13 @@ from vmgate.conversion.edits import (
     present,
     without,
 )
+from vmgate.kinds import IMAGE_KINDS, VM_OPERATOR
 from vmgate.releases import Target
 from vmgate.values import Object, dig
 
 HUB = "v1alpha6"
 RESOURCE_POLICY = "VirtualMachineSetResourcePolicy"
 REPLICA_SET = "VirtualMachineReplicaSet"
-
-_IMAGES = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 
 def to_hub(obj: Object, stored: Object | None = None, target: Target = NEWEST) -> Object:
@@ -34,8 +32,8 @@ def to_hub(obj: Object, stored: Object | None = None, target: Target = NEWEST) -
     if version in ("", HUB):
         return obj
     kind = obj["kind"]
-    obj = {**obj, "apiVersion": f"{GROUP}/{HUB}"}
-    if kind in _IMAGES and version == "v1alpha1":
+    obj = {**obj, "apiVersion": f"{VM_OPERATOR}/{HUB}"}
+    if kind in IMAGE_KINDS and version == "v1alpha1":
         return _image_up(obj)
     spec = obj.setdefault("spec", {})
     if type(spec) is not dict:
@@ -56,13 +54,13 @@ def from_hub(hub: Object, version: str, target: Target = NEWEST) -> Object:
     if version == HUB or operator_version(hub) != HUB:
         return hub
     kind = hub["kind"]
-    obj = {**hub, "apiVersion": f"{GROUP}/{version}"}
+    obj = {**hub, "apiVersion": f"{VM_OPERATOR}/{version}"}
     spec = obj.setdefault("spec", {})
     if type(spec) is not dict:
         return obj
     if kind == "VirtualMachine":
         return machine.down(obj, version, target)
-    if kind in _IMAGES and version == "v1alpha1":
+    if kind in IMAGE_KINDS and version == "v1alpha1":
         return _image_down(obj)
     if kind == RESOURCE_POLICY and version == "v1alpha1":
         return {**obj, "spec": _resource_policy_down(spec)}

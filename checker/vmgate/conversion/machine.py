@@ -2,11 +2,12 @@
 
 from vmgate.conversion import first_machine
 from vmgate.conversion.additions import added_after, hide, restore
-from vmgate.conversion.edits import GROUP, assign, list_at, mapping_at, rename_annotation, without
+from vmgate.conversion.edits import assign, list_at, mapping_at, rename_annotation, without
+from vmgate.kinds import VM_OPERATOR
 from vmgate.releases import Target
 from vmgate.values import Object, dig, drop
 
-OLD_PAUSE, PAUSE = f"{GROUP}/pause-reconcile", f"{GROUP}/paused"
+OLD_PAUSE, PAUSE = f"{VM_OPERATOR}/pause-reconcile", f"{VM_OPERATOR}/paused"
 WITHOUT_IMAGE = ("v1alpha1", "v1alpha2")
 WITH_TOP_LEVEL_CDROM = ("v1alpha3", "v1alpha4")
 _WITH_FROZEN_AFFINITY = ("v1alpha2", "v1alpha3", "v1alpha4")

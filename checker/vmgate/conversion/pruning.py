@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from vmgate.apiserver.apply import Conversion
-from vmgate.conversion.edits import GROUP, NEWEST, assign, mapping_at, operator_version, without
+from vmgate.conversion.edits import NEWEST, assign, mapping_at, operator_version, without
 from vmgate.conversion.encoding import reencode
 from vmgate.conversion.kinds import HUB, from_hub, to_hub
+from vmgate.kinds import VM_OPERATOR
 from vmgate.releases import Target
 from vmgate.values import Object, dig, put
 
@@ -23,7 +24,7 @@ _WITHOUT_WEBHOOK = (
     "VirtualMachineSnapshot",
 )
 _ANNOTATIONS = ("metadata", "annotations")
-_ORIGIN = f"{GROUP}/conversion"
+_ORIGIN = f"{VM_OPERATOR}/conversion"
 
 
 class _Origin:

@@ -2,7 +2,7 @@
 
 from vmgate.documents.characters import odd_character
 from vmgate.documents.limits import MAX_FILE_BYTES, oversized
-from vmgate.documents.model import Comment, Document, Problem, Span, Stream, Unquoted
+from vmgate.documents.model import Comment, Document, Problem, Stream, Unquoted
 from vmgate.documents.positions import comments, line_location, locate, location, scalar_text
 from vmgate.documents.reader import read, read_text
 
@@ -11,7 +11,6 @@ __all__ = [
     "Comment",
     "Document",
     "Problem",
-    "Span",
     "Stream",
     "Unquoted",
     "comments",

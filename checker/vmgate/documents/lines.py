@@ -1,10 +1,16 @@
 """Converts between offsets and lines, at a cost that does not grow with the text."""
 
+import re
 from bisect import bisect_left
 from functools import lru_cache
 from itertools import accumulate
 
 _BLOCK = 4096
+
+
+def split_lines(text: str) -> list[str]:
+    """Keeps the line ends. Unlike `str.splitlines`, it ends a line only at a line feed."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
 @lru_cache(maxsize=4)

@@ -6,10 +6,9 @@ from vmgate.engine.results import Result
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Finding
 from vmgate.inventory.sources import Destination, LoadedSource
+from vmgate.kinds import CLAIM_KIND, MACHINE_KINDS, QUOTA_KINDS
 
 _HOLDERS = ("ConfigMap", "Secret")
-_QUOTAS = ("ResourceQuota", "StoragePolicyQuota")
-_MACHINES = ("VirtualMachine", "VirtualMachineReplicaSet")
 
 _Namespace = tuple[Destination, str]
 
@@ -24,7 +23,7 @@ def dependents(workspace: Workspace, selected: Sequence[LoadedSource]) -> list[L
         for (_, kind, namespace, name), _ in source.entries:
             if kind in _HOLDERS:
                 holders.setdefault((source.destination, namespace), []).append(_utf8(name))
-            elif kind in _QUOTAS:
+            elif kind in QUOTA_KINDS:
                 limited.add((source.destination, namespace))
     if not (holders or limited):
         return []
@@ -32,9 +31,9 @@ def dependents(workspace: Workspace, selected: Sequence[LoadedSource]) -> list[L
     def depends(source: LoadedSource) -> bool:
         for (_, kind, namespace, _), _ in source.entries:
             place = source.destination, namespace
-            if place in limited and kind in (*_MACHINES, "PersistentVolumeClaim"):
+            if place in limited and kind in (*MACHINE_KINDS, CLAIM_KIND):
                 return True
-            if kind in _MACHINES and place in holders and _may_name(source, holders[place]):
+            if kind in MACHINE_KINDS and place in holders and _may_name(source, holders[place]):
                 return True
         return False
 

@@ -49,7 +49,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
         if faults := _all_faults(context, verdict):
             found = _findings(workspace, context, faults)
             is_foreign = verdict is None and _is_foreign(workspace, context)
-            findings += map(_at_most_a_warning, found) if is_foreign else found
+            findings += map(Finding.at_most_a_warning, found) if is_foreign else found
         not_checked += context.not_checked
         sought.update(_sought(context))
         lookups |= context.inventory.lookups
@@ -67,12 +67,12 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
 
 
 def _sought(context: Context) -> Iterator[tuple[str, str, str]]:
-    """A lookup that a check could do without left no gap, so its name is left out."""
-    for gap, name in context.inventory.sought:
+    """Gives the names that were looked up in vain, unless the check could do without them."""
+    for entry, name in context.inventory.sought:
         # What no object can be named may be a secret that slipped into a reference.
-        is_name = is_dns_subdomain(name) or (name and gap.what == IMAGES)
-        if is_name and gap in context.not_checked and name not in context.placeholders:
-            yield gap.what, gap.why, name
+        is_name = is_dns_subdomain(name) or (name and entry.what == IMAGES)
+        if is_name and entry in context.not_checked and name not in context.placeholders:
+            yield entry.what, entry.why, name
 
 
 def for_whole_tree(
@@ -134,10 +134,6 @@ def _is_foreign(workspace: Workspace, context: Context) -> bool:
     """Whether a fault in this object, which is of no known kind, is no matter for a Supervisor."""
     flags = workspace.sniffs.get(context.source.file, OURS)
     return not (context.unit.deployer or flags & (OURS | DEPLOYER | PACK))
-
-
-def _at_most_a_warning(finding: Finding) -> Finding:
-    return finding._replace(severity="warning") if finding.severity == "error" else finding
 
 
 def _checked_objects(context: Context, verdict: Verdict) -> list[CheckedObject]:

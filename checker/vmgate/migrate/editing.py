@@ -1,13 +1,13 @@
 """Makes the steps of each part in the text of its file, in memory."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from vmgate import documents
+from vmgate.documents.lines import split_lines
 from vmgate.documents.outline import outline
 from vmgate.fix.text.drafts import Draft, Drafts
 from vmgate.fix.text.pieces import Splice, spliced
@@ -15,8 +15,6 @@ from vmgate.fix.text.splicing import trail
 from vmgate.fix.text.steps import Step, Uneditable, restructured
 from vmgate.migrate.model import Passage, Rewrites
 from vmgate.values import dig
-
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 class Editor:
@@ -85,7 +83,7 @@ def _with_inline_patch(text: str, part: Passage, number: int, steps: tuple[Step,
     if node.style != "|":
         return restructured(text, part.file, [Step("set", part.at, new)])
     first = text.index("\n", node.start) + 1
-    written, lines = _LINE.findall(text[first:]), old.rstrip("\n").split("\n")
+    written, lines = split_lines(text[first:]), old.rstrip("\n").split("\n")
     indent = next(
         " " * (len(outer.rstrip("\n")) - len(inner))
         for outer, inner in zip(written, lines, strict=False)
@@ -97,7 +95,7 @@ def _with_inline_patch(text: str, part: Passage, number: int, steps: tuple[Step,
 
 
 def _changed_lines(old: str, new: str, offset: int) -> Iterator[Splice]:
-    before, after = (_LINE.findall(text.removesuffix("\n") + "\n") for text in (old, new))
+    before, after = (split_lines(text.removesuffix("\n") + "\n") for text in (old, new))
     starts = list(accumulate(map(len, before), initial=offset))
     matcher = SequenceMatcher(None, before, after, autojunk=False)
     for tag, start, end, new_start, new_end in matcher.get_opcodes():

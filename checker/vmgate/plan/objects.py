@@ -43,7 +43,7 @@ def planned_object(
     planned = named(context, _action(context, verdict))._replace(
         problems=problems(context, rulebook, verdict)
     )
-    deletion = _deletion_by_sync(context, verdict) if is_synced else None
+    deletion = _deletion_by_sync(verdict) if is_synced else None
     if planned.action == "change":
         with as_far_as_known(context):
             lost = lost_edits(workspace, context, verdict)
@@ -112,7 +112,7 @@ def _is_forced_once_more(context: Context, verdict: Verdict) -> bool:
     return live is not None and live.unit.recreates
 
 
-def _deletion_by_sync(context: Context, verdict: Verdict) -> Fault | None:
+def _deletion_by_sync(verdict: Verdict) -> Fault | None:
     """A hook that never runs is an error just if the object that it was is pruned."""
     found = (
         fault

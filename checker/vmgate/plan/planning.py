@@ -13,11 +13,12 @@ from vmgate.engine import (
     unseen_in_git,
     used_targets,
 )
+from vmgate.kinds import VM
 from vmgate.plan import sections
 from vmgate.plan.model import ACTIONS, Plan, PlannedObject
 from vmgate.plan.objects import Edited, InContext, planned_object
 from vmgate.plan.removals import removed_objects
-from vmgate.plan.scope import VM, Deployed, PlanScope, edited_contexts
+from vmgate.plan.scope import Deployed, PlanScope, edited_contexts
 from vmgate.plan.totals import namespace_totals
 from vmgate.plan.vms.machine import planned_machine, with_disks
 

@@ -6,17 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from vmgate.context import Context
 from vmgate.engine import Workspace, context_at
 from vmgate.inventory.sources import Destination, LoadedSource
-from vmgate.kinds import NAMED_KINDS, OPERATOR_GROUPS, VM_OPERATOR
+from vmgate.kinds import MACHINE_KINDS, NAMED_KINDS, OPERATOR_GROUPS
 from vmgate.values import leaves
-
-VM = VM_OPERATOR, "VirtualMachine"
 
 # An object of these kinds matters only to the VMs that have its name in their manifest.
 _USED_BY_NAME = (
     *("ConfigMap", "PersistentVolumeClaim", "Secret", "SealedSecret"),
     *("Subnet", "SubnetSet", "VirtualMachineClass"),
 )
-_NOT_USED = ("VirtualMachine", "VirtualMachineReplicaSet", "VirtualMachineService")
+_NOT_USED = (*MACHINE_KINDS, "VirtualMachineService")
 _LOOKED_UP = (*NAMED_KINDS, "ExternalSecret", "ComputePolicy")
 
 

@@ -2,13 +2,11 @@
 
 from vmgate import fields
 from vmgate.context import Context
-from vmgate.kinds import VM_OPERATOR
+from vmgate.kinds import CLAIM, REPLICA_SET, VM_OPERATOR
 from vmgate.spelling import count
 from vmgate.supervisor.core.claims import SIZE
 from vmgate.values import Object, dig
 
-CLAIM = "", "PersistentVolumeClaim"
-REPLICA_SET = VM_OPERATOR, "VirtualMachineReplicaSet"
 _VKS_CLUSTER = "cluster.x-k8s.io", "Cluster"
 
 

@@ -11,14 +11,14 @@ from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.inventory.index import ObjectSource
 from vmgate.inventory.view import View
+from vmgate.kinds import CLAIM_KIND, MACHINE_KINDS, QUOTA_KINDS
 from vmgate.plan.model import NamespaceTotals, QuotaUse, Resources
 from vmgate.plan.summaries import replicas_of
 from vmgate.supervisor.operator.machine import class_size
-from vmgate.supervisor.storage_totals import QUOTA_KINDS, storage_totals
+from vmgate.supervisor.storage_totals import storage_totals
 from vmgate.values import Object
 
-_MACHINES = ("VirtualMachine", "VirtualMachineReplicaSet")
-_COUNTED = (*_MACHINES, "VirtualMachineClass", "PersistentVolumeClaim", *QUOTA_KINDS)
+_COUNTED = (*MACHINE_KINDS, "VirtualMachineClass", CLAIM_KIND, *QUOTA_KINDS)
 _NO_LIMIT = 2**63 - 1
 
 
@@ -63,7 +63,7 @@ def _resources(view: View, source: ObjectSource) -> Resources:
 
 def _machines(view: View) -> Iterator[tuple[Object, int]]:
     """Gives the spec of each VM or replica in Git, and how many there are of it."""
-    for kind in _MACHINES:
+    for kind in MACHINE_KINDS:
         in_git = {s.entries[at][0] for s, at in view.every_definition(kind) if s.unit is not None}
         for source, position in filter(None, map(view.source_of, in_git)):
             spec: Object = {}

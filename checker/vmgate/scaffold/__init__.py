@@ -13,22 +13,17 @@ from urllib.request import url2pathname
 
 from vmgate.config.model import CONFIG_NAMES
 from vmgate.errors import UsageError
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.inventory.cluster_files.snapshot import EXTENSION
 from vmgate.inventory.cluster_files.state import read_cluster
 from vmgate.inventory.default_target import release_serving
 from vmgate.releases import LATEST, NEWEST_RELEASED, TARGETS, release_named
 from vmgate.scaffold import github, gitlab
 from vmgate.scaffold.model import InstallSource, ProposedFile, quoted, read
+from vmgate.sources.deployers.artifact import IGNORED_BY_DEFAULT
 from vmgate.sources.sniffing import UNRELEASED, sniff_content
 
 _NOT_MANIFESTS = (".vmgate.yaml", ".pre-commit-config.yaml")
-# Flux leaves these out by default, but only as long as there is no .sourceignore.
-_FLUX_DEFAULTS = (
-    *(".github/", ".circleci/", ".travis.yml", ".gitlab-ci.yml", "appveyor.yml", ".drone.yml"),
-    *("cloudbuild.yaml", "codeship-services.yml", "codeship-steps.yml"),
-    *(".goreleaser.yml", ".sops.yaml", ".flux.yaml"),
-    *("*.jpg", "*.jpeg", "*.gif", "*.png", "*.wmv", "*.flv", "*.tar.gz", "*.zip"),
-)
 
 _CONFIG = """\
 # The release of your Supervisor: {targets}.
@@ -160,7 +155,7 @@ def _sourceignore(ci: str) -> ProposedFile:
         *own,
         "",
         "# Flux stops leaving these out by itself once this file exists.",
-        *_FLUX_DEFAULTS,
+        *IGNORED_BY_DEFAULT,
     ]
     needed = (*own, *{"github": [".github/"], "gitlab": [".gitlab-ci.yml"]}.get(ci, []))
     additions = tuple((name.rstrip("/"), f"{name}\n") for name in needed)
@@ -168,7 +163,7 @@ def _sourceignore(ci: str) -> ProposedFile:
 
 
 def _manifests(root: str) -> Iterator[str]:
-    return map(read, _files(root, (".yaml", ".yml", ".json")))
+    return map(read, _files(root, MANIFEST_EXTENSIONS))
 
 
 def _files(root: str, extensions: tuple[str, ...]) -> Iterator[str]:

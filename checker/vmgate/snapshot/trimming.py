@@ -8,7 +8,7 @@ from vmgate.apiserver.crds.bundle import without_descriptions
 from vmgate.inventory.cluster_files import vapp
 from vmgate.inventory.cluster_files.redaction import redact
 from vmgate.inventory.cluster_files.saved_kinds import LISTED
-from vmgate.kinds import identify
+from vmgate.kinds import IMAGE_KINDS, identify
 from vmgate.values import Object, dig, put
 
 # The fields of each kind that is not always listed, written as in LISTED.
@@ -41,7 +41,7 @@ _SECRET_TEXT = re.compile(
 def trimmed(obj: Object) -> Object:
     kind = _name_of_kind(obj)
     kept = _kept(obj, f"{_METADATA} {(LISTED | _ON_OCCASION)[kind]}")
-    if kind in vapp.IMAGE_KINDS:
+    if kind in IMAGE_KINDS:
         return vapp.as_saved(kept)
     if kind == "CustomResourceDefinition":
         for index in range(len(kept["spec"]["versions"])):
@@ -75,7 +75,7 @@ def _kept(obj: Object, fields: str) -> Object:
     if annotations:
         kept["metadata"]["annotations"] = annotations
     if isinstance(status := kept.get("status"), dict):
-        kept["status"] = _steady(status, with_reasons=obj["kind"] in vapp.IMAGE_KINDS)
+        kept["status"] = _steady(status, with_reasons=obj["kind"] in IMAGE_KINDS)
     return redact(kept)
 
 

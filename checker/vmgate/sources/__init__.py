@@ -5,11 +5,10 @@ from vmgate.sources.loading import load
 from vmgate.sources.sniffing import sniff
 from vmgate.sources.tree.base import open_base
 from vmgate.sources.tree.default_base import find_base
-from vmgate.sources.tree.files import STDIN, BaseTree, Selected, Tree
+from vmgate.sources.tree.files import BaseTree, Selected, Tree
 from vmgate.sources.tree.opening import open_tree
 
 __all__ = [
-    "STDIN",
     "BaseTree",
     "Selected",
     "Tree",

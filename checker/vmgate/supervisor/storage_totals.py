@@ -12,13 +12,11 @@ from vmgate import fields, quantity
 from vmgate.errors import Unknown
 from vmgate.inventory.index import Key, ObjectSource
 from vmgate.inventory.view import View
+from vmgate.kinds import CLAIM_KIND, MACHINE_KINDS, QUOTA_KINDS
 from vmgate.supervisor.webhooks import lookups
 from vmgate.values import FieldPath, Object, dig
 
-QUOTA_KINDS = ("ResourceQuota", "StoragePolicyQuota")
-
-_CLAIM = "PersistentVolumeClaim"
-_KINDS = (_CLAIM, "VirtualMachine", "VirtualMachineReplicaSet", *QUOTA_KINDS)
+_KINDS = (CLAIM_KIND, *MACHINE_KINDS, *QUOTA_KINDS)
 _OVERALL = "requests.storage"
 _PER_CLASS = f".storageclass.storage.k8s.io/{_OVERALL}"
 
@@ -108,7 +106,7 @@ def _totals(cluster: View, objects: _Objects, registered: set[str]) -> Totals:
         if kind in QUOTA_KINDS:
             if all(other.get("spec") == first.get("spec") for other in definitions):
                 totals.limits.extend(_limits(cluster, first))
-        elif kind == _CLAIM:
+        elif kind == CLAIM_KIND:
             _add_least(totals.claims, map(_claimed, definitions))
         elif kind != "VirtualMachine" or name not in registered:
             _add_least(totals.boot_disks, (_boot_disks(cluster, each) for each in definitions))

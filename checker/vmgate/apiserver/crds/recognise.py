@@ -3,6 +3,7 @@
 from vmgate.apiserver.crds.catalog import Catalog, Kind, bundled
 from vmgate.apiserver.structural.complaints import respelt
 from vmgate.findings import Denial, Edit, Fault, Fix
+from vmgate.kinds import VM_OPERATOR
 from vmgate.releases import (
     LATEST,
     after,
@@ -11,7 +12,7 @@ from vmgate.spelling import is_slip, nearest, series
 from vmgate.values import Object
 
 # We know every kind of these. The group of Zone has more kinds than we bundle.
-_COMPLETE_GROUPS = ("vim.vmware.com", "vmoperator.vmware.com")
+_COMPLETE_GROUPS = ("vim.vmware.com", VM_OPERATOR)
 # Real groups, however much they look like ours.
 _NEIGHBOURS = frozenset(
     f"{prefix}vmware.com"
@@ -36,7 +37,7 @@ def unrecognised(obj: Object, catalog: Catalog) -> Fault | None:
     if kind := catalog.kind(group, name):
         return None if version in kind.versions else _unserved(kind, version, catalog)
     if group in bundled(LATEST).groups:
-        return _unknown_kind(group, version, name, catalog)
+        return _unknown_kind(group, name, catalog)
     if group in catalog.groups or group in _NEIGHBOURS:
         return None
     return _misspelt_group(api_version, name, catalog)
@@ -73,7 +74,7 @@ def _unserved(kind: Kind, version: str, catalog: Catalog) -> Fault:
     return fault
 
 
-def _unknown_kind(group: str, version: str, name: str, catalog: Catalog) -> Fault | None:
+def _unknown_kind(group: str, name: str, catalog: Catalog) -> Fault | None:
     if release := _first_release(group, name, None, catalog):
         message = f"target {catalog.target} has no kind {name}"
         return _fault("unknown-kind", _AT_KIND, message, f"it needs target {release}")
@@ -105,7 +106,7 @@ def _misspelt_group(api_version: str, name: str, catalog: Catalog) -> Fault | No
         return None
     from difflib import SequenceMatcher
 
-    meant = kind.group if kind else "vmoperator.vmware.com"
+    meant = kind.group if kind else VM_OPERATOR
     likeness = SequenceMatcher(None, group.lower()[:100], meant).ratio()
     if likeness < (0.8 if kind else 0.92) and not (kind and group == meant.partition(".")[0]):
         return None

@@ -7,12 +7,11 @@ from vmgate.apiserver.crds import catalog
 from vmgate.context import Context, Verdict
 from vmgate.conversion import HUB
 from vmgate.findings import Condition, Fault, Location, Origin
-from vmgate.kinds import VM_OPERATOR
+from vmgate.kinds import VM_KIND, VM_OPERATOR
 from vmgate.releases import LATEST
 from vmgate.supervisor.assumptions import verdict_on
 from vmgate.values import FieldPath, dig
 
-_VM = "VirtualMachine"
 _TEMPLATE = ("spec", "template")
 _PARTS = (("spec",), ("metadata", "labels"), ("metadata", "annotations"))
 _LONGEST_PREFIX = 58  # what the server keeps of a `generateName`
@@ -53,8 +52,8 @@ def template_faults(context: Context, verdict: Verdict) -> Iterator[Fault]:
 
 
 def _as_replica(context: Context) -> Context | None:
-    kind = context.catalog.kind(VM_OPERATOR, _VM)
-    newest = catalog.bundled(LATEST).kind(VM_OPERATOR, _VM)
+    kind = context.catalog.kind(VM_OPERATOR, VM_KIND)
+    newest = catalog.bundled(LATEST).kind(VM_OPERATOR, VM_KIND)
     template = dig(context.written, *_TEMPLATE, default={})
     if not (kind and newest and context.version.name in kind.versions and dig(template, "spec")):
         return None
@@ -64,7 +63,7 @@ def _as_replica(context: Context) -> Context | None:
     metadata = {key: stated[key] for key in ("labels", "annotations") if key in stated}
     value = {
         "apiVersion": context.written["apiVersion"],
-        "kind": _VM,
+        "kind": VM_KIND,
         "metadata": {**metadata, "name": name},
         "spec": template["spec"],
     }
@@ -77,7 +76,7 @@ def _as_replica(context: Context) -> Context | None:
     )
     return context._replace(
         manifest=manifest,
-        identity=context.identity._replace(kind=_VM, name=name),
+        identity=context.identity._replace(kind=VM_KIND, name=name),
         old=None,
         settings=context.settings._replace(privileged=True, apply="client"),
         kind=kind,

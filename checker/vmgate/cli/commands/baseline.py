@@ -6,6 +6,7 @@ from vmgate import engine
 from vmgate.cli.options import engine_options
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.report.escaping import visible
 from vmgate.spelling import count
 
@@ -23,7 +24,7 @@ def command(options: engine.Options) -> None:
     config = options.config
     path = config.baseline or os.path.join(config.root, _DEFAULT_NAME)
     name = os.path.basename(path)
-    if name.lower().endswith((".yaml", ".yml", ".json")):
+    if name.lower().endswith(MANIFEST_EXTENSIONS):
         raise UsageError(
             f"a deployer would try to apply {name}; end it in {engine.BASELINE_EXTENSION}"
         )

@@ -7,6 +7,7 @@ import click
 from vmgate import storage
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.inventory.cluster_files.snapshot import EXTENSION, Header
 from vmgate.inventory.default_target import release_serving
 from vmgate.kinds import VM_OPERATOR
@@ -91,7 +92,7 @@ def _notes(header: Header, output: str) -> list[str]:
     elif target := release_serving(header.discovery):
         effect = f'checks with this snapshot default to `target: "{target}"`'
         notes.append(f"the cluster serves the API versions of {target}; {effect}")
-    if output.lower().endswith((".yaml", ".yml", ".json")):
+    if output.lower().endswith(MANIFEST_EXTENSIONS):
         notes.append(f"a deployer may try to apply {output}; a name ending in {EXTENSION} is safe")
     if output != "-" and os.path.isfile(output):
         notes += config_advice(output)

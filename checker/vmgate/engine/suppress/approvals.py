@@ -10,7 +10,6 @@ from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.suppress.acknowledged import Acknowledged
 from vmgate.engine.suppress.recreation import (
     Rechecked,
-    as_warning,
     both_ways,
     marked_updates,
     rechecked,
@@ -20,12 +19,11 @@ from vmgate.engine.workspace import Workspace
 from vmgate.errors import UsageError
 from vmgate.findings import Approval, Finding, Subject
 from vmgate.inventory.sources import LoadedSource
-from vmgate.kinds import VM_OPERATOR
+from vmgate.kinds import VM
 from vmgate.sources.tree import git
 from vmgate.sources.tree.base import is_folder_base
 
 TRAILER = "Vmgate-Approve"
-_VM = (VM_OPERATOR, "VirtualMachine")
 
 
 class Approvals:
@@ -56,7 +54,7 @@ class Approvals:
             if approval := approval or self._approval_of(finding):
                 approved.setdefault(approval.subject, approval)
             elif self._acknowledged.lists(finding):
-                kept.append(each._replace(finding=as_warning(finding)))
+                kept.append(each._replace(finding=finding.at_most_a_warning()))
             else:
                 kept.append(each)
         return suppressed._replace(kept=kept, approved=tuple(sorted(approved.values())))
@@ -68,7 +66,11 @@ class Approvals:
         is_stale = bool(context.old and context.old.manifest.recreate)
         if hidden and (by := self._named_by(subject) if is_stale else "comment"):
             self._approved[subject], hidden = Approval(subject, by), []
-        shown = [*stale_comment(workspace, context), *map(as_warning, hidden)] if is_stale else []
+        shown = (
+            [*stale_comment(workspace, context), *map(Finding.at_most_a_warning, hidden)]
+            if is_stale
+            else []
+        )
         is_new = not workspace.options.new_only or context.source in workspace.revision.changed
         return [SourceFinding(finding, context.source, is_new) for finding in shown]
 
@@ -111,7 +113,7 @@ class Approvals:
         is_disposable = (
             self._workspace.rules[finding.rule].approvable
             and subject is not None
-            and (subject.api_version.partition("/")[0], subject.kind) == _VM
+            and (subject.api_version.partition("/")[0], subject.kind) == VM
             and any(fnmatchcase(subject.qualified_name, glob) for glob in globs)
         )
         return "disposable" if is_disposable else ""

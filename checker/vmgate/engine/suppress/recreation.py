@@ -71,10 +71,6 @@ def _findings(workspace: Workspace, context: Context, recreate: bool) -> dict[ob
     return {Rechecked.key(finding): finding for finding in result.findings}
 
 
-def as_warning(finding: Finding) -> Finding:
-    return finding._replace(severity="warning") if finding.severity == "error" else finding
-
-
 def stale_comment(workspace: Workspace, context: Context) -> list[Finding]:
     message = "the base has this `# vmgate: recreate` too, so it was meant for an earlier change"
     fault = FileFault(Fault(STALE, (), message, stage="advice"), _comment_of(workspace, context))

@@ -11,13 +11,13 @@ from typing import NamedTuple
 from vmgate import documents
 from vmgate.documents import Stream
 from vmgate.documents.excerpts import excerpt
+from vmgate.documents.lines import split_lines
 from vmgate.fix.text.delta import binary_patch
 from vmgate.fix.text.drafts import Draft
 from vmgate.fix.text.pieces import Splice, spliced
 from vmgate.report.escaping import visible
 
 _CONTEXT = 3
-_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 _LineTest = Callable[[int], bool]
 
@@ -31,7 +31,7 @@ class _Side:
     """The lines of one version, as Git splits them."""
 
     def __init__(self, text: str, stream: Stream) -> None:
-        self.lines: list[str] = _LINE.findall(text)
+        self.lines: list[str] = split_lines(text)
         self._stream = stream
 
     def masked(self, index: int) -> str:
@@ -81,7 +81,7 @@ def _changes(draft: Draft, lines: list[str]) -> Iterator[_Change]:
     for first, last, within in runs:
         old, at = lines[first : last + 1], starts[first]
         moved = [Splice(start - at, end - at, text) for start, end, text in within]
-        new = _LINE.findall(spliced("".join(old), moved))
+        new = split_lines(spliced("".join(old), moved))
         while old and new and old[-1] == new[-1]:
             old, new = old[:-1], new[:-1]
         while old and new and old[0] == new[0]:

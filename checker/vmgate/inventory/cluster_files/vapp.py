@@ -1,9 +1,8 @@
 """Tells an image that has no vApp data from one whose snapshot did not save it."""
 
 from vmgate.errors import Unknown
+from vmgate.kinds import IMAGE_KINDS
 from vmgate.values import Object, dig, put
-
-IMAGE_KINDS = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 _PROPERTIES = ("status", "ovfProperties")
 # The mark stands in the status because that is what an image in Git gets from the cluster's files.

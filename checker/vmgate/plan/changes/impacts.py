@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from vmgate import fields, quantity
 from vmgate.context import Request
+from vmgate.kinds import CLAIM, CLAIM_KIND, REPLICA_SET
 from vmgate.plan.changes import services
 from vmgate.plan.changes.differences import Difference
 from vmgate.plan.model import Effect, Impact
-from vmgate.plan.summaries import CLAIM, REPLICA_SET, claim_size, replicas_of
+from vmgate.plan.summaries import claim_size, replicas_of
 from vmgate.spelling import count, series
 from vmgate.supervisor.core.claims import SIZE
 from vmgate.supervisor.keys import ZONE_LABEL
@@ -192,7 +193,7 @@ def _resize(request: Request) -> str:
 
 def _new_disk(request: Request, volume: Object) -> str:
     name = fields.text(volume, "persistentVolumeClaim", "claimName")
-    size = claim_size(request.context.inventory.find(CLAIM[1], name))
+    size = claim_size(request.context.inventory.find(CLAIM_KIND, name))
     return size and f"a disk of {size} is attached"
 
 

@@ -7,6 +7,7 @@ from vmgate.context import Context
 from vmgate.engine import Workspace
 from vmgate.findings import Identity
 from vmgate.inventory.view import View
+from vmgate.kinds import CLAIM, CLAIM_KIND
 from vmgate.plan.model import Change, Disk, PlannedObject
 from vmgate.plan.objects import (
     Edited,
@@ -15,7 +16,7 @@ from vmgate.plan.objects import (
     loses_namespace,
     planned_object,
 )
-from vmgate.plan.summaries import CLAIM, claim_size
+from vmgate.plan.summaries import claim_size
 from vmgate.plan.unknowns import as_far_as_known
 from vmgate.plan.vms.description import described
 from vmgate.plan.vms.drift import drift_of
@@ -55,7 +56,7 @@ def with_disks(machine: PlannedObject, context: Context, edits: Edited) -> Plann
         Disk(None, None, None, fields.text(owner.written, "spec", "storageClass") or None, goes)
     ]
     for volume, name in _claims(owner):
-        claim = view.find(CLAIM[1], name)
+        claim = view.find(CLAIM_KIND, name)
         # A claim that stands for a disk of the image belongs to the VM.
         is_own = dig(claim, "spec", "dataSourceRef", "kind") == "VirtualMachine"
         is_deleted = (goes and is_own) or _is_deleted(context, name, edits)

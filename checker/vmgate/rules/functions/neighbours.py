@@ -11,11 +11,11 @@ from vmgate.inventory.generated_secrets import generated_secrets
 from vmgate.inventory.near_names import near_name
 from vmgate.inventory.stored_form import address_key, mac_key, stored_form
 from vmgate.inventory.view import View
-from vmgate.kinds import identify
+from vmgate.kinds import QUOTA_KINDS, identify
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.supervisor.operator.hardware import slot_of
 from vmgate.supervisor.operator.upgrade import is_instance_storage
-from vmgate.supervisor.storage_totals import QUOTA_KINDS, storage_totals
+from vmgate.supervisor.storage_totals import storage_totals
 from vmgate.values import FieldPath, Object, dig
 
 _Label = tuple[str, str]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vmgate import fields
 from vmgate.documents import Document
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.sources.builds.spellings import FIELDS, GENERATORS, INERT_FIELDS, PLUGIN_FIELDS, respelt
 from vmgate.sources.model import Gap
 from vmgate.sources.reading.manifests import Written
@@ -225,7 +226,7 @@ class Closure:
 
 
 def layer_in(parsed: ParsedFiles, folder: str) -> Layer | None:
-    is_listed_file = folder.endswith((".yaml", ".yml", ".json")) and parsed.tree.lists(folder)
+    is_listed_file = folder.endswith(MANIFEST_EXTENSIONS) and parsed.tree.lists(folder)
     file = None if is_listed_file else parsed.kustomization_in(folder)
     if file is None:
         return None

@@ -11,7 +11,7 @@ from vmgate.sources.tree.walk import rooted
 from vmgate.values import Object
 
 _FILE = ".sourceignore"
-_DEFAULTS = (
+IGNORED_BY_DEFAULT = (
     *(".github/", ".circleci/", ".travis.yml", ".gitlab-ci.yml", "appveyor.yml", ".drone.yml"),
     *("cloudbuild.yaml", "codeship-services.yml", "codeship-steps.yml"),
     *(".goreleaser.yml", ".sops.yaml", ".flux.yaml"),
@@ -83,6 +83,6 @@ def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
     """
     tests = [
         (compile_patterns([pattern.removeprefix("!")]), not pattern.startswith("!"))
-        for pattern in reversed(patterns or _DEFAULTS)
+        for pattern in reversed(patterns or IGNORED_BY_DEFAULT)
     ]
     return lambda path: next((ignores for matches, ignores in tests if matches(path)), False)

@@ -9,6 +9,7 @@ from vmgate.values import Object
 
 _ARGO = "argocd.argoproj.io/"
 SYNC_OPTIONS = _ARGO + "sync-options"
+SYNC_OPTIONS_FIELD = ("metadata", "annotations", SYNC_OPTIONS)
 _FLUX = "kustomize.toolkit.fluxcd.io/"
 FORCE, REPLACE, SERVER_SIDE = "Force=true", "Replace=true", "ServerSideApply=true"
 _FLUX_FIRST = ("CustomResourceDefinition", "Namespace", "ClusterRole")

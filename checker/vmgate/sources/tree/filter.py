@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from vmgate.config.model import CONFIG_NAMES
 from vmgate.config.patterns import compile_patterns
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.sources.tree.revisions import on_disk
 
 KUSTOMIZATION_NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 
-_EXTENSIONS = (".yaml", ".yml", ".json")
 _CONFIGS = tuple(f"/{name}" for name in CONFIG_NAMES)
 
 
@@ -27,7 +27,10 @@ class FileFilter(NamedTuple):
         kept = [
             path
             for path in paths
-            if (path[-5:].lower().endswith(_EXTENSIONS) or f"/{path}".endswith("/Kustomization"))
+            if (
+                path[-5:].lower().endswith(MANIFEST_EXTENSIONS)
+                or f"/{path}".endswith("/Kustomization")
+            )
             and not f"/{path}".endswith(_CONFIGS)
         ]
         return self.included(kept)

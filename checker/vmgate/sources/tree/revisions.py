@@ -13,6 +13,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from vmgate.documents import MAX_FILE_BYTES
+from vmgate.folders import MANIFEST_EXTENSIONS
 from vmgate.sources.tree import git
 
 MARK = "@{"  # Git allows it in no name of a ref
@@ -98,7 +99,7 @@ class Revisions:
                 blobs[path] = "" if mode in (git.SUBMODULE, git.LINK) else blob
                 if mode == git.LINK:
                     links[path] = blob
-        wanted = (blob for path, blob in blobs.items() if path.endswith((".yaml", ".yml", ".json")))
+        wanted = (blob for path, blob in blobs.items() if path.endswith(MANIFEST_EXTENSIONS))
         self._read([*wanted, *links.values()])
         for path, blob in links.items():
             target = posixpath.join(posixpath.dirname(path), os.fsdecode(self._contents[blob]))

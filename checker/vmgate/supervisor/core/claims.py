@@ -1,9 +1,8 @@
 """Claims: their stored form, their binding, and the facts that their rules read."""
 
-from typing import Any
-
 from vmgate import fields, quantity
 from vmgate.context import Context
+from vmgate.quantity import nanos_if_valid
 from vmgate.values import Object, dig, leaves, put
 
 SIZE = ("spec", "resources", "requests", "storage")
@@ -45,7 +44,7 @@ def bound(claim: Object) -> Object:
 
 
 def facts(context: Context, new: Object, old: Object | None) -> Object:
-    size, old_size = _nanos(dig(new, *SIZE, default=0)), _nanos(dig(old, *SIZE))
+    size, old_size = nanos_if_valid(dig(new, *SIZE, default=0)), nanos_if_valid(dig(old, *SIZE))
     is_comparable = size is not None and old_size is not None
     growth = (size or 0) - (old_size or 0) if is_comparable else 0
     return {
@@ -61,13 +60,6 @@ def facts(context: Context, new: Object, old: Object | None) -> Object:
         "movesClassToField": old is not None and _moves_class_to_field(new, old),
         "changed": _frozen_changes(context, new, old) if old else [],
     }
-
-
-def _nanos(size: Any) -> int | None:
-    try:
-        return quantity.parse(size).nanos
-    except ValueError:  # it is absent, or a placeholder
-        return None
 
 
 def _annotated_class(claim: Object) -> str | None:
@@ -116,12 +108,12 @@ def _frozen_changes(context: Context, new: Object, old: Object) -> list[str]:
         free.add("volumeName")
     if dig(new, *SIZE[:-1]) is not None:
         after["resources"]["requests"]["storage"] = before["resources"]["requests"].get("storage")
-    unsettled = context.placeholders | (context.old.placeholders if context.old else frozenset())
+    placeholders = context.placeholders | (context.old.placeholders if context.old else frozenset())
     free.update(
         str(path[0])
         for spec in (old["spec"], new["spec"])
-        for path, value in (leaves(spec) if unsettled else ())
-        if isinstance(value, str) and value in unsettled
+        for path, value in (leaves(spec) if placeholders else ())
+        if isinstance(value, str) and value in placeholders
     )
     names = (before.keys() | after.keys()) - free
     return sorted(name for name in names if before.get(name) != after.get(name))
@@ -139,7 +131,10 @@ def _comparable(spec: Object) -> Object:
     """Sizes compare by value, and an empty string, list or map is the same as none."""
     result = {"accessModes": [], "volumeName": "", **spec}
     result["resources"] = {
-        side: {name: _nanos(size) for name, size in fields.mapping(spec, "resources", side).items()}
+        side: {
+            name: nanos_if_valid(size)
+            for name, size in fields.mapping(spec, "resources", side).items()
+        }
         for side in ("limits", "requests")
     }
     if "selector" in spec:

@@ -6,11 +6,10 @@ from vmgate import fields
 from vmgate.apiserver.crds.catalog import bundled
 from vmgate.context import Context
 from vmgate.inventory.index import ANY_OBJECT
-from vmgate.kinds import VM_OPERATOR
+from vmgate.kinds import VM, VM_OPERATOR
 from vmgate.releases import LATEST
 from vmgate.values import leaves
 
-_VM = (VM_OPERATOR, "VirtualMachine")
 _NAMING_FIELDS = ("claimName", "configMapName", "name", "secretName")
 
 
@@ -27,7 +26,7 @@ def goes_to_supervisor(context: Context) -> bool:
     if any(map(_has_operators_label, filter(None, (context, context.old)))):
         return True
     # A manifest that names no namespace may go to that of the other.
-    if namespace and not view.is_indexed((*_VM, "")):
+    if namespace and not view.is_indexed((*VM, "")):
         return False
     return name in view.memoize(("named by VMs", context.source.unit), lambda: _named(context))
 
@@ -41,7 +40,7 @@ def _has_operators_label(context: Context) -> bool:
 def _our_kinds() -> list[tuple[str, str]]:
     """Those that seldom change come first, for the sake of the result cache."""
     kinds = [(kind.group, kind.kind) for kind in bundled(LATEST).kinds() if kind.namespaced]
-    return sorted(kinds, key=lambda kind: kind == _VM)
+    return sorted(kinds, key=lambda kind: kind == VM)
 
 
 def _named(context: Context) -> frozenset[object]:
@@ -53,7 +52,7 @@ def _named(context: Context) -> frozenset[object]:
         for source in context.revision.sources_of(own.destination).every
         if source.unit == own.unit and (not namespace or source.may_be_in(""))
         for position, (identity, _) in enumerate(source.loaded_entries())
-        if identity[:2] == _VM and not (identity[2] and namespace)
+        if identity[:2] == VM and not (identity[2] and namespace)
         for path, value in leaves(source.load().manifests[position].value.get("spec"))
         if path and path[-1] in _NAMING_FIELDS and isinstance(value, str)
     )

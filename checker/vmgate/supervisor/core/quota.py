@@ -1,10 +1,10 @@
 """What a claim's request takes from the quotas whose use the inventory tells."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from vmgate import fields, quantity
 from vmgate.context import Context
+from vmgate.quantity import nanos_if_valid
 from vmgate.supervisor.core.claims import SIZE
 from vmgate.values import Object, dig
 
@@ -16,7 +16,7 @@ def overdrafts(context: Context, new: Object, old: Object | None, class_: str) -
         return
     live = context.inventory.live(context.identity)
     earlier = [claim for claim in (old, live) if claim]
-    sizes = [_amount(dig(claim, *SIZE)) for claim in (new, *earlier)]
+    sizes = [nanos_if_valid(dig(claim, *SIZE)) for claim in (new, *earlier)]
     if None in sizes:
         return
     size, *held = (each or 0 for each in sizes)
@@ -31,7 +31,10 @@ def overdrafts(context: Context, new: Object, old: Object | None, class_: str) -
             continue
         limits = fields.mapping(quota, "spec", "hard") or fields.mapping(quota, "status", "hard")
         for key, need in needs.items():
-            hard, used = _amount(limits.get(key)), _amount(dig(quota, "status", "used", key))
+            hard, used = (
+                nanos_if_valid(limits.get(key)),
+                nanos_if_valid(dig(quota, "status", "used", key)),
+            )
             if hard is None or used is None:
                 continue
             left = max(hard - used - (uncounted if key.endswith("requests.storage") else 0), 0)
@@ -53,13 +56,6 @@ def _may_exist(context: Context) -> bool:
 def _lists_claims(context: Context) -> bool:
     coverage = context.cluster.inventory.coverage
     return coverage.complete or context.identity[:3] in coverage.listings
-
-
-def _amount(value: Any) -> int | None:
-    try:
-        return quantity.parse(value).nanos
-    except ValueError:
-        return None
 
 
 def _shown(nanos: int) -> str:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from vmgate.apiserver import apply
-from vmgate.apiserver.builtin import CLAIM
 from vmgate.apiserver.structural.metadata import validate_metadata
 from vmgate.context import Context, Replay, Request, Stored, Verdict
 from vmgate.findings import Fault
+from vmgate.kinds import CLAIM_KIND
 from vmgate.sources.deployers.hooks import leaves_nothing
 from vmgate.supervisor.admission import followed_by
 from vmgate.supervisor.applying import Prepared, is_placeholder
@@ -34,7 +34,7 @@ def verdict_in_mode(context: Context, manifest: Prepared) -> Verdict:
     is_partial = bool(manifest.blanks) or any(fault.denial == UNDECODABLE for fault in faults)
     # What was left out of the manifest must not count as a change, or as a missing key.
     held, refusals = _apply(context, manifest, None if is_partial else old)
-    is_claim = context.identity.kind == CLAIM
+    is_claim = context.identity.kind == CLAIM_KIND
     if is_partial and not is_claim:
         refusals = [fault for fault in refusals if fault.path[:1] == ("metadata",)]
     elif refusals and old and context.unit.force and not is_claim:
@@ -67,7 +67,7 @@ def _old(context: Context) -> _Held | None:
         return None
     held, faults = _apply(base, manifest, None)
     if all(fault.history or fault.assumes or is_placeholder(base, fault) for fault in faults):
-        return _bound(held) if context.identity.kind == CLAIM else held
+        return _bound(held) if context.identity.kind == CLAIM_KIND else held
     return None
 
 
@@ -79,7 +79,7 @@ def _bound(held: _Held) -> _Held:
 def _apply(
     context: Context, manifest: Prepared, old: _Held | None, only_if_changed: bool = False
 ) -> tuple[_Held, list[Fault]]:
-    is_claim, live = context.identity.kind == CLAIM, old.real if old else None
+    is_claim, live = context.identity.kind == CLAIM_KIND, old.real if old else None
     model = claims if is_claim else entries
     real = model.stored(context, _body(context, manifest, old), live)
     if old and only_if_changed and real == live:

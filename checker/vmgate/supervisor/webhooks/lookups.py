@@ -4,10 +4,9 @@ from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
 from vmgate.inventory.view import View
+from vmgate.kinds import IMAGE_KINDS, VM_OPERATOR
 from vmgate.supervisor.keys import ACTIVE_INSTANCE_LABEL, OPERATOR_NAMESPACE, UNRESOLVED_IMAGE
 from vmgate.values import Object, dig
-
-IMAGE_KINDS = ("VirtualMachineImage", "ClusterVirtualMachineImage")
 
 
 def network_providers(context: Context) -> list[Provider]:
@@ -156,7 +155,7 @@ def linked_members(cluster: View, group_name: str) -> list[str] | None:
 
 
 def _group_key(cluster: View, name: str) -> tuple[str, ...]:
-    return "vmoperator.vmware.com", "VirtualMachineGroup", cluster.namespace, name
+    return VM_OPERATOR, "VirtualMachineGroup", cluster.namespace, name
 
 
 def has_condition(status: object, type_: str) -> bool:

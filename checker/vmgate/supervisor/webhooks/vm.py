@@ -7,6 +7,7 @@ from vmgate.context import Context, Request
 from vmgate.conversion.first_machine import in_group_of
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS, Provider
+from vmgate.kinds import IMAGE_KINDS
 from vmgate.supervisor import keys
 from vmgate.supervisor.operator import marks, upgrade
 from vmgate.supervisor.operator.machine import attached_disks
@@ -73,7 +74,7 @@ def _on_update(request: Request, old: Object) -> Object | None:
     if has_cdroms := bool(_cdroms(spec)):
         old_images = [cdrom["image"] for cdrom in _cdroms(old["spec"])]
         spec = _with_cdrom_image_kinds(
-            spec, lambda name: {"kind": lookups.IMAGE_KINDS[0], "name": name} in old_images
+            spec, lambda name: {"kind": IMAGE_KINDS[0], "name": name} in old_images
         )
     shared_disks = "VMSharedDisks" in features
     if (shared_disks or "AllDisksArePVCs" in features) and upgrade.is_upgraded(context, vm):
@@ -120,7 +121,7 @@ def _default_provider(context: Context, reference: Object) -> Provider:
 def _with_cdrom_image_kinds(spec: Object, applies: Callable[[str], bool]) -> Object:
     for index, cdrom in enumerate(_cdroms(spec)):
         if not cdrom["image"]["kind"] and applies(cdrom["image"]["name"]):
-            spec = put(spec, ("hardware", "cdrom", index, "image", "kind"), lookups.IMAGE_KINDS[0])
+            spec = put(spec, ("hardware", "cdrom", index, "image", "kind"), IMAGE_KINDS[0])
     return spec
 
 
@@ -128,9 +129,9 @@ def _with_image(context: Context, spec: Object) -> Object:
     name = lookups.image_name_of(spec)
     if not name:
         return spec
-    image = {"kind": lookups.IMAGE_KINDS[0], "name": keys.UNRESOLVED_IMAGE}
+    image = {"kind": IMAGE_KINDS[0], "name": keys.UNRESOLVED_IMAGE}
     with suppress(Unknown):
-        can_tell = context.inventory.can_tell_of(name, *lookups.IMAGE_KINDS)
+        can_tell = context.inventory.can_tell_of(name, *IMAGE_KINDS)
         for found in lookups.images_named(context.inventory, name)[:1] if can_tell else ():
             image = {"kind": found["kind"], "name": found["metadata"]["name"]}
     is_display_name = not name.startswith("vmi-") and name not in context.placeholders

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from vmgate.checkers.kubernetes.sync.live_options import left_over, steps_to_remove
 from vmgate.context import Context, Verdict
 from vmgate.findings import Fault
+from vmgate.kinds import CLAIM_KIND, MACHINE_KINDS
 from vmgate.sources.deployers.options import (
     FORCE,
     REPLACE,
-    SYNC_OPTIONS,
+    SYNC_OPTIONS_FIELD,
     flux_says,
     own_sync_options,
 )
@@ -16,9 +17,7 @@ from vmgate.supervisor.sync import drift
 from vmgate.values import FieldPath, spell
 
 _DEPLOYERS = {"argocd": "Argo CD", "flux": "Flux", "helm": "Helm"}
-_CLAIM = "PersistentVolumeClaim"
-_HOLD_DATA = ("VirtualMachine", "VirtualMachineReplicaSet", _CLAIM)
-_OPTIONS: FieldPath = ("metadata", "annotations", SYNC_OPTIONS)
+_HOLD_DATA = (*MACHINE_KINDS, CLAIM_KIND)
 _LOSS = "DATA LOSS: the object is deleted, and a VM's boot disk or a claim's data with it."
 
 
@@ -65,7 +64,7 @@ def _by_force(context: Context, verdict: Verdict) -> Iterator[Fault]:
     if not refusals:
         return
     why = "force is on" if unit.force else "the live object still has the mark for force"
-    if context.identity.kind == _CLAIM:
+    if context.identity.kind == CLAIM_KIND:
         why += ", so its disk is deleted"
     if unit.force:
         why += _loop(context, verdict, {fault.path for fault in refusals})
@@ -133,7 +132,7 @@ def _at_every_sync(context: Context, verdict: Verdict) -> Fault:
         context.old and FORCE in own_sync_options(context.old.written)
     )
     advice = steps_to_remove(context, "both") if is_live else "drop both before merging"
-    return Fault("deleted-at-every-sync", _OPTIONS, message, advice, stage="advice")
+    return Fault("deleted-at-every-sync", SYNC_OPTIONS_FIELD, message, advice, stage="advice")
 
 
 def _once_more(context: Context) -> Fault:
@@ -142,7 +141,7 @@ def _once_more(context: Context) -> Fault:
         f"it also reads the live object's sync options, so {FORCE} and {REPLACE} both still hold"
     )
     advice = steps_to_remove(context, "the options")
-    return Fault("force-deletes-object", _OPTIONS, message, advice, stage="advice")
+    return Fault("force-deletes-object", SYNC_OPTIONS_FIELD, message, advice, stage="advice")
 
 
 def _as_hook(context: Context) -> Iterator[Fault]:

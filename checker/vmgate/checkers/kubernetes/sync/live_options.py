@@ -9,15 +9,14 @@ from vmgate.sources.deployers.options import (
     REPLACE,
     SERVER_SIDE,
     SYNC_OPTIONS,
+    SYNC_OPTIONS_FIELD,
     is_server_side,
     own_sync_options,
     with_argocd_options,
 )
 from vmgate.sources.model import Unit
 from vmgate.supervisor.assumptions import verdict_on
-from vmgate.values import FieldPath
 
-_OPTIONS: FieldPath = ("metadata", "annotations", SYNC_OPTIONS)
 _REACHED = ("the base's sync-options annotation reached the cluster",)
 
 
@@ -82,7 +81,7 @@ def _forced_server_side(context: Context, holder: str) -> Fault:
         context.old and FORCE in own_sync_options(context.old.written)
     )
     advice = steps_to_remove(context, FORCE) if is_live else f"drop {FORCE}"
-    return Fault("sync-option-blocks-apply", _OPTIONS, message, advice)
+    return Fault("sync-option-blocks-apply", SYNC_OPTIONS_FIELD, message, advice)
 
 
 def _replaced_once_more(live: Context, verdict: Verdict) -> Iterator[Fault]:
@@ -95,7 +94,7 @@ def _replaced_once_more(live: Context, verdict: Verdict) -> Iterator[Fault]:
         ):
             yield Fault(
                 "sync-option-blocks-apply",
-                _OPTIONS,
+                SYNC_OPTIONS_FIELD,
                 f"the live object still has {REPLACE}, so this sync replaces it too,"
                 f" which is refused ({refusal.rule})",
                 steps_to_remove(live, REPLACE),

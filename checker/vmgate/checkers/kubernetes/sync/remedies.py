@@ -11,14 +11,13 @@ from vmgate.sources.deployers.options import (
     FORCE,
     REPLACE,
     SERVER_SIDE,
-    SYNC_OPTIONS,
+    SYNC_OPTIONS_FIELD,
     own_sync_options,
 )
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.values import FieldPath, dig
 
 _RULES = ("boot-disk-dropped", "unclaimed-boot-disk-dropped")
-_ANNOTATION: FieldPath = ("metadata", "annotations", SYNC_OPTIONS)
 _SERVER_SIDE_WORD = re.compile(r"\bServerSideApply(=[^,\s]*)?")
 
 
@@ -88,12 +87,14 @@ def _remedy(context: Context) -> tuple[SyncOption, str, Fix | None] | None:
     fix: Fix | None = None
     if REPLACE in own if context.unit.replace else opts_out:
         if not context.unit.replace:
-            text = _SERVER_SIDE_WORD.sub(SERVER_SIDE, fields.text(context.written, *_ANNOTATION))
-            fix = Fix((Edit("set", _ANNOTATION, text),), safe=False)
+            text = _SERVER_SIDE_WORD.sub(
+                SERVER_SIDE, fields.text(context.written, *SYNC_OPTIONS_FIELD)
+            )
+            fix = Fix((Edit("set", SYNC_OPTIONS_FIELD, text),), safe=False)
         advice = f"{change} in the VM's sync-options annotation"
         if REPLACE in options.sync_options:
             advice += " and in the Application's syncOptions"
-        return SyncOption(context.manifest.origin, _ANNOTATION), advice, fix
+        return SyncOption(context.manifest.origin, SYNC_OPTIONS_FIELD), advice, fix
 
     files = context.cluster.inventory.memo.setdefault(ParsedFiles, ParsedFiles(context.source.tree))
     context.files_read.add(options.declaration.file)

@@ -5,13 +5,12 @@ from typing import Any
 
 from vmgate.context import Context
 from vmgate.golang.names import is_dns_subdomain
-from vmgate.kinds import identify
+from vmgate.kinds import VM_KIND, identify
 from vmgate.releases import Target
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.supervisor import keys
 from vmgate.values import Object, dig
 
-_VM = "VirtualMachine"
 _GROUP = "VirtualMachineGroup"
 _CLUSTER_API_LABELS = ("capv.vmware.com/cluster.role", "capw.vmware.com/cluster.role")
 
@@ -31,7 +30,7 @@ def _name(obj: Object) -> str:
 
 def _members(group: Object) -> list[tuple[str, str]]:
     return [
-        (member.get("kind") or _VM, member.get("name", ""))
+        (member.get("kind") or VM_KIND, member.get("name", ""))
         for step in dig(group, "spec", "bootOrder", default=[])
         for member in dig(step, "members", default=[])
         if member
@@ -79,7 +78,7 @@ def _obstacles(context: Context, group: Object) -> Iterator[Object]:
             elif kind == _GROUP and name not in seen:
                 seen.add(name)
                 pending.append(member)
-            elif kind == _VM and is_placed_by_group(context.target, member):
+            elif kind == VM_KIND and is_placed_by_group(context.target, member):
                 unplaced += [] if _exists(context, member) else [member]
     yield from _among_unplaced(context, unplaced)
 
@@ -87,7 +86,7 @@ def _obstacles(context: Context, group: Object) -> Iterator[Object]:
 def _exists(context: Context, vm: Object) -> bool:
     if context.inventory.live(tuple(identify(vm))):
         return True
-    return bool(context.revision.base and context.inventory.before().find(_VM, _name(vm)))
+    return bool(context.revision.base and context.inventory.before().find(VM_KIND, _name(vm)))
 
 
 def _among_unplaced(context: Context, machines: list[Object]) -> Iterator[Object]:
@@ -102,7 +101,7 @@ def _among_unplaced(context: Context, machines: list[Object]) -> Iterator[Object
             pools.setdefault(dig(policy, "spec", "resourcePool", "name", default=""), vm)
     if len(pools) > 1:
         first, second, *_ = pools.values()
-        yield _obstacle("two-pools", second, _VM, _name(first))
+        yield _obstacle("two-pools", second, VM_KIND, _name(first))
 
 
 def _placement_obstacle(vm: VMFacts, group: Object) -> Object | None:

@@ -7,13 +7,13 @@ from vmgate.apiserver.label_selectors import unmet_keys
 from vmgate.errors import Unknown
 from vmgate.inventory.networks import PROVIDERS
 from vmgate.inventory.view import View
+from vmgate.kinds import IMAGE_KINDS
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.supervisor import keys
-from vmgate.supervisor.webhooks.lookups import IMAGE_KINDS
+from vmgate.supervisor.keys import NO_DEFAULT_NIC
 from vmgate.values import Object, dig
 
 _NETWORK_KINDS = {each.group: each.kinds for each in PROVIDERS.values()}
-_NO_DEFAULT_INTERFACE = "vmoperator.vmware.com/no-default-nic"
 
 
 def _source_image(vm: VMFacts) -> Object | None:
@@ -71,7 +71,7 @@ def _port_names(vm: Object) -> list[str]:
         return []
     if "interfaces" not in network:
         annotations = vm["metadata"].get("annotations") or ()
-        return [] if _NO_DEFAULT_INTERFACE in annotations else [f"{name}-eth0"]
+        return [] if NO_DEFAULT_NIC in annotations else [f"{name}-eth0"]
     return [
         "-".join(filter(None, (name, dig(interface, "network", "name"), interface.get("name"))))
         for interface in network["interfaces"]
@@ -99,9 +99,9 @@ def _every(answers: list[bool | None]) -> bool | None:
 def _matches(match: Object, labels: dict[str, str]) -> bool | None:
     """Gives None where the answer needs the guest, the image or a label that the operator adds."""
     terms = dig(match, "workload", "labels", default=[])
-    settled = [term for term in terms if term["key"] in labels or not _is_operators(term["key"])]
-    answers: list[bool | None] = [not unmet_keys({"matchExpressions": settled}, labels)]
-    if len(settled) < len(terms) or match.get("image") or dig(match, "workload", "guest"):
+    decidable = [term for term in terms if term["key"] in labels or not _is_operators(term["key"])]
+    answers: list[bool | None] = [not unmet_keys({"matchExpressions": decidable}, labels)]
+    if len(decidable) < len(terms) or match.get("image") or dig(match, "workload", "guest"):
         answers.append(None)
     nested = [_matches(each, labels) for each in match.get("match") or ()]
     if nested and match.get("op") == "Or":
