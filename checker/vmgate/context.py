@@ -11,9 +11,7 @@ from vmgate.inventory.revisions import Cluster, Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.view import View
 from vmgate.kinds import VM_OPERATOR, is_namespaced
-from vmgate.releases import (
-    Target,
-)
+from vmgate.releases import Target
 from vmgate.sources.model import Manifest, Unit
 from vmgate.values import FieldPath, Object
 

@@ -8,9 +8,7 @@ from vmgate import config
 from vmgate.engine import Options, run
 from vmgate.errors import UsageError
 from vmgate.findings import BROKEN_RULE, Finding, Report
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 from vmgate.rules.files.examples import Example, as_yaml
 from vmgate.values import merge_patch
 

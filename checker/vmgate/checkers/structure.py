@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from vmgate.apiserver.structural.complaints import respelt
-from vmgate.checkers.pack_files import (
-    is_placeholder_at,
-)
+from vmgate.checkers.pack_files import is_placeholder_at
 from vmgate.documents import odd_character
 from vmgate.findings import Edit, Fault, Fix
 from vmgate.sources.model import Manifest

@@ -15,9 +15,7 @@ from vmgate.inventory.revisions import Revision
 from vmgate.inventory.sources import Destination, LoadedSource, placeholders_of
 from vmgate.inventory.view import View
 from vmgate.kinds import OPERATOR_GROUPS, version_of
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 
 _ANYTHING = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 _SCHEMALESS = Version({"name": ""}, lambda _: _ANYTHING, tuple, "")

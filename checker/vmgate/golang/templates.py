@@ -38,20 +38,20 @@ _parse = lru_cache(maxsize=1024)(syntax.parse)
 
 
 class Executor:
-    """`missing_key` is Go's option of that name. `gaps` collects what was not evaluated."""
+    """`missing_key` is Go's option of that name. `unevaluated` collects what was skipped."""
 
-    def __init__(self, functions: Mapping[str, Function], missing_key: str, gaps: list[str]):
+    def __init__(self, functions: Mapping[str, Function], missing_key: str, unevaluated: list[str]):
         self._functions = functions
         self._missing_key = missing_key
-        self._gaps = gaps
+        self._unevaluated = unevaluated
         self._steps = 0
 
     def render(self, text: str, data: Any) -> str:
         """Raises ExecutionError where Go would fail to parse or to run the template."""
         try:
             nodes = self._parsed(text)
-        except Unevaluated as gap:
-            self._gaps.append(str(gap))
+        except Unevaluated as error:
+            self._unevaluated.append(str(error))
             return Unresolved(text)
         self._steps = 0
         variables: Variables = ChainMap({"$": data})
@@ -60,9 +60,9 @@ class Executor:
             written: list[str] = []
             try:
                 self._run((node,), data, variables, written)
-            except Unevaluated as gap:
+            except Unevaluated as error:
                 assert isinstance(node, Action)
-                self._gaps += filter(None, [str(gap)])
+                self._unevaluated += filter(None, [str(error)])
                 declared = node.pipeline.variables if node.pipeline else ()
                 assigned = (*declared, *variables) if node.keyword else declared
                 variables.update({name: _UNKNOWN for name in assigned if name != "$"})

@@ -7,9 +7,7 @@ from vmgate.errors import UsageError
 from vmgate.inventory.cluster_files.listed import Listed
 from vmgate.inventory.cluster_files.state import read_objects
 from vmgate.inventory.discovery.model import Discovery
-from vmgate.releases import (
-    after,
-)
+from vmgate.releases import after
 
 _CRD = "CustomResourceDefinition"
 

@@ -42,7 +42,7 @@ def _reasons(workspace: Workspace) -> Iterator[tuple[str, str]]:
         if source.is_chart:
             yield from ((name, IN_A_CHART) for name in source.inputs)
         elif loaded.incomplete and (source.is_built or not loaded.manifests):
-            whys = [f"vmgate cannot check {gap.what}: {gap.why}" for gap in loaded.not_checked]
+            whys = [f"vmgate cannot check {each.what}: {each.why}" for each in loaded.not_checked]
             yield from ((name, whys[0] if whys else _UNREADABLE) for name in source.inputs)
         elif loaded.faults and not loaded.manifests:
             yield source.file, _UNREADABLE

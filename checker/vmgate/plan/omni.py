@@ -9,11 +9,7 @@ from vmgate.checkers.omni.template import (
     is_opted_in,
     provider_of,
 )
-from vmgate.checkers.pack_files import (
-    documents_in,
-    old_documents,
-    section_of,
-)
+from vmgate.checkers.pack_files import documents_in, old_documents, section_of
 from vmgate.context import Context
 from vmgate.engine import Workspace, display_names, pack_contexts
 from vmgate.plan.model import Section, Table

@@ -21,7 +21,7 @@ from vmgate.values import Object, dig
 
 
 def sections(workspace: Workspace) -> Iterator[Section]:
-    if unseen := [f"{gap.what}: {gap.why}" for gap in unseen_declarations(workspace)]:
+    if unseen := [f"{each.what}: {each.why}" for each in unseen_declarations(workspace)]:
         yield Section("OpenShift clusters that were not planned", unseen)
     for context in pack_contexts(workspace, "openshift"):
         for declaration in declarations(context):

@@ -65,7 +65,7 @@ _FINDING = _record(
         "revision": _text("The tag, commit or branch that it is in, if not the checked tree."),
     },
 )
-_GAP = _record(
+_NOT_CHECKED = _record(
     {
         "what": _text("What was not checked."),
         "why": _text("What is missing, and how to supply it."),
@@ -78,7 +78,7 @@ _GAP = _record(
     },
 )
 _PLACED = _record({**_SUBJECT, "file": _FILE, "line": _LINE})
-_JUDGED = _record(
+_CHECKED = _record(
     _PLACED["properties"],
     {
         "slots": _record({}, {"volumes": _SLOTS, "cdrom": _SLOTS}),
@@ -134,8 +134,8 @@ SCHEMA: Object = {
         {
             "version": {"const": 1},
             "findings": _list(_FINDING),
-            "not_checked": _list(_GAP),
-            "objects": _list(_JUDGED),
+            "not_checked": _list(_NOT_CHECKED),
+            "objects": _list(_CHECKED),
             "skipped_files": _list(_record({"file": _FILE, "why": {"type": "string"}})),
             "summary": _SUMMARY,
         },

@@ -5,13 +5,7 @@ from types import MappingProxyType
 from typing import Any, Literal, NamedTuple
 
 from vmgate.findings import History, RuleNote, Severity
-from vmgate.releases import (
-    LATEST,
-    OLDEST,
-    RELEASES,
-    Target,
-    between,
-)
+from vmgate.releases import LATEST, OLDEST, RELEASES, Target, between
 from vmgate.values import Object
 
 # Gives the schema of each kind of a pack, by the pack's name.

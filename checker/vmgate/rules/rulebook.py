@@ -11,11 +11,7 @@ from vmgate.context import Context, Layer, Request
 from vmgate.errors import Unknown, UsageError
 from vmgate.findings import BROKEN_RULE, INTERNAL_ERROR, PLACEHOLDERS, Fault, NotChecked, Severity
 from vmgate.kinds import resolve
-from vmgate.releases import (
-    LATEST,
-    RELEASES,
-    Target,
-)
+from vmgate.releases import LATEST, RELEASES, Target
 from vmgate.rules.evaluation.faults import Mask, examine
 from vmgate.rules.evaluation.index import RuleIndex, Suspect, concerned
 from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, reads_of

@@ -10,9 +10,7 @@ from vmgate.inventory.cluster_files.snapshot import Header
 from vmgate.inventory.discovery.model import Discovery, split
 from vmgate.inventory.index import Key
 from vmgate.kinds import OPERATOR_GROUPS, identify, resolve
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 from vmgate.snapshot.kubectl import Endpoint, Kubectl
 from vmgate.snapshot.trimming import as_parameter, trimmed
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE

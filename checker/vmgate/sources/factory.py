@@ -22,13 +22,7 @@ from vmgate.sources.deployers.repos import (
 from vmgate.sources.model import FileFault, Manifest, Source, Unit
 from vmgate.sources.owners import Owner, OwnerId
 from vmgate.sources.reading.parsed_files import ParsedFiles
-from vmgate.sources.recipes import (
-    Declaration,
-    DeployerOptions,
-    HelmRecipe,
-    KustomizeRecipe,
-    Recipe,
-)
+from vmgate.sources.recipes import Declaration, DeployerOptions, HelmRecipe, KustomizeRecipe, Recipe
 from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, sniff, sniff_content
 from vmgate.sources.tree.files import Tree, encloses, under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES

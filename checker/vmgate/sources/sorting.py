@@ -7,10 +7,7 @@ from vmgate.findings import Skipped
 from vmgate.sources.factory import Applied, SourceFactory, consumed_files, top_file
 from vmgate.sources.model import Discovered, FileFault, Source, Unit
 from vmgate.sources.packs.recognise import pack_for
-from vmgate.sources.recipes import (
-    HelmRecipe,
-    KustomizeRecipe,
-)
+from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe
 from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, OURS, PACK
 
 

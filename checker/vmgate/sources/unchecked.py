@@ -23,7 +23,7 @@ def unrendered(tree: Tree, discovered: Discovered, selected: Selected) -> list[S
     sources = (*discovered.sources, *discovered.unneeded)
     known = {path for source in sources for path in (source.path, *source.inputs)}
     known.update(entry.file for entry in discovered.skipped)
-    known.update(gap.file for gap in discovered.not_checked)
+    known.update(each.file for each in discovered.not_checked)
     why = "vmgate does not render this kind of file; check its output, and list it under `exclude`"
     return [
         Skipped(path, why)

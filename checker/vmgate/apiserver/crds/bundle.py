@@ -8,12 +8,7 @@ import yaml
 
 from vmgate import storage
 from vmgate.kinds import alpha_versions
-from vmgate.releases import (
-    LATEST,
-    RELEASES,
-    TARGETS,
-    Release,
-)
+from vmgate.releases import LATEST, RELEASES, TARGETS, Release
 from vmgate.values import FieldPath, Object, dig, drop, merge_patch, put
 
 

@@ -8,10 +8,7 @@ from typing import Any
 from vmgate import releases, storage
 from vmgate.apiserver.crds.model import Kind, Version, kind_of
 from vmgate.apiserver.structural.crd_rules import precompile
-from vmgate.releases import (
-    LATEST,
-    between,
-)
+from vmgate.releases import LATEST, between
 from vmgate.values import Object
 
 __all__ = ["Catalog", "Kind", "Version", "bundled", "prebuild"]

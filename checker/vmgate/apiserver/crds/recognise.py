@@ -4,10 +4,7 @@ from vmgate.apiserver.crds.catalog import Catalog, Kind, bundled
 from vmgate.apiserver.structural.complaints import respelt
 from vmgate.findings import Denial, Edit, Fault, Fix
 from vmgate.kinds import VM_OPERATOR
-from vmgate.releases import (
-    LATEST,
-    after,
-)
+from vmgate.releases import LATEST, after
 from vmgate.spelling import is_slip, nearest, series
 from vmgate.values import Object
 

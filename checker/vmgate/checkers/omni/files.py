@@ -5,10 +5,7 @@ import ntpath
 import posixpath
 from typing import Literal, NamedTuple
 
-from vmgate.checkers.pack_files import (
-    Attachment,
-    read_attachment,
-)
+from vmgate.checkers.pack_files import Attachment, read_attachment
 from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked

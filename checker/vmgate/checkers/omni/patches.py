@@ -5,12 +5,7 @@ from typing import Any
 
 from vmgate import documents
 from vmgate.checkers.omni.decoding import decoded
-from vmgate.checkers.pack_files import (
-    Attachment,
-    in_document,
-    run_rules,
-    subject_of,
-)
+from vmgate.checkers.pack_files import Attachment, in_document, run_rules, subject_of
 from vmgate.context import Context
 from vmgate.findings import PLACEHOLDERS, Fault, NotChecked, Pointer
 from vmgate.sources.model import Manifest

@@ -6,9 +6,7 @@ from typing import Any, NamedTuple
 from vmgate.apiserver.structural.complaints import respelt
 from vmgate.checkers.omni.decoding import decoded
 from vmgate.checkers.omni.schema import DOCUMENTS
-from vmgate.checkers.pack_files import (
-    is_placeholder_at,
-)
+from vmgate.checkers.pack_files import is_placeholder_at
 from vmgate.checkers.structure import RuleIds, structure_faults, without_faulty_fields
 from vmgate.documents import odd_character
 from vmgate.findings import Fault

@@ -5,10 +5,7 @@ from typing import NamedTuple
 
 from vmgate import fields
 from vmgate.checkers.openshift.reading import is_placeholder
-from vmgate.checkers.pack_files import (
-    section_of,
-    view_of,
-)
+from vmgate.checkers.pack_files import section_of, view_of
 from vmgate.context import Context
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked

@@ -3,9 +3,7 @@
 from vmgate.apiserver.crds import catalog
 from vmgate.conversion import HUB
 from vmgate.kinds import VM_OPERATOR
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 from vmgate.values import Object
 
 # In the order in which the installer picks one when several are set.

@@ -9,11 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from vmgate.engine.changed.suppression import reach_of_suppression
 from vmgate.engine.changed.touched import touched_by
-from vmgate.engine.changed.widening import (
-    affects_everything,
-    edits_the_gate,
-    edits_what_is_skipped,
-)
+from vmgate.engine.changed.widening import affects_everything, edits_the_gate, edits_what_is_skipped
 from vmgate.engine.workers import build_all
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.cluster_sources import LeftAlone

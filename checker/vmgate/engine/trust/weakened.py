@@ -49,7 +49,7 @@ def with_weakenings(
             message = "the base's config or a file that it names cannot be used"
             remarks = [_about_edit(workspace, f"{message}, so what this change hides is not known")]
         else:
-            remarks = list(_lowered_bars(workspace, results, kept))
+            remarks = list(_relaxed_failing(workspace, results, kept))
             if workspace.options.new_only:
                 old = {_graded_key(each.finding) for each in expected if not each.is_new}
                 kept = [e._replace(is_new=_graded_key(e.finding) not in old) for e in kept]
@@ -129,7 +129,7 @@ def _graded_key(finding: Finding) -> tuple[object, ...]:
     return finding.severity, *_key(finding)
 
 
-def _lowered_bars(
+def _relaxed_failing(
     workspace: Workspace, results: Results, kept: list[SourceFinding]
 ) -> Iterator[tuple[str, Finding]]:
     """These two settings hide no finding, but let a run pass that would have failed."""
@@ -138,8 +138,8 @@ def _lowered_bars(
     has_warnings = any(each.finding.severity == "warning" for each in kept)
     if has_warnings and (earlier.fail_on, config.fail_on) == ("warning", "error"):
         yield _about_edit(workspace, "this change drops `failOn: warning`, and there are warnings")
-    has_gaps = any(result.not_checked or result.skipped_files for result in results.values())
-    if has_gaps and earlier.fail_on_not_checked and not config.fail_on_not_checked:
+    is_partial = any(result.not_checked or result.skipped_files for result in results.values())
+    if is_partial and earlier.fail_on_not_checked and not config.fail_on_not_checked:
         message = "this change drops `failOnNotChecked`, and something is not checked"
         yield _about_edit(workspace, message)
 

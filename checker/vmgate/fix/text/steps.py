@@ -81,8 +81,8 @@ class _Document:
             indent, is_flow = " " * text.column(first), text.is_flow(parent)
             if action == "prepend":
                 is_inline = is_flow and self.source[first - len(indent) : first].strip()
-                gap = ", " if is_inline else f"{',' * is_flow}\n{indent}"
-                return [Splice(first, first, pair + gap)]
+                separator = ", " if is_inline else f"{',' * is_flow}\n{indent}"
+                return [Splice(first, first, pair + separator)]
             if after in parent.by_step and not is_flow:
                 below = text.next_line(text.end(parent.by_step[after]))
                 return [Splice(below, below, f"{indent}{pair}\n")]

@@ -9,13 +9,7 @@ from vmgate import spelling
 from vmgate.errors import Unknown
 from vmgate.golang import net
 from vmgate.golang import template_syntax as syntax
-from vmgate.golang.template_syntax import (
-    Action,
-    Node,
-    Operand,
-    Pipeline,
-    TemplateError,
-)
+from vmgate.golang.template_syntax import Action, Node, Operand, Pipeline, TemplateError
 from vmgate.guest.customization import template_data as data
 from vmgate.guest.customization.template_data import TemplateVM, Value
 

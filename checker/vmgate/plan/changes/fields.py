@@ -9,7 +9,7 @@ from vmgate.kinds import OPERATOR_GROUPS, version_of
 from vmgate.plan.changes import impacts
 from vmgate.plan.changes.differences import OTHER_LISTS, VM_LISTS, Difference, differences
 from vmgate.plan.changes.hiding import shown_change
-from vmgate.plan.changes.impacts import Judged
+from vmgate.plan.changes.impacts import Prediction
 from vmgate.plan.changes.refusals import RefusingRules, refusing_rules
 from vmgate.plan.faults import errors, message_of
 from vmgate.plan.model import Change
@@ -22,7 +22,7 @@ _WITH_THE_REST = "the manifest is refused as a whole"
 
 
 def written_changes(context: Context, verdict: Verdict) -> list[Change]:
-    """Compares the two manifests as they are written, and judges nothing."""
+    """Compares the two manifests as they are written, and predicts no impact."""
     return [_shown(context, verdict, each, _change(each)) for each in _as_written(context)]
 
 
@@ -91,8 +91,8 @@ def _if_applied(
         if each.keys == ("apiVersion",):
             change = change._replace(effect="hot", impact="none")
         elif not context.is_vm:
-            if judged := impacts.of_other_field(request, each):
-                change = _with_impact(change, judged)
+            if prediction := impacts.of_other_field(request, each):
+                change = _with_impact(change, prediction)
         elif number >= _MOST_REPLAYS or change.after in list(context.placeholders):
             change = change._replace(impact="unknown")
         else:
@@ -116,29 +116,31 @@ def _as_applied(context: Context, old: Stored) -> Iterator[Difference]:
     yield from (each for each in found if old.applied or each.after is not None)
 
 
-def _with_impact(change: Change, judged: Judged) -> Change:
+def _with_impact(change: Change, prediction: Prediction) -> Change:
     return change._replace(
-        effect=impacts.effect_of(judged), impact=judged.impact, reason=judged.reason
+        effect=impacts.effect_of(prediction), impact=prediction.impact, reason=prediction.reason
     )
 
 
 def _of_vm(request: Request, difference: Difference, rules: RefusingRules) -> Change:
-    judged = impacts.of_vm_field(request, difference)
-    change = _with_impact(_change(difference), judged)
+    prediction = impacts.of_vm_field(request, difference)
+    change = _with_impact(_change(difference), prediction)
     if rules.immutable:
         change = change._replace(effect="immutable", rules=sorted(rules.immutable))
-        judged = Judged("unknown", "the field may be immutable")  # unless the verdict refuses it
+        prediction = Prediction(
+            "unknown", "the field may be immutable"
+        )  # unless the verdict refuses it
     elif rules.while_running:
         change = change._replace(effect="power-off", rules=sorted(rules.while_running))
-        judged = Judged("restart")
+        prediction = Prediction("restart")
     elif rules.while_off and change.effect == "hot":
         # An edit that is refused for some other reason must not look harmless.
         change = change._replace(effect="unknown")
     elif difference.keys == ("spec", "powerState"):
         change = change._replace(effect="hot")
     if _is_stored_already(request, difference):
-        judged = impacts.SAME
-    impact, reason = impacts.with_power_state(request, judged)
+        prediction = impacts.SAME
+    impact, reason = impacts.with_power_state(request, prediction)
     return change._replace(impact=impact, reason=reason)
 
 

@@ -17,12 +17,14 @@ from vmgate.supervisor.operator.machine import class_of, class_size
 from vmgate.values import Object, dig
 
 
-class Judged(NamedTuple):
+class Prediction(NamedTuple):
+    """The impact of one edit, and the reason for it."""
+
     impact: Impact
     reason: str = ""
 
 
-SAME = Judged("none", "the cluster has this value already")
+SAME = Prediction("none", "the cluster has this value already")
 
 _HOT = (
     *("powerOffMode", "suspendMode", "restartMode", "nextRestartTime"),
@@ -41,11 +43,13 @@ _APPLIED_WHEN_OFF = (
 )
 # By path below `spec`, without list items. The longest match counts.
 _BY_FIELD = {
-    **dict.fromkeys(_HOT, Judged("hot")),
-    **dict.fromkeys(_APPLIED_WHEN_OFF, Judged("restart")),
-    "advanced.defaultVolumeProvisioningMode": Judged("ignored", "it is read only for a new VM"),
-    "advanced.extraConfig": Judged("unknown", "it is written at once, but may need a power cycle"),
-    "crypto": Judged("unknown", "encrypting a VM needs it off, and a new key may not"),
+    **dict.fromkeys(_HOT, Prediction("hot")),
+    **dict.fromkeys(_APPLIED_WHEN_OFF, Prediction("restart")),
+    "advanced.defaultVolumeProvisioningMode": Prediction("ignored", "it is read only for a new VM"),
+    "advanced.extraConfig": Prediction(
+        "unknown", "it is written at once, but may need a power cycle"
+    ),
+    "crypto": Prediction("unknown", "encrypting a VM needs it off, and a new key may not"),
 }
 _V1ALPHA1_NAMES = {
     "networkInterfaces": ("network", "interfaces"),
@@ -57,95 +61,99 @@ _ONCE = ("cloudConfig", "rawCloudConfig", "sshAuthorizedKeys", "configMapName", 
 _EFFECTS: dict[Impact, Effect] = {"hot": "hot", "downtime": "hot", "restart": "power-off"}
 
 
-def effect_of(judged: Judged) -> Effect:
-    return _EFFECTS.get(judged.impact, "unknown")
+def effect_of(prediction: Prediction) -> Effect:
+    return _EFFECTS.get(prediction.impact, "unknown")
 
 
-def with_power_state(request: Request, judged: Judged) -> Judged:
+def with_power_state(request: Request, prediction: Prediction) -> Prediction:
     """An edit that waits for the VM to be off does not wait if it is off, or is turned off."""
-    if judged.impact == "restart" and "PoweredOff" in _power_states(request):
-        return judged._replace(impact="while-off")
-    return judged
+    if prediction.impact == "restart" and "PoweredOff" in _power_states(request):
+        return prediction._replace(impact="while-off")
+    return prediction
 
 
-def of_vm_field(request: Request, difference: Difference) -> Judged:
-    """Judges an edit for a running VM. The request has the VM as it is stored, before and after."""
+def of_vm_field(request: Request, difference: Difference) -> Prediction:
+    """Predicts the impact on a running VM. The request has the stored VM, before and after."""
     top, *keys = difference.keys
     if keys == ["labels", ZONE_LABEL]:
-        return Judged("unknown", "it is admitted only if placement chose that very zone")
+        return Prediction("unknown", "it is admitted only if placement chose that very zone")
     if len(keys) == 2 and keys[0] == "labels" and (names := services.left_by_vm(request, keys[1])):
-        return Judged("downtime", f"it is no longer selected by the service {series(names)}")
+        return Prediction("downtime", f"it is no longer selected by the service {series(names)}")
     if top == "metadata" or _is_hot_add(difference, _old_spec(request)):
-        return Judged("hot")
+        return Prediction("hot")
     keys[:1] = _V1ALPHA1_NAMES.get(keys[0], keys[:1]) if keys else []
     match keys:
         case ["powerState"]:
             return _of_power_state(*_power_states(request))
         case ["nextRestartTime"] if difference.after:
-            return Judged("downtime", "the VM restarts")
+            return Prediction("downtime", "the VM restarts")
         case ["currentSnapshotName"] if difference.after:
-            return Judged("data-loss", "the VM goes back to that snapshot")
+            return Prediction("data-loss", "the VM goes back to that snapshot")
         case ["className"]:
-            return Judged("restart", _resize(request))
+            return Prediction("restart", _resize(request))
         case ["volumes"] if difference.after is None:
-            return Judged("hot", "the disk is detached, even if the guest has it mounted")
+            return Prediction("hot", "the disk is detached, even if the guest has it mounted")
         case ["volumes"] if isinstance(difference.after, dict):
-            return Judged("hot", _new_disk(request, difference.after))
+            return Prediction("hot", _new_disk(request, difference.after))
         case ["volumes", "persistentVolumeClaim", "claimName"]:
-            return Judged("hot", "one disk is detached and the other attached; no data is copied")
+            return Prediction(
+                "hot", "one disk is detached and the other attached; no data is copied"
+            )
         case ["advanced", "bootDiskCapacity"] if "VMResize" in request.context.target.features:
-            return Judged("unknown", "it is ignored if VMResize is on, and else needs a restart")
+            return Prediction(
+                "unknown", "it is ignored if VMResize is on, and else needs a restart"
+            )
         case ["bootstrap", *path]:
             return of_bootstrap(request, path)
         case ["network", "interfaces"]:  # one is added or removed
-            return Judged("restart")
+            return Prediction("restart")
     prefixes = (".".join(keys[:end]) for end in range(len(keys), 0, -1))
-    if judged := next((_BY_FIELD[prefix] for prefix in prefixes if prefix in _BY_FIELD), None):
-        return judged
-    return _of_guest_network(request) if keys[:1] == ["network"] else Judged("unknown")
+    if prediction := next((_BY_FIELD[prefix] for prefix in prefixes if prefix in _BY_FIELD), None):
+        return prediction
+    return _of_guest_network(request) if keys[:1] == ["network"] else Prediction("unknown")
 
 
-def of_bootstrap(request: Request, path: Sequence[str | int]) -> Judged:
-    """Judges an edit at a path below `spec.bootstrap`, or of the data that is referred to there."""
+def of_bootstrap(request: Request, path: Sequence[str | int]) -> Prediction:
+    """Predicts the impact of an edit below `spec.bootstrap`, or of the data referred to there."""
     bootstrap = fields.mapping(request.object, "spec", "bootstrap")
     if bootstrap.get("disabled"):
-        return Judged("ignored", "the VM's bootstrap is disabled")
+        return Prediction("ignored", "the VM's bootstrap is disabled")
     if "cloudInit" in bootstrap:
         had = dig(_old_spec(request), "bootstrap", "cloudInit", "instanceID")
         if bootstrap["cloudInit"].get("instanceID") not in (None, had):
-            return Judged("restart", "with a new instanceID, the whole first boot runs again")
+            return Prediction("restart", "with a new instanceID, the whole first boot runs again")
         if any(step in _ONCE for step in path):
-            return Judged(
+            return Prediction(
                 "ignored", "cloud-init sets up an instance once, and instanceID is the same"
             )
     elif "vAppConfig" in path[:1]:
-        return Judged("unknown", "the guest decides when it reads vApp properties")
+        return Prediction("unknown", "the guest decides when it reads vApp properties")
     elif name := next((name for name in _CUSTOMIZERS if name in bootstrap), None):
         if bootstrap[name].get("customizeAtNextPowerOn") is False:
-            return Judged("ignored", "customizeAtNextPowerOn is false")
-        return Judged("restart", "the guest is customized again at its next power-on")
-    return Judged("unknown")
+            return Prediction("ignored", "customizeAtNextPowerOn is false")
+        return Prediction("restart", "the guest is customized again at its next power-on")
+    return Prediction("unknown")
 
 
-def of_other_field(request: Request, difference: Difference) -> Judged | None:
-    """Judges the edit of an object that is no VM. Of most there is nothing to say."""
+def of_other_field(request: Request, difference: Difference) -> Prediction | None:
+    """Predicts the impact on an object that is no VM. Of most there is nothing to say."""
     kind, keys = request.context.identity[:2], difference.keys
     if kind == CLAIM and keys == SIZE:
         if _amount(difference.before) == _amount(difference.after):
             return SAME
         if "ReadWriteMany" in fields.items(request.object, "spec", "accessModes"):
-            return Judged("unknown", "the storage decides whether a shared volume grows in use")
-        return Judged("hot")
+            return Prediction("unknown", "the storage decides whether a shared volume grows in use")
+        return Prediction("hot")
     if kind == REPLICA_SET and keys == ("spec", "replicas"):
         more = replicas_of(request.object["spec"]) - replicas_of(_old_spec(request))
         if more < 0:
-            return Judged("data-loss", f"it deletes {count(-more, 'VM')}")
-        return Judged("hot", f"it creates {count(more, 'VM')}") if more else SAME
+            return Prediction("data-loss", f"it deletes {count(-more, 'VM')}")
+        return Prediction("hot", f"it creates {count(more, 'VM')}") if more else SAME
     if kind[1] == services.KIND and keys[:2] == ("spec", "selector"):
         return _of_selector(services.vms_left_out(request))
     if kind[1] == "VirtualMachineGroup" and keys == ("spec", "powerState"):
         is_stopped = difference.after in ("PoweredOff", "Suspended")
-        return Judged("downtime", "its members stop") if is_stopped else None
+        return Prediction("downtime", "its members stop") if is_stopped else None
     return None
 
 
@@ -157,30 +165,32 @@ def _power_states(request: Request) -> tuple[str, str]:
     return _old_spec(request).get("powerState", ""), request.object["spec"].get("powerState", "")
 
 
-def _of_power_state(before: str, after: str) -> Judged:
+def _of_power_state(before: str, after: str) -> Prediction:
     if after == before:
         return SAME
     if not after:  # also by a misspelt key, for which the replay reports nothing more
-        return Judged("refused", "an apply cannot leave a VM without a powerState")
+        return Prediction("refused", "an apply cannot leave a VM without a powerState")
     if after == "PoweredOn":
-        return Judged("hot", "the VM starts")
-    return Judged("downtime", "the VM is suspended" if after == "Suspended" else "the VM stops")
+        return Prediction("hot", "the VM starts")
+    return Prediction("downtime", "the VM is suspended" if after == "Suspended" else "the VM stops")
 
 
-def _of_selector(left_out: Sequence[str]) -> Judged | None:
+def _of_selector(left_out: Sequence[str]) -> Prediction | None:
     if not left_out:
         return None
     more = f" and {len(left_out) - 1:,} more" if left_out[1:] else ""
-    return Judged("downtime", f"it no longer selects VM {left_out[0]}{more}")
+    return Prediction("downtime", f"it no longer selects VM {left_out[0]}{more}")
 
 
-def _of_guest_network(request: Request) -> Judged:
+def _of_guest_network(request: Request) -> Prediction:
     """Names and addresses reach the guest with its bootstrap data."""
     bootstrap = fields.mapping(request.object, "spec", "bootstrap")
-    judged = of_bootstrap(request, ())
-    if "cloudInit" in bootstrap and judged.impact == "unknown":
-        return Judged("unknown", "cloud-init gets it, and the image decides whether it is applied")
-    return judged
+    prediction = of_bootstrap(request, ())
+    if "cloudInit" in bootstrap and prediction.impact == "unknown":
+        return Prediction(
+            "unknown", "cloud-init gets it, and the image decides whether it is applied"
+        )
+    return prediction
 
 
 def _resize(request: Request) -> str:

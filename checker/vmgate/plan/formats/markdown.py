@@ -29,14 +29,16 @@ def render(plan: Plan, color: bool) -> str:
     rows = rows_of(plan)
     blocks = ["### vmgate plan", f"**{literal(overview.counts(plan))}.**"]
     if rows:
-        table = _within(_TABLE_BUDGET, list(map(_row, rows)), "more row", gap="\n")
+        table = _within(_TABLE_BUDGET, list(map(_row, rows)), "more row", separator="\n")
         blocks.append(f"{_HEADING}\n{table}")
     if totals := overview.totals_table(plan):
         lines = [line.replace(" → ", "&nbsp;→&nbsp;") for line in _table(totals)]
-        blocks.append(_within(_TOTALS_BUDGET, lines, "more namespace", gap="\n"))
+        blocks.append(_within(_TOTALS_BUDGET, lines, "more namespace", separator="\n"))
     unchecked = [f"- {prose(str(part))}" for s in overview.not_checked(plan) for part in s.parts]
     closing = [
-        _collapsed("Not checked", _within(_NOT_CHECKED_BUDGET, unchecked, "more line", gap="\n")),
+        _collapsed(
+            "Not checked", _within(_NOT_CHECKED_BUDGET, unchecked, "more line", separator="\n")
+        ),
         f"<sub>{literal(overview.compared_with(plan))}</sub>",
     ]
 
@@ -77,14 +79,14 @@ def _effect(line: PlanLine) -> str:
     return f"{effect}: {literal(line.reason)}" if line.reason else effect
 
 
-def _within(budget: int, blocks: Sequence[str], noun: str, gap: str = "\n\n") -> str:
+def _within(budget: int, blocks: Sequence[str], noun: str, separator: str = "\n\n") -> str:
     """Joins as many blocks as fit, from the first on, and says how many are left out."""
     for kept, block in enumerate(blocks):
-        budget -= len(block) + len(gap)
+        budget -= len(block) + len(separator)
         if budget < 0:
             left_out = f"Not shown, for length: {count(len(blocks) - kept, noun)}."
-            return f"{gap.join(blocks[:kept])}\n\n{left_out}".lstrip()
-    return gap.join(blocks)
+            return f"{separator.join(blocks[:kept])}\n\n{left_out}".lstrip()
+    return separator.join(blocks)
 
 
 def _section(section: Section) -> str:

@@ -42,8 +42,8 @@ def _drifted(context: Context, manifest: Object, stored: Object) -> list[Differe
 def _undone(request: Request, difference: Difference) -> Drifted:
     """The next apply is an edit from the live value to that of Git."""
     git, live = difference.before, difference.after
-    judged = impacts.of_vm_field(request, difference._replace(before=live, after=git))
-    return Drifted(difference.field, git, live, *impacts.with_power_state(request, judged))
+    prediction = impacts.of_vm_field(request, difference._replace(before=live, after=git))
+    return Drifted(difference.field, git, live, *impacts.with_power_state(request, prediction))
 
 
 def _is_drift(difference: Difference, context: Context) -> bool:

@@ -11,7 +11,7 @@ from vmgate.guest.decoding import DamagedGzip
 from vmgate.inventory.generated_secrets import generated_secrets
 from vmgate.kinds import identify
 from vmgate.plan.changes.differences import HIDDEN
-from vmgate.plan.changes.impacts import Judged, effect_of, of_bootstrap, with_power_state
+from vmgate.plan.changes.impacts import Prediction, effect_of, of_bootstrap, with_power_state
 from vmgate.plan.model import Change
 from vmgate.plan.objects import Edited, InContext
 from vmgate.rules.evaluation.vm_facts import VMFacts
@@ -19,7 +19,7 @@ from vmgate.rules.functions.reconcile.bootstrap import bootstrap_sources
 from vmgate.values import Object, dig
 
 _ENTRIES = (("data",), ("stringData",), ("spec", "encryptedData"))
-_EACH_BOOT = Judged(
+_EACH_BOOT = Prediction(
     "restart", "only comments, layout or bootcmd differ, and bootcmd runs at each boot"
 )
 
@@ -32,11 +32,11 @@ def user_data_changes(context: Context, verdict: Verdict, edits: Edited) -> list
     for source in bootstrap_sources(VMFacts(request)):
         for edit in _edits_behind(context, source, edits):
             if _alters(edit.context, source):
-                judged = _judged(request, source, edit)
+                prediction = _predicted(request, source, edit)
                 via = f"{edit.planned.kind} {edit.planned.name}"
-                impact, reason = with_power_state(request, judged)
+                impact, reason = with_power_state(request, prediction)
                 change = Change(
-                    "user data", HIDDEN, HIDDEN, effect_of(judged), (), impact, reason, via
+                    "user data", HIDDEN, HIDDEN, effect_of(prediction), (), impact, reason, via
                 )
                 found.setdefault(via, change)
     return list(found.values())
@@ -73,13 +73,13 @@ def _read(holder: Context, source: Object) -> object:
     return [dig(written, *part, key) for part in parts for key in keys]
 
 
-def _judged(request: Request, source: Object, edit: InContext) -> Judged:
+def _predicted(request: Request, source: Object, edit: InContext) -> Prediction:
     for change in (*edit.planned.changes, *edit.planned.further_changes):
         if change.impact in ("refused", "ignored") and not change.field.startswith("metadata"):
-            return Judged(change.impact, change.reason)
-    judged = of_bootstrap(request, source["path"])
-    if source["use"] != "rawCloudConfig" or judged.impact != "ignored":
-        return judged
+            return Prediction(change.impact, change.reason)
+    prediction = of_bootstrap(request, source["path"])
+    if source["use"] != "rawCloudConfig" or prediction.impact != "ignored":
+        return prediction
     context = request.context
     earlier = request._replace(context=context._replace(inventory=context.inventory.before()))
     try:
@@ -87,5 +87,9 @@ def _judged(request: Request, source: Object, edit: InContext) -> Judged:
             bootstrap_data.raw_user_data(r, source).decoded().text for r in (request, earlier)
         )
     except (Unknown, DamagedGzip):
-        return judged
-    return _EACH_BOOT if new != old and once_per_instance(new) == once_per_instance(old) else judged
+        return prediction
+    return (
+        _EACH_BOOT
+        if new != old and once_per_instance(new) == once_per_instance(old)
+        else prediction
+    )

@@ -58,10 +58,10 @@ def _findings(report: Report) -> Iterator[_Entry]:
 
 
 def _unread(report: Report, gate: Gate) -> Iterator[_Entry]:
-    """The skipped files and the submodules. Other gaps have no path, which an entry needs."""
+    """The skipped files and the submodules. Nothing else has the path that GitLab needs."""
     respell = from_root()
     severity = "error" if gate.not_checked else "info"
-    for gap, objects in report.not_checked:
-        if gap.file:
-            remark = f"not checked: {wording.unchecked(gap, objects)}"
-            yield _Entry("not-checked", severity, [remark], respell(gap.file))
+    for entry, objects in report.not_checked:
+        if entry.file:
+            remark = f"not checked: {wording.unchecked(entry, objects)}"
+            yield _Entry("not-checked", severity, [remark], respell(entry.file))

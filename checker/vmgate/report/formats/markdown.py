@@ -11,7 +11,7 @@ from vmgate.report.paths import rooted
 from vmgate.spelling import count
 
 _BUDGET = 60_000  # characters; GitHub refuses a comment of more than 65,536
-_GAPS_BUDGET = 10_000
+_NOT_CHECKED_BUDGET = 10_000
 _LONGEST_TEXT = 1000
 _MOST_REPEATS = 10
 
@@ -27,11 +27,11 @@ def render(report: Report, style: Style) -> str:
     lines = wording.not_checked(report) if style.gate.not_checked or not style.quiet else []
     if style.show_skipped:
         lines += [f"skipped: {line}" for line in wording.skipped(report, in_full=True)]
-    entries = _within(_GAPS_BUDGET, (f"- {prose(line)}" for line in lines))
+    entries = _within(_NOT_CHECKED_BUDGET, (f"- {prose(line)}" for line in lines))
     if len(entries) < len(lines):
         entries.append(f"- and {len(lines) - len(entries):,} more")
     not_checked = ["---", "\n".join(entries)] if entries else []
-    blocks = _within(_BUDGET - _GAPS_BUDGET, ("\n".join(_group(group)) for group in groups))
+    blocks = _within(_BUDGET - _NOT_CHECKED_BUDGET, ("\n".join(_group(group)) for group in groups))
     if unlisted := sum(group.size for group in groups[len(blocks) :]):
         blocks.append(f"Not shown, for length: {count(unlisted, 'more finding')}.")
     title = f"### vmgate: {wording.verdict(report, groups)}"

@@ -6,11 +6,7 @@ from typing import Any
 from vmgate import cel
 from vmgate.context import Context, Request
 from vmgate.inventory.view import View
-from vmgate.releases import (
-    BEHAVIOURS,
-    FEATURES,
-    Target,
-)
+from vmgate.releases import BEHAVIOURS, FEATURES, Target
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.rules.functions import FUNCTIONS

@@ -7,10 +7,7 @@ from functools import lru_cache
 
 from vmgate import storage
 from vmgate.kinds import resolve
-from vmgate.releases import (
-    RELEASES,
-    after,
-)
+from vmgate.releases import RELEASES, after
 from vmgate.rules.evaluation.notation import item_paths, parse_path
 from vmgate.rules.evaluation.variables import compiled, item_names
 from vmgate.rules.files.examples import Example, as_yaml, examples_of

@@ -2,11 +2,7 @@
 
 from collections.abc import Collection
 
-from vmgate.releases import (
-    BEHAVIOURS,
-    FEATURES,
-    LINES,
-)
+from vmgate.releases import BEHAVIOURS, FEATURES, LINES
 from vmgate.values import Object
 
 FORMAT_VERSION = 1

@@ -6,9 +6,7 @@ from vmgate.apiserver import builtin
 from vmgate.apiserver.crds import catalog
 from vmgate.apiserver.structural import openapi
 from vmgate.kinds import VM_OPERATOR, resolve
-from vmgate.releases import (
-    LATEST,
-)
+from vmgate.releases import LATEST
 from vmgate.rules.evaluation.notation import Embedded, parse_path
 from vmgate.rules.evaluation.variables import compiled
 from vmgate.rules.files.verification import expressions

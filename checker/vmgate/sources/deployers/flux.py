@@ -24,19 +24,9 @@ from vmgate.sources.deployers.flux_inputs.references import (
 )
 from vmgate.sources.deployers.flux_inputs.values import values_files, values_of
 from vmgate.sources.deployers.pins import at_revisions, flux_revision
-from vmgate.sources.factory import (
-    Applied,
-    Declared,
-    SourceFactory,
-    consumed_files,
-    resolved,
-)
+from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_files, resolved
 from vmgate.sources.model import Source, Unit
-from vmgate.sources.recipes import (
-    DeployerOptions,
-    KustomizeRecipe,
-    PostBuild,
-)
+from vmgate.sources.recipes import DeployerOptions, KustomizeRecipe, PostBuild
 from vmgate.sources.sniffing import DEPLOYER, OURS
 from vmgate.sources.tree.files import under
 from vmgate.values import Object, dig

@@ -13,10 +13,7 @@ from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_fi
 from vmgate.sources.loading import load
 from vmgate.sources.model import Loaded, Manifest, Source, Unit
 from vmgate.sources.reading.finishing import finish
-from vmgate.sources.recipes import (
-    HelmRecipe,
-    KustomizeRecipe,
-)
+from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe
 from vmgate.sources.sniffing import DEPLOYER
 from vmgate.sources.tree.revisions import on_disk
 

@@ -37,8 +37,8 @@ def application_set_sources(factory: SourceFactory, declared: Declared) -> list[
             all_applied.append(application_sources(factory, declared, application, TEMPLATE))
     except GenerationError as error:
         failures.append(error)
-    gaps = [f"vmgate does not evaluate {gap}" for gap in dialect.gaps]
-    own.not_checked = [NotChecked(what, why) for why in dict.fromkeys(generators.reasons + gaps)]
+    whys = [f"vmgate does not evaluate {each}" for each in dialect.unevaluated]
+    own.not_checked = [NotChecked(what, why) for why in dict.fromkeys(generators.reasons + whys)]
     if failures:
         is_ours = _may_deploy_ours(factory, declared)
         factory.incomplete |= is_ours  # the Applications that exist stay, so nothing is removed

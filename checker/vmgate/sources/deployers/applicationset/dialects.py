@@ -8,13 +8,7 @@ import yaml
 
 from vmgate import fields
 from vmgate.golang.template_functions import FUNCTIONS, on_strings
-from vmgate.golang.template_values import (
-    ExecutionError,
-    Partial,
-    Unevaluated,
-    Unresolved,
-    printed,
-)
+from vmgate.golang.template_values import ExecutionError, Partial, Unevaluated, Unresolved, printed
 from vmgate.golang.templates import Executor
 from vmgate.values import FieldPath, Object
 
@@ -37,7 +31,7 @@ class Dialect:
 
     def __init__(self, spec: Object) -> None:
         self.is_go = spec.get("goTemplate") is True
-        self.gaps: list[str] = []  # what vmgate did not evaluate
+        self.unevaluated: list[str] = []
         self._options = fields.texts(spec, "goTemplateOptions")
 
     def rendered(self, template: Any, parameters: Object, at: FieldPath) -> Any:
@@ -75,7 +69,7 @@ class Dialect:
 
     def _text(self, text: str, parameters: Object, missing_key: str) -> str:
         if self.is_go:
-            return Executor(_FUNCTIONS, missing_key, self.gaps).render(text, parameters)
+            return Executor(_FUNCTIONS, missing_key, self.unevaluated).render(text, parameters)
         if MARK.search(text) and "{{" in MARK.sub("", text):
             raise ExecutionError("has a `{{` that is never closed")
         is_whole = True

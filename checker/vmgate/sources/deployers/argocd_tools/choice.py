@@ -118,5 +118,5 @@ def _unreadable(source: ApplicationSource) -> list[FileFault]:
 def _plugin(source: ApplicationSource) -> Rendering:
     files = under(source.factory.tree.files, source.folder)
     why = f"input of a plugin of {source.application.what}"
-    gap = NotChecked(source.application.what, "a plugin makes its manifests")
-    return Rendering([], [], [gap], dict.fromkeys(files, why))
+    not_checked = NotChecked(source.application.what, "a plugin makes its manifests")
+    return Rendering([], [], [not_checked], dict.fromkeys(files, why))

@@ -42,8 +42,8 @@ def render(source: ApplicationSource) -> Rendering:
     edits = {key: edit for key, edit in edits.items() if edit}
     overlay = factory.overlay(source.whole, KustomizeRecipe(edits, source.declaration("kustomize")))
     faults = [*_refused_edits(source, settings, own), *_needed_options(source, overlay)]
-    gaps = list(_not_followed(source, own, images)) if overlay.holds == "ours" else []
-    return Rendering([overlay], faults, gaps, {})
+    not_checked = list(_not_followed(source, own, images)) if overlay.holds == "ours" else []
+    return Rendering([overlay], faults, not_checked, {})
 
 
 def _pairs(source: ApplicationSource, key: str) -> dict[str, str]:
