@@ -30,7 +30,7 @@ ENGINE_OPTIONS = (
     Option("--staged", "Check what is in Git's index, not what is on disk."),
     Option(
         "--cluster",
-        "Objects that exist in the cluster: context, never checked. Repeatable.",
+        "A snapshot or export of the cluster, to look objects up in. Repeatable.",
         "PATH",
         repeatable=True,
     ),
@@ -48,7 +48,7 @@ ENGINE_OPTIONS = (
         "NAMESPACE/NAME",
         repeatable=True,
     ),
-    Option("--no-cache", "Neither read nor write the results of earlier runs."),
+    Option("--no-cache", "Neither read nor write cached results and builds."),
     Option("--jobs", "The most processes to use.", "N"),
 )
 

@@ -81,7 +81,7 @@ _SETTINGS = {
         "What the cluster has.",
         {
             "name": _text("Objects see each other only within one cluster."),
-            "files": _texts("Snapshots or exports of existing objects: context, never checked."),
+            "files": _texts("Snapshots or exports of the cluster, to look objects up in."),
             "complete": _switch("What is not listed does not exist."),
             "inGit": {
                 **_texts("The kinds of which every object is in Git, so that no other exists."),

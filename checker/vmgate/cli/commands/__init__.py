@@ -9,7 +9,7 @@ COMMANDS = {
     "fix": "Mend what has one clear remedy, keeping comments and layout.",
     "upgrade": "Tell what a Supervisor upgrade changes for this repo.",
     "migrate": "Rewrite manifests in a newer API version, keeping comments and layout.",
-    "plan": "Show each VM as it will be, and what a change does to it.",
+    "plan": "Show what a change creates, changes, replaces and deletes.",
     "baseline": "Record today's findings, so that only new ones are reported.",
     "snapshot": "Save what a cluster has, through kubectl.",
     "rules": "List the rules.",
