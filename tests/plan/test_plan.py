@@ -220,6 +220,10 @@ def test_placeholders_do_not_stop_the_plan(tmp_path):
     ]
 
 
+def test_what_is_not_checked_is_named(tmp_path):
+    assert 'VirtualMachineClass "rare"' in printed(repo(tmp_path, [vm(className="rare")]))
+
+
 def test_markdown_is_bounded_and_escaped(tmp_path):
     note = {"annotations": {"note": "<img src=x> | @all"}}
     old = [vm(f"vm-{number}") for number in range(400)]

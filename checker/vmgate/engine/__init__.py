@@ -5,12 +5,12 @@ The commands use only what this module exports.
 
 from vmgate.engine.check import check_context, check_removals, verdict_for
 from vmgate.engine.contexts import context_at, removed_contexts
+from vmgate.engine.locate import sought_names
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
 from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
-from vmgate.engine.report import display_names, files_left_alone, used_targets
+from vmgate.engine.report import display_names, files_left_alone, not_checked_entries, used_targets
 from vmgate.engine.trust.staged_gate import require_staged, staged_gate
-from vmgate.engine.trust.unseen import unseen_in_git
 from vmgate.engine.workspace import Workspace
 
 __all__ = [
@@ -24,15 +24,16 @@ __all__ = [
     "display_names",
     "files_left_alone",
     "loaded_workspace",
+    "not_checked_entries",
     "pack_contexts",
     "record_baseline",
     "removed_contexts",
     "require_staged",
     "run",
     "run_again",
+    "sought_names",
     "staged_gate",
     "unseen_declarations",
-    "unseen_in_git",
     "used_targets",
     "verdict_for",
 ]

@@ -51,7 +51,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
             is_foreign = verdict is None and _is_foreign(workspace, context)
             findings += map(Finding.at_most_a_warning, found) if is_foreign else found
         not_checked += context.not_checked
-        sought.update(_sought(context))
+        sought.update(sought_names(context))
         lookups |= context.inventory.lookups
         files |= context.files_read
     return Result(
@@ -66,7 +66,7 @@ def locate(workspace: Workspace, part: Part, verdicts: Verdicts) -> Result:
     )
 
 
-def _sought(context: Context) -> Iterator[tuple[str, str, str]]:
+def sought_names(context: Context) -> Iterator[tuple[str, str, str]]:
     """Gives the names that were looked up in vain, unless the check could do without them."""
     for entry, name in context.inventory.sought:
         # What no object can be named may be a secret that slipped into a reference.

@@ -2,14 +2,14 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cache
 from itertools import groupby
 from operator import attrgetter
 
 from vmgate.config import settings_for
 from vmgate.config.model import Settings
-from vmgate.engine.results import Result, Results, SourceFinding, Suppressed, joined
+from vmgate.engine.results import Results, SourceFinding, Suppressed, joined
 from vmgate.engine.trust.unseen import lost_base, unseen_in_git
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import CheckedObject, Finding, Location, NotChecked, Report, UsedTarget
@@ -39,7 +39,7 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
     passed_over = (o._replace(file=shown(o.file)) for o in result.skipped_objects)
     return Report(
         findings=tuple(findings),
-        not_checked=tuple(sorted(_not_checked(workspace, result, shown))),
+        not_checked=not_checked_entries(workspace, result.not_checked, result.sought),
         objects=tuple(sorted(objects, key=attrgetter("file", "line"))),
         files=len({on_disk(path) for source in results if source for path in source.inputs}),
         skipped_objects=len(result.skipped_objects),
@@ -55,21 +55,25 @@ def report(workspace: Workspace, results: Results, suppressed: Suppressed) -> Re
     )
 
 
-def _not_checked(
-    workspace: Workspace, result: Result, shown: Callable[[str], str]
-) -> Iterator[tuple[NotChecked, int]]:
-    counts = Counter(result.not_checked)
+def not_checked_entries(
+    workspace: Workspace, of_objects: Iterable[NotChecked], sought: Iterable[tuple[str, str, str]]
+) -> tuple[tuple[NotChecked, int], ...]:
+    """Counts the objects' entries, gives them their names, and adds those of the whole change."""
+    shown = display_names(workspace.tree.root)
+    counts = Counter(of_objects)
     counts.update(dict.fromkeys(unseen_in_git(workspace), 0))
     counts.update(workspace.revision.unknown_fates())
     names: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-    for what, why, name in dict.fromkeys(result.sought):
+    for what, why, name in dict.fromkeys(sought):
         names[what, why].append(name)
+    entries = []
     for packed, objects in counts.items():
         gap = NotChecked(*packed)
         if gap.file:
             file = shown(gap.file)
             gap = gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
-        yield gap._replace(names=tuple(sorted(names[gap.what, gap.why]))), objects
+        entries.append((gap._replace(names=tuple(sorted(names[gap.what, gap.why]))), objects))
+    return tuple(sorted(entries))
 
 
 def files_left_alone(workspace: Workspace) -> int:

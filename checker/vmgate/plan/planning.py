@@ -1,6 +1,5 @@
 """Makes the plan of a workspace."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from vmgate import cel
@@ -10,7 +9,8 @@ from vmgate.engine import (
     context_at,
     display_names,
     files_left_alone,
-    unseen_in_git,
+    not_checked_entries,
+    sought_names,
     used_targets,
 )
 from vmgate.kinds import VM
@@ -65,10 +65,12 @@ def _with_progress(workspace: Workspace, contexts: list[Context]) -> Iterator[Co
 
 
 def _plan(workspace: Workspace, listed: list[InContext], unlisted: int, everything: bool) -> Plan:
-    not_checked = Counter(
-        each for context, _ in listed if context.fate is None for each in context.not_checked
+    applied = [context for context, _ in listed if context.fate is None]
+    not_checked = not_checked_entries(
+        workspace,
+        (entry for context in applied for entry in context.not_checked),
+        (name for context in applied for name in sought_names(context)),
     )
-    not_checked.update(dict.fromkeys(unseen_in_git(workspace), 0))
     checked = (s for s in workspace.revision.sources if s.entries and workspace.is_selected(s))
     plan = Plan(
         machines=_in_order(workspace, (each for context, each in listed if context.is_vm)),
@@ -77,7 +79,7 @@ def _plan(workspace: Workspace, listed: list[InContext], unlisted: int, everythi
         namespaces=namespace_totals(context for context, _ in listed),
         sections=[section for provider in sections.PROVIDERS for section in provider(workspace)],
         is_complete=not any(sections.unreadable_sources(workspace)),
-        not_checked=sorted(not_checked.items()),
+        not_checked=not_checked,
         targets=used_targets(workspace, checked),
         base=workspace.base,
         describes_all=everything or workspace.revision.base is None,

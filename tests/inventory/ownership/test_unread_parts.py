@@ -3,7 +3,7 @@
 from tests.support.gitops import CHART, application, not_checked, release, vm
 from tests.support.in_process import report
 from tests.support.programs import require
-from tests.support.repos import commit, write
+from tests.support.repos import commit, vmgate, write
 
 BASE = {
     "app.yaml": application("path: vms", "syncPolicy: {automated: {prune: true}}"),
@@ -36,3 +36,4 @@ def test_removing_a_release_that_cannot_be_built_is_not_checked(tmp_path):
     assert listed not in not_checked(report(tmp_path))
     (tmp_path / "release.yaml").unlink()
     assert listed in not_checked(report(tmp_path))
+    assert listed in vmgate(tmp_path, "plan").stdout
