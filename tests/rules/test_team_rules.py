@@ -117,6 +117,17 @@ def test_a_rule_that_fails_is_named_even_if_only_it_is_selected(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("named", "shown"), [("team/a.yaml", "team/a.yaml"), ("../shared/a.yaml", "a.yaml")]
+)
+def test_a_rule_that_fails_is_named_without_a_path_of_the_machine(tmp_path, named, shown):
+    files = {".vmgate.yaml": f"{CONFIG}rules: {{files: [{named}]}}", "db.yaml": machine(0)}
+    root = commit(tmp_path / "repo", files)
+    write(root, {named: f"{HEAD}  when: spec.guestID == 'a'\n"})
+    [finding] = report(root, "--select", "house-rule")["findings"]
+    assert finding["message"].startswith(f'the rule "house-rule" ({shown}:9) failed here')
+
+
+@pytest.mark.parametrize(
     "line",
     [
         "when: spec.className ==",

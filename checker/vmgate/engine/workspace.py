@@ -53,7 +53,7 @@ class Workspace(NamedTuple):
         if self.rules is bundled():
             return _bundled_rulebook(selection)
         if selection not in self.rulebooks:
-            self.rulebooks[selection] = Rulebook(self.rules, selection)
+            self.rulebooks[selection] = Rulebook(self.rules, selection, self.tree.root)
         return self.rulebooks[selection]
 
     def rulebook_for(self, path: str) -> Rulebook:

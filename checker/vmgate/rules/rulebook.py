@@ -18,6 +18,7 @@ from vmgate.rules.evaluation.inputs import differences, guard_reads_of, meet, re
 from vmgate.rules.evaluation.variables import Scope, context_scope, pack_scope, request_scope
 from vmgate.rules.model import Rule
 from vmgate.sources.packs.recognise import PACKS
+from vmgate.sources.tree.files import encloses, from_root
 from vmgate.spelling import nearest
 from vmgate.supervisor.keys import UNRESOLVED_IMAGE
 from vmgate.values import Object
@@ -38,8 +39,10 @@ class RuleFilter(NamedTuple):
 
 
 class Rulebook:
-    def __init__(self, rules: Mapping[str, Rule], selection: Selection) -> None:
+    def __init__(self, rules: Mapping[str, Rule], selection: Selection, root: str = ".") -> None:
+        """A message names a rule file by its path from `root`."""
         self.rules = rules
+        self._root = root
         self._selection = selection
         params = _checked_params(rules, selection)
         running = [
@@ -171,13 +174,22 @@ class Rulebook:
                     not_checked.add(PLACEHOLDERS)
                     continue
                 rule = suspect.rule
-                message = f'the rule "{rule.id}" ({rule.file}:{rule.line}) failed here: {error}'
+                place = f"{_shown_file(rule, self._root)}:{rule.line}"
+                message = f'the rule "{rule.id}" ({place}) failed here: {error}'
                 faults.append(Fault(BROKEN_RULE, suspect.path, message, stage="advice"))
         return faults
 
 
 def _is_teams(rule: Rule) -> bool:
     return os.path.isabs(rule.file)
+
+
+def _shown_file(rule: Rule, root: str) -> str:
+    """A report must not depend on where the repo is, so a file outside it has only its name."""
+    if not _is_teams(rule):
+        return rule.file
+    file = os.path.realpath(rule.file)
+    return from_root(root, file) if encloses(root, file) else os.path.basename(rule.file)
 
 
 def _reads_a_blank(rule: Rule, context: Context) -> bool:
