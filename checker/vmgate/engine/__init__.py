@@ -8,7 +8,7 @@ from vmgate.engine.contexts import context_at, removed_contexts
 from vmgate.engine.locate import sought_names
 from vmgate.engine.options import BASELINE_EXTENSION, Options
 from vmgate.engine.packs import pack_contexts, unseen_declarations
-from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run, run_again
+from vmgate.engine.pipeline import Run, loaded_workspace, record_baseline, run
 from vmgate.engine.report import display_names, files_left_alone, not_checked_entries, used_targets
 from vmgate.engine.trust.staged_gate import require_staged, staged_gate
 from vmgate.engine.workspace import Workspace
@@ -30,7 +30,6 @@ __all__ = [
     "removed_contexts",
     "require_staged",
     "run",
-    "run_again",
     "sought_names",
     "staged_gate",
     "unseen_declarations",

@@ -8,8 +8,7 @@ from vmgate.checkers import pack_schemas
 from vmgate.config.model import CONFIG_NAMES, Config
 from vmgate.engine.options import Options
 from vmgate.engine.trust.accepted import Accepted
-from vmgate.engine.trust.base_gate import BaseGate, base_gate
-from vmgate.engine.trust.confinement import confine
+from vmgate.engine.trust.confinement import confined_gate
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import NotChecked, UsedBase
 from vmgate.inventory.default_target import States, with_default_targets
@@ -19,7 +18,6 @@ from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
 from vmgate.sources.sniffing import ADMISSION, UNRELEASED
-from vmgate.sources.tree.base import is_folder_base
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 from vmgate.sources.tree.revisions import on_disk
 
@@ -29,8 +27,17 @@ Sniffs = Mapping[str, int]  # by file
 
 
 def discover(options: Options) -> Workspace:
+    workspace = _whole_workspace(options)
+    if not (options.changed and options.new_only):
+        return workspace
+    from vmgate.engine.changed import narrowed
+
+    return narrowed(workspace)
+
+
+def _whole_workspace(options: Options) -> Workspace:
     tree, base_tree, used_base = _open_trees(options)
-    gate = _base_gate(options.config, tree, base_tree) if base_tree else None
+    gate = confined_gate(options.config, tree, base_tree) if base_tree else None
     selected = EVERYTHING if options.everywhere else tree.selected
     contents = {path: tree.read(path) for path in tree.files}
     sniffs, digests = _sniff(tree, contents, options)
@@ -109,13 +116,6 @@ def _open_trees(options: Options) -> tuple[Tree, BaseTree | None, UsedBase]:
         if base:
             base.changed |= frozenset(options.edited)
     return tree, base, base.used if base and options.base else found
-
-
-def _base_gate(config: Config, tree: Tree, base: BaseTree) -> BaseGate:
-    is_folder = is_folder_base(tree.revisions.base, tree.root if tree.in_git else None)
-    gate = base_gate(config, base, is_folder=is_folder)
-    confine(config, gate, tree, base)
-    return gate
 
 
 def _sniff(

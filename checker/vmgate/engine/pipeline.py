@@ -14,6 +14,7 @@ from vmgate.engine.options import Options
 from vmgate.engine.report import report
 from vmgate.engine.results import Part, Result, Results, Suppressed
 from vmgate.engine.suppress import preexisting, suppress
+from vmgate.engine.trust.confinement import confined_gate
 from vmgate.engine.workers import Stages, WorkerPool
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Location, Report
@@ -41,42 +42,38 @@ def _for_speed() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def run(options: Options) -> Run:
+def run(start: Options | Workspace, most_processes: int = 0) -> Run:
+    """Runs the seven stages. Given a workspace, it begins at the second."""
     with _for_speed():
-        workspace = _open(options)
-        results = _results(workspace)
-        return _reported(workspace, results, _against_base_gate(workspace, results))
+        workspace = start if isinstance(start, Workspace) else discover(start)
+        with WorkerPool(workspace, _STAGES, most_processes) as pool:
+            cache = load(workspace, pool)
+            sources = sources_to_check(workspace)
+            outdated = cache.outdated(sources)
+            index(workspace, outdated)
+            by_source = cache.update(pool.check(outdated))  # which calls `_check_and_locate`
+        results = for_whole_tree(workspace, sources, by_source, check_removals(workspace))
+        suppressed = suppress(workspace, results)
+        suppressed = _against_base_gate(workspace, results, suppressed)
+        return Run(report(workspace, results, suppressed), workspace, results, suppressed)
 
 
-def run_again(workspace: Workspace) -> Run:
-    """Checks a workspace from `loaded_workspace`, whose revision the caller may have replaced."""
-    with _for_speed():
-        results = _results(workspace, most_processes=1)
-        return _reported(workspace, results, suppress(workspace, results))
+def _check_and_locate(workspace: Workspace, part: Part) -> Result:
+    """Both stages run in the process that loaded the source, since only it has the text."""
+    result = locate(workspace, part, check(workspace, part))
+    if base := preexisting.part_to_compare(workspace, part, result):
+        in_base = locate(workspace, base, check(workspace, base))
+        return preexisting.set_aside(workspace, result, in_base)
+    return result
 
 
-def _open(options: Options) -> Workspace:
-    workspace = discover(options)
-    if not (options.changed and options.new_only):
-        return workspace
-    from vmgate.engine.changed import narrowed
-
-    return narrowed(workspace)
+_STAGES = Stages(discover, _check_and_locate)
 
 
-def _results(workspace: Workspace, most_processes: int = 0) -> Results:
-    with WorkerPool(workspace, _STAGES, most_processes) as pool:
-        cache = load(workspace, pool)
-        sources = sources_to_check(workspace)
-        outdated = cache.outdated(sources)
-        index(workspace, outdated)
-        by_source = cache.update(pool.check(outdated))
-    return for_whole_tree(workspace, sources, by_source, check_removals(workspace))
-
-
-def _against_base_gate(workspace: Workspace, results: Results) -> Suppressed:
-    """Runs the suppress stage, and adds what the change hides by editing its own gate."""
-    suppressed = suppress(workspace, results)
+def _against_base_gate(
+    workspace: Workspace, results: Results, suppressed: Suppressed
+) -> Suppressed:
+    """Adds what the change hides by editing its own gate."""
     gate, base = workspace.base_gate, workspace.base_tree
     if not (gate and base and workspace.options.compares_gates):
         return suppressed
@@ -90,24 +87,9 @@ def _against_base_gate(workspace: Workspace, results: Results) -> Suppressed:
 
 
 def _rerun(options: Options, unheeded: frozenset[Location]) -> tuple[Workspace, Suppressed]:
-    workspace = _open(options)._replace(unheeded_comments=unheeded)
-    return workspace, suppress(workspace, _results(workspace))
-
-
-def _reported(workspace: Workspace, results: Results, suppressed: Suppressed) -> Run:
-    return Run(report(workspace, results, suppressed), workspace, results, suppressed)
-
-
-def _check_and_locate(workspace: Workspace, part: Part) -> Result:
-    """Both stages run in the process that loaded the source, since only it has the text."""
-    result = locate(workspace, part, check(workspace, part))
-    if base := preexisting.part_to_compare(workspace, part, result):
-        in_base = locate(workspace, base, check(workspace, base))
-        return preexisting.set_aside(workspace, result, in_base)
-    return result
-
-
-_STAGES = Stages(_open, _check_and_locate)
+    workspace = discover(options._replace(compares_gates=False))
+    done = run(workspace._replace(unheeded_comments=unheeded))
+    return done.workspace, done.suppressed
 
 
 def record_baseline(options: Options, path: str) -> int:
@@ -116,12 +98,14 @@ def record_baseline(options: Options, path: str) -> int:
 
     config = options.config._replace(baseline=None)
     done = run(options._replace(config=config, changed=False, compares_gates=False))
+    if base := done.workspace.base_tree:  # the run had no baseline, so it did not confine this path
+        confined_gate(options.config._replace(baseline=path), done.workspace.tree, base)
     return baseline.record(done.workspace, done.results, done.suppressed.kept, path)
 
 
 def loaded_workspace(options: Options) -> Workspace:
     """Runs only discover and load, for a command that looks at contexts one by one."""
-    workspace = _open(options._replace(cache=False))
+    workspace = discover(options._replace(cache=False))
     with WorkerPool(workspace, _STAGES, most_processes=1) as pool:
         load(workspace, pool)
     return workspace

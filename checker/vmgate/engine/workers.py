@@ -35,7 +35,7 @@ Check = Callable[[Workspace, Part], Result]
 class Stages(NamedTuple):
     """What a worker runs."""
 
-    open: Callable[[Options], Workspace]  # only if it was not forked
+    discover: Callable[[Options], Workspace]  # only if it was not forked
     check: Check
 
 
@@ -201,7 +201,7 @@ def _serve(
         other.close()
     if isinstance(shared, Options):
         with staged_gate(shared.paths, staged=shared.staged):
-            _serve(stages.open(shared), stages, connection, ())
+            _serve(stages.discover(shared), stages, connection, ())
         return
     try:
         while True:

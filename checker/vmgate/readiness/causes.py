@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import get_args
 
 from vmgate.findings import Severity
-from vmgate.readiness.model import Cause, Effect, ReleaseDifference, owner
+from vmgate.readiness.model import Cause, Effect, ReleaseDifference, object_key
 from vmgate.rules import Rule
 
 
@@ -13,7 +13,7 @@ def without_symptoms(differences: Iterable[ReleaseDifference]) -> list[ReleaseDi
     """Puts them in order, and keeps the gravest of those that one mistake gives an object."""
     kept: dict[object, ReleaseDifference] = {}
     for number, each in enumerate(sorted(differences, key=_order)):
-        key = each.effect == "admitted", owner(each.finding), each.finding.cause
+        key = each.effect == "admitted", object_key(each.finding), each.finding.cause
         kept.setdefault(key if each.finding.cause else number, each)
     return list(kept.values())
 

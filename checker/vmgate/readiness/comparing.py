@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from vmgate import releases
-from vmgate.engine import Options, Run, Workspace, display_names, loaded_workspace, run_again
+from vmgate import engine, releases
+from vmgate.engine import Options, Run, Workspace, display_names, loaded_workspace
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Finding, NotChecked
 from vmgate.inventory.revisions import Revision
@@ -12,7 +12,7 @@ from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.upgraded import Upgraded, release_of
 from vmgate.kinds import GROUPS
 from vmgate.readiness.causes import causes_of, without_symptoms
-from vmgate.readiness.model import Effect, Readiness, ReleaseDifference, owner
+from vmgate.readiness.model import Effect, Readiness, ReleaseDifference, object_key
 from vmgate.readiness.steps import steps_for
 from vmgate.spelling import count, series
 
@@ -60,7 +60,7 @@ def assess(options: Options, to: releases.Named) -> Readiness:
 
 
 def _run(workspace: Workspace, revision: Revision) -> Run:
-    run = run_again(workspace._replace(revision=revision))
+    run = engine.run(workspace._replace(revision=revision), most_processes=1)
     for finding in run.report.findings:
         if finding.rule == INTERNAL_ERROR:
             raise UsageError(
@@ -113,7 +113,7 @@ def _findings(run: Run, today: Revision) -> _Found:
                 field_location=own and own._replace(file=shown(own.file)),
                 related=(),
             )
-            key = owner(finding), finding.rule, finding.path
+            key = object_key(finding), finding.rule, finding.path
             if key not in found or finding.severity == "error":
                 found[key] = finding, _release(today, source)
     return found
@@ -131,9 +131,9 @@ def _differences(
 
     # A refusal may be gone only because another now comes first.
     later = (*old_later.values(), *new_later.values())
-    still_refused = {owner(finding) for finding, _ in later if _is_certain_refusal(finding)}
+    still_refused = {object_key(finding) for finding, _ in later if _is_certain_refusal(finding)}
     for key, (finding, release) in (new_today | old_today).items():
-        is_gone = not (key in old_later or key in new_later or owner(finding) in still_refused)
+        is_gone = not (key in old_later or key in new_later or object_key(finding) in still_refused)
         # What the new release serves of other API groups is not known.
         is_ours = finding.subject and _is_ours(finding.subject.api_version)
         if is_gone and is_ours and finding.stage != "advice":
@@ -145,12 +145,14 @@ def _gained(today: _Found, later: _Found) -> _Found:
 
     A field that is refused today does not start to be refused if another rule takes over.
     """
-    refused = {(owner(f), f.path) for f, _ in today.values() if f.path and _is_certain_refusal(f)}
+    refused = {
+        (object_key(f), f.path) for f, _ in today.values() if f.path and _is_certain_refusal(f)
+    }
     return {
         key: (finding, release)
         for key, (finding, release) in later.items()
         if key not in today or finding.severity == "error" != today[key][0].severity
-        if finding.stage == "advice" or (owner(finding), finding.path) not in refused
+        if finding.stage == "advice" or (object_key(finding), finding.path) not in refused
     }
 
 

@@ -50,9 +50,9 @@ class Readiness(NamedTuple):
     def affected(self, severity: Severity) -> int:
         """Counts the objects to which the upgrade brings a finding of this severity."""
         found = (f for cause in self.causes if cause.severity == severity for f in cause.findings)
-        return len(set(map(owner, found)))
+        return len(set(map(object_key, found)))
 
 
-def owner(finding: Finding) -> object:
+def object_key(finding: Finding) -> object:
     """Tells objects apart. Two loose files may define the same one as alternatives."""
     return finding.subject, finding.unit or finding.own_location.file

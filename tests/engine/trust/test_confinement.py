@@ -49,6 +49,34 @@ def test_flags_and_the_bases_paths_may_lead_anywhere(repo):
     assert not is_refused(write(repo, {".vmgate.yaml": f"{CONFIG}{OUTSIDE}network: VPC"}))
 
 
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_no_baseline_is_written_to_a_new_path(repo, is_committed):
+    write(repo, {".vmgate.yaml": f"{CONFIG}baseline: ../known.vmgate-baseline"})
+    if is_committed:
+        commit(repo)
+    done = run(repo, "baseline", *(["--base", "HEAD~"] if is_committed else []))
+    assert done.code == 2
+    assert "out of the repo" in done.err
+    assert not (repo.parent / "known.vmgate-baseline").exists()
+
+
+def test_no_baseline_is_written_through_a_new_link(repo):
+    (repo / "known.vmgate-baseline").symlink_to("../new")
+    assert "out of the repo" in run(repo, "baseline").err
+    assert not (repo.parent / "new").exists()
+
+
+def test_a_baseline_is_written_where_a_flag_or_the_base_says(repo):
+    assert run(repo, "baseline", "--baseline", "../flag").code == 0
+    commit(repo, {".vmgate.yaml": f"{CONFIG}baseline: ../named"})
+    assert run(repo, "baseline").code == 0
+    (repo.parent / "named").unlink()
+    write(repo, {".vmgate.yaml": f"{CONFIG}baseline: ../named\nnetwork: VPC"})
+    assert run(repo, "baseline").code == 0
+    assert (repo.parent / "flag").exists()
+    assert (repo.parent / "named").exists()
+
+
 def test_a_broken_base_keeps_its_paths_and_allows_no_others(repo):
     commit(repo, {".vmgate.yaml": f"{OUTSIDE}target: ["})
     assert not is_refused(write(repo, {".vmgate.yaml": CONFIG + OUTSIDE}))

@@ -4,16 +4,25 @@ import os
 from collections.abc import Iterator
 
 from vmgate.config.model import Config
-from vmgate.engine.trust.base_gate import BaseGate, name_of, named_paths
+from vmgate.engine.trust.base_gate import BaseGate, base_gate, name_of, named_paths
 from vmgate.errors import UsageError
 from vmgate.folders import ANY_EXTENSION, is_in_git_folder, named_files
 from vmgate.sources import BaseTree, Tree
 from vmgate.sources.packs.recognise import PACKS
 from vmgate.sources.tree import git
+from vmgate.sources.tree.base import is_folder_base
 from vmgate.sources.tree.files import encloses, from_root
 
 _WAY_OUT = "move the file into the repo, or give it or the config by a flag"
 _TO_SPACES = bytes.maketrans(b"[]{},\"'", b"       ")
+
+
+def confined_gate(config: Config, tree: Tree, base: BaseTree) -> BaseGate:
+    """Finds the base's gate, and confines the config by it. Raises UsageError."""
+    is_folder = is_folder_base(tree.revisions.base, tree.root if tree.in_git else None)
+    gate = base_gate(config, base, is_folder=is_folder)
+    confine(config, gate, tree, base)
+    return gate
 
 
 def confine(config: Config, gate: BaseGate, tree: Tree, base: BaseTree) -> None:

@@ -66,6 +66,7 @@ def _steps(readiness: Readiness, when: When, at: Place) -> Iterator[str]:
         if step.when == when:
             yield f"- [ ] {prose(step.action)}"
             places = [
-                f"{at(line)} ({literal(wording.extent(found))})" for line, found in step.places
+                f"{at(line)} ({literal(wording.affected_objects(found))})"
+                for line, found in step.places
             ]
             yield from _items(places, "  ")

@@ -55,4 +55,4 @@ def _steps(readiness: Readiness, when: When) -> Iterator[str]:
     for number, step in enumerate(steps, first):
         yield f"  {number}. {_text(step.action)}"
         for location, findings in step.places:
-            yield f"     --> {place(location)} ({wording.extent(findings)})"
+            yield f"     --> {place(location)} ({wording.affected_objects(findings)})"

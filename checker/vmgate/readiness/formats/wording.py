@@ -42,7 +42,7 @@ def detail(cause: Cause, finding: Finding) -> str:
     return "" if finding.message == cause.message else f": {finding.message}"
 
 
-def extent(findings: Sequence[Finding]) -> str:
+def affected_objects(findings: Sequence[Finding]) -> str:
     """Names the objects that one line affects."""
     subjects = list(dict.fromkeys(filter(None, (finding.subject for finding in findings))))
     return wording.named(subjects[0]) if len(subjects) == 1 else count(len(subjects), "object")
