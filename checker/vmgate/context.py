@@ -10,7 +10,7 @@ from vmgate.inventory.ownership.model import Fate
 from vmgate.inventory.revisions import Cluster, Revision
 from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.view import View
-from vmgate.kinds import VM_OPERATOR, is_namespaced
+from vmgate.kinds import VM, is_namespaced
 from vmgate.releases import Target
 from vmgate.sources.model import Manifest, Unit
 from vmgate.values import FieldPath, Object
@@ -119,7 +119,7 @@ class Context(NamedTuple):
 
     @property
     def is_vm(self) -> bool:
-        return self.identity[:2] == (VM_OPERATOR, "VirtualMachine")
+        return self.identity[:2] == VM
 
     @property
     def is_namespaced(self) -> bool:

@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 
 from tests.report.samples import DB, FULL, GUESS, RESERVED, only, saying, show
 from vmgate.findings import CheckedObject, Denial, Location, Report
-from vmgate.report import FORMATS, Gate
+from vmgate.report import FORMATS, Threshold
 from vmgate.report.escaping import visible
 from vmgate.report.formats import markdown
 from vmgate.report.schema import SCHEMA
@@ -143,7 +143,7 @@ def test_junit_fails_what_fails_the_run():
         ("VM classes", "skipped"),
         ("notes.yaml", "skipped"),
     ]
-    strict = outcomes(FULL, gate=Gate("warning", not_checked=True))
+    strict = outcomes(FULL, threshold=Threshold("warning", not_checked=True))
     assert [outcome[1] for outcome in strict] == ["failure", "failure", "failure", "skipped"]
 
 

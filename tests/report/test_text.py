@@ -6,7 +6,7 @@ import pytest
 
 from tests.report.samples import FULL, GUESS, OLD_VERSION, RESERVED, only, show
 from vmgate.findings import Location, Report, Stage
-from vmgate.report import Gate
+from vmgate.report import Threshold
 
 
 def test_whole_report():
@@ -64,7 +64,7 @@ def test_quiet_and_clean_is_one_line_that_still_counts():
 
 
 def test_quiet_keeps_warnings_and_whatever_fails_the_run():
-    text = show("text", FULL, quiet=True, gate=Gate(not_checked=True))
+    text = show("text", FULL, quiet=True, threshold=Threshold(not_checked=True))
     assert "warning[slot-taken]" in text
     assert "not checked, which fails this run:\n  - VM classes" in text
 
@@ -125,7 +125,7 @@ def test_recurring_advice_and_guesses_are_told_once(finding):
 
 
 def test_grouped_findings_that_fail_the_run_are_all_listed():
-    assert show("text", spread(GUESS, 40), gate=Gate("warning")).count("also at") == 39
+    assert show("text", spread(GUESS, 40), threshold=Threshold("warning")).count("also at") == 39
 
 
 def test_refusals_are_never_grouped():

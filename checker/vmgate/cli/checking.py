@@ -8,7 +8,7 @@ from vmgate.cli.output import Output, options_for, taking_outputs, write
 from vmgate.cli.parameters import Option
 from vmgate.errors import UsageError
 from vmgate.findings import INTERNAL_ERROR, Report, Severity
-from vmgate.report import BARE_LISTS, FORMATS, Gate, Style, render, wording
+from vmgate.report import BARE_LISTS, FORMATS, Style, Threshold, render, wording
 from vmgate.spelling import count
 
 OPTIONS = (
@@ -38,18 +38,20 @@ def _check(
     Each PATH is a file, a folder, or - for standard input. The default is the working directory.
     """
     config = options.config
-    gate = Gate(fail_on or config.fail_on, fail_on_not_checked or config.fail_on_not_checked)
+    threshold = Threshold(
+        fail_on or config.fail_on, fail_on_not_checked or config.fail_on_not_checked
+    )
     report = engine.run(options).report
     for output in outputs:
-        style = Style(output.color, bool(quiet), gate, show_skipped)
+        style = Style(output.color, bool(quiet), threshold, show_skipped)
         write(render(output.format, report, style), output.file)
     is_untold = all(output.format in BARE_LISTS for output in outputs)
-    if is_untold and (gate.not_checked or not quiet):
+    if is_untold and (threshold.not_checked or not quiet):
         sys.stderr.writelines(f"{line}\n" for line in wording.not_checked(report))
     if all(output.file or output.format in BARE_LISTS for output in outputs):
         print(wording.summary(report), file=sys.stderr)
     require_complete(report)
-    return int(gate.fails(report))
+    return int(threshold.fails(report))
 
 
 def require_complete(report: Report) -> None:

@@ -13,7 +13,7 @@ from vmgate.documents.parsers import plain
 from vmgate.findings import Fault
 
 Scalars = Literal["typed", "text"]
-Outcome = tuple[int, int, Parsed | Unreadable]  # of the document between two offsets
+_Attempt = tuple[int, int, Parsed | Unreadable]  # to parse the text between two offsets
 
 _MAX_DUPLICATES = 100  # reported for one document
 _MARKER = r"(?:---|\.\.\.|%YAML|%TAG)(?![^ \t\n])"
@@ -36,10 +36,10 @@ def read(data: bytes, name: str, *, keep_empty: bool = False, scalars: Scalars =
     except UnicodeDecodeError:
         text, damaged = data.decode(encoding, "replace"), encoding.removesuffix("-sig").upper()
     text = normalized(text)
-    outcomes = _outcomes(text, name, scalars == "text", damaged)
+    attempts = _attempts(text, name, scalars == "text", damaged)
     if size > HUGE_BYTES:
-        outcomes = _up_to_a_limit(outcomes, is_cut=len(data) < size)
-    return _stream(text, outcomes, keep_empty)
+        attempts = _up_to_a_limit(attempts, is_cut=len(data) < size)
+    return _stream(text, attempts, keep_empty)
 
 
 def read_text(
@@ -48,33 +48,33 @@ def read_text(
     if len(text) > MAX_FILE_BYTES:
         return Stream("", (), (oversized(len(text)),))
     text = normalized(text)
-    return _stream(text, _outcomes(text, name, scalars == "text", ""), keep_empty)
+    return _stream(text, _attempts(text, name, scalars == "text", ""), keep_empty)
 
 
-def _stream(text: str, outcomes: Iterator[Outcome], keep_empty: bool) -> Stream:
+def _stream(text: str, attempts: Iterator[_Attempt], keep_empty: bool) -> Stream:
     documents: list[Document] = []
     problems: list[Problem] = []
     line, counted = 1, 0
-    for start, end, outcome in outcomes:
-        if isinstance(outcome, Unreadable):
-            problems.append(Problem(outcome.fault, *position(text, start + outcome.offset)))
-        elif outcome.value is not None or keep_empty:
+    for start, end, attempt in attempts:
+        if isinstance(attempt, Unreadable):
+            problems.append(Problem(attempt.fault, *position(text, start + attempt.offset)))
+        elif attempt.value is not None or keep_empty:
             line, counted = line + text.count("\n", counted, start), start
-            value, offset, repeats = outcome
+            value, offset, repeats = attempt
             content_line = line if value is None else line + text.count("\n", start, start + offset)
             duplicates = _duplicates(text, start, repeats) if repeats else ()
             documents.append(Document(value, content_line, start, end, line, duplicates))
     return Stream(text, tuple(documents), tuple(problems))
 
 
-def _up_to_a_limit(outcomes: Iterator[Outcome], *, is_cut: bool) -> Iterator[Outcome]:
+def _up_to_a_limit(attempts: Iterator[_Attempt], *, is_cut: bool) -> Iterator[_Attempt]:
     """A huge file could hold a hundred documents that each take a second to refuse."""
     end = 0
-    for start, end, outcome in outcomes:
-        if isinstance(outcome, Unreadable) and outcome.fault.rule == "limit-exceeded":
-            yield start, end, _as_the_last(outcome)
+    for start, end, attempt in attempts:
+        if isinstance(attempt, Unreadable) and attempt.fault.rule == "limit-exceeded":
+            yield start, end, _as_the_last(attempt)
             return
-        yield start, end, outcome
+        yield start, end, attempt
     if is_cut:  # the oversized part was blank, or had another fault
         yield end, end, _as_the_last(too_large())
 
@@ -84,7 +84,7 @@ def _as_the_last(error: Unreadable) -> Unreadable:
     return Unreadable(error.fault.rule, message, error.offset, error.fault.help)
 
 
-def _outcomes(text: str, name: str, as_text: bool, damaged: str) -> Iterator[Outcome]:
+def _attempts(text: str, name: str, as_text: bool, damaged: str) -> Iterator[_Attempt]:
     """`damaged` names the encoding if some bytes were not valid in it."""
     for start, end in _split(text):
         try:
@@ -107,7 +107,7 @@ def _yaml(source: str, as_text: bool) -> Parsed:
     return build(source, as_text=as_text)
 
 
-def _json_or_yaml(text: str, start: int, end: int, name: str, as_text: bool) -> list[Outcome]:
+def _json_or_yaml(text: str, start: int, end: int, name: str, as_text: bool) -> list[_Attempt]:
     from vmgate.documents.parsers import json_values
 
     found = list(json_values.each_value(text, start, end, as_text=as_text))

@@ -68,11 +68,11 @@ def not_checked_entries(
         names[what, why].append(name)
     entries = []
     for packed, objects in counts.items():
-        gap = NotChecked(*packed)
-        if gap.file:
-            file = shown(gap.file)
-            gap = gap._replace(what=gap.what.removesuffix(gap.file) + file, file=file)
-        entries.append((gap._replace(names=tuple(sorted(names[gap.what, gap.why]))), objects))
+        entry = NotChecked(*packed)
+        if entry.file:
+            file = shown(entry.file)
+            entry = entry._replace(what=entry.what.removesuffix(entry.file) + file, file=file)
+        entries.append((entry._replace(names=tuple(sorted(names[entry.what, entry.why]))), objects))
     return tuple(sorted(entries))
 
 

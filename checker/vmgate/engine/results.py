@@ -26,7 +26,7 @@ class Result(NamedTuple):
     preexisting: Sequence[Finding] = ()  # left out by --new-only
     lookups: bytes = b""  # the `checksums` of all that it depends on besides the source itself
     files: Sequence[tuple[str, bytes]] = ()  # the other files that were read, with their digests
-    sought: Sequence[tuple[str, str, str]] = ()  # a gap's what and why, and a name behind it
+    sought: Sequence[tuple[str, str, str]] = ()  # `what` and `why`, and a name that was sought
 
 
 Results = Mapping[LoadedSource | None, Result]  # None for what belongs to no one source

@@ -47,7 +47,7 @@ class View:
         self._is_local = False  # an answer depended on where this object stands
         self.lookups: set[Key] = set()
         self.not_checked: set[NotChecked] = set()  # what could not be checked
-        self.sought: set[tuple[NotChecked, str]] = set()  # the names behind those gaps
+        self.sought: set[tuple[NotChecked, str]] = set()  # with the name that was looked up
 
     def find(self, kind: str, name: str, namespace: str | None = None) -> Object | None:
         """Gives the object if it is known to exist, and null otherwise."""
@@ -112,7 +112,7 @@ class View:
 
     def can_tell_of(self, name: str, *kinds: str) -> bool:
         """Does the same as `canTell`, and has the report name the object that is looked for."""
-        if unchecked := self.memoize(kinds, lambda: self._blind_spot(kinds)):
+        if unchecked := self.memoize(kinds, lambda: self._first_unchecked(kinds)):
             self.not_checked.add(unchecked)
             self.sought.add((unchecked, name))
         return unchecked is None
@@ -171,7 +171,7 @@ class View:
         return view
 
     def record_in(self, other: "View") -> None:
-        """From now on, this view's lookups and gaps count as the other's."""
+        """From now on, this view's lookups, answered or not, count as the other's."""
         self.lookups, self.not_checked, self.sought = other.lookups, other.not_checked, other.sought
 
     def definitions(self, identity: Key) -> Sequence[Definition]:
@@ -232,7 +232,7 @@ class View:
             outer |= self.lookups
             self.lookups, self._is_local = outer, was_local or self._is_local
 
-    def _blind_spot(self, kinds: Sequence[str]) -> NotChecked | None:
+    def _first_unchecked(self, kinds: Sequence[str]) -> NotChecked | None:
         inventory = self._inventory
         listings = [_listing(kind, self.namespace) for kind in kinds]
         self.lookups.update(listings)

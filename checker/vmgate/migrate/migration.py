@@ -13,7 +13,7 @@ from vmgate.migrate.editing import Editor
 from vmgate.migrate.groups import Member, MovingGroup, groups_in
 from vmgate.migrate.model import Left, Migration, Moved, Unproven
 from vmgate.migrate.proof import prove
-from vmgate.migrate.scope import surrounding_workspace
+from vmgate.migrate.surroundings import surrounding_workspace
 from vmgate.migrate.unread import unread_files
 
 _DEPLOYER_GROUPS = ("argoproj.io", "kustomize.toolkit.fluxcd.io")

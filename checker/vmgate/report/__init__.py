@@ -12,7 +12,7 @@ BARE_LISTS = ("gitlab", "admission")
 _WORST_FIRST = ("error", "warning", "info")
 
 
-class Gate(NamedTuple):
+class Threshold(NamedTuple):
     """What fails a run."""
 
     severity: Severity = "error"
@@ -32,7 +32,7 @@ class Style(NamedTuple):
 
     color: bool = False
     quiet: bool = False
-    gate: Gate = Gate()
+    threshold: Threshold = Threshold()
     show_skipped: bool = False
 
     def shows(self, finding: Finding) -> bool:

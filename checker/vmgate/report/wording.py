@@ -125,13 +125,13 @@ def unchecked(unchecked: NotChecked, objects: int) -> str:
     return f"{_sought(unchecked)}{extent}: {visible(unchecked.why)}"
 
 
-def _sought(gap: NotChecked) -> str:
+def _sought(entry: NotChecked) -> str:
     """What was not checked, with the names that were looked for."""
-    if not gap.names:
-        return visible(gap.what)
-    names = some(gap.names, _MOST_NAMES, lambda name: f'"{shortened(name, _LONGEST_NAME)}"')
-    kind = gap.what.removesuffix(" objects")
-    return visible(f"{kind} {names}" if kind != gap.what else f"{gap.what} in {names}")
+    if not entry.names:
+        return visible(entry.what)
+    names = some(entry.names, _MOST_NAMES, lambda name: f'"{shortened(name, _LONGEST_NAME)}"')
+    kind = entry.what.removesuffix(" objects")
+    return visible(f"{kind} {names}" if kind != entry.what else f"{entry.what} in {names}")
 
 
 def some(items: Sequence[str], most: int, spell: Callable[[str], str] = str) -> str:
@@ -140,39 +140,41 @@ def some(items: Sequence[str], most: int, spell: Callable[[str], str] = str) -> 
     return ", ".join(map(spell, items[:most])) + rest
 
 
-def gaps(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:
+def not_checked_lines(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:
     """Returns a line for each thing that was not checked. One line has all that need a snapshot."""
     lines: list[str] = []
     folded: set[NotChecked] = set()
     for whys in ((NEEDS_SNAPSHOT_OF_VMS, NEEDS_SNAPSHOT), (NEEDS_WIDER_SNAPSHOT,)):
-        needy = [gap for gap, _ in entries if gap.why in whys]
-        if any(gap.what == IMAGES for gap in needy):
-            needy += [gap for gap, _ in entries if gap.what == IMAGE_DISKS and gap not in folded]
+        needy = [entry for entry, _ in entries if entry.why in whys]
+        if any(entry.what == IMAGES for entry in needy):
+            needy += [
+                entry for entry, _ in entries if entry.what == IMAGE_DISKS and entry not in folded
+            ]
         if len(needy) > 1:
             folded.update(needy)
-            why = next(why for why in whys if any(gap.why == why for gap in needy))
+            why = next(why for why in whys if any(entry.why == why for entry in needy))
             lines.append(f"{'; '.join(map(_sought, needy))}: {why}")
     alike: dict[str, list[tuple[NotChecked, int]]] = {}
-    for gap, objects in entries:
-        if gap not in folded:
-            alike.setdefault(gap.why, []).append((gap, objects))
+    for entry, objects in entries:
+        if entry not in folded:
+            alike.setdefault(entry.why, []).append((entry, objects))
     for why, group in alike.items():
         if len(group) <= _MOST_ALIKE:
             lines += [unchecked(*entry) for entry in group]
         else:
-            whats = some([_sought(gap) for gap, _ in group], _MOST_ALIKE)
+            whats = some([_sought(entry) for entry, _ in group], _MOST_ALIKE)
             lines.append(f"{whats}: {visible(why)}")
     return lines
 
 
 def not_checked(report: Report) -> list[str]:
     """Returns the same lines for a format that has no heading for them."""
-    return [f"not checked: {line}" for line in gaps(report.not_checked)]
+    return [f"not checked: {line}" for line in not_checked_lines(report.not_checked)]
 
 
 def skipped(report: Report, *, in_full: bool) -> list[str]:
     """Returns lines for what was skipped, apart from the files that count as not checked."""
-    listed = {gap.file for gap, _ in report.not_checked}
+    listed = {entry.file for entry, _ in report.not_checked}
     files_by_reason: dict[str, list[str]] = {}
     for file, why in report.skipped_files:
         if file not in listed:
@@ -205,7 +207,7 @@ def verdict(report: Report, groups: Sequence[Group] = ()) -> str:
 
 
 def coverage(report: Report) -> str:
-    unchecked = len(gaps(report.not_checked))
+    unchecked = len(not_checked_lines(report.not_checked))
     left_out = (
         (report.skipped_objects, f"{count(report.skipped_objects, 'object')} skipped"),
         (len(report.skipped_files), f"{count(len(report.skipped_files), 'file')} skipped"),

@@ -6,6 +6,7 @@ FINALIZER = "vmoperator.vmware.com/virtualmachine"
 
 ZONE_LABEL = "topology.kubernetes.io/zone"
 ACTIVE_INSTANCE_LABEL = "vmoperator.vmware.com/active"
+CLUSTER_API_LABELS = ("capv.vmware.com/cluster.role", "capw.vmware.com/cluster.role")
 SNAPSHOT_VM_LABEL = "snapshot.vmoperator.vmware.com/vm-name"
 
 CREATED_AT_BUILD = "vmoperator.vmware.com/created-at-build-version"

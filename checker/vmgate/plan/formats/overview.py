@@ -44,7 +44,7 @@ def compared_with(plan: Plan) -> str:
 
 
 def not_checked(plan: Plan) -> list[Section]:
-    entries = wording.gaps(plan.not_checked)
+    entries = wording.not_checked_lines(plan.not_checked)
     return [Section("Not checked", entries)] if entries else []
 
 

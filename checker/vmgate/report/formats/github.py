@@ -16,9 +16,9 @@ def render(report: Report, style: Style) -> str:
         for finding in sorted(rooted(report.findings), key=rank)
         if style.shows(finding)
     ]
-    if style.gate.not_checked:
-        gaps = wording.gaps(report.not_checked)
-        lines += [f"::error title=not checked::{_data(gap)}" for gap in gaps]
+    if style.threshold.not_checked:
+        unchecked = wording.not_checked_lines(report.not_checked)
+        lines += [f"::error title=not checked::{_data(line)}" for line in unchecked]
     elif not style.quiet:
         lines += wording.not_checked(report)
     return "\n".join([*lines, wording.summary(report)]) + "\n"

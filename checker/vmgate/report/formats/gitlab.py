@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vmgate.findings import Report
-from vmgate.report import Gate, Style, wording
+from vmgate.report import Style, Threshold, wording
 from vmgate.report.escaping import inert_json, visible
 from vmgate.report.paths import from_root, rooted
 
@@ -29,7 +29,7 @@ def render(report: Report, style: Style) -> str:
     entries = []
     # The format is a bare list, so each entry names the target and the base.
     compared = wording.compared_with(report.targets, report.base)
-    for entry in (*_findings(report), *_unread(report, style.gate)):
+    for entry in (*_findings(report), *_unread(report, style.threshold)):
         identity = json.dumps([entry.file, entry.check, *entry.identity])
         seen[identity] += 1
         entries.append(
@@ -57,10 +57,10 @@ def _findings(report: Report) -> Iterator[_Entry]:
         )
 
 
-def _unread(report: Report, gate: Gate) -> Iterator[_Entry]:
+def _unread(report: Report, threshold: Threshold) -> Iterator[_Entry]:
     """The skipped files and the submodules. Nothing else has the path that GitLab needs."""
     respell = from_root()
-    severity = "error" if gate.not_checked else "info"
+    severity = "error" if threshold.not_checked else "info"
     for entry, objects in report.not_checked:
         if entry.file:
             remark = f"not checked: {wording.unchecked(entry, objects)}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from vmgate.findings import Finding, Report, Subject
-from vmgate.report import Gate, Style, wording
+from vmgate.report import Style, Threshold, wording
 from vmgate.report.escaping import visible
 from vmgate.report.paths import from_root, rooted
 
@@ -17,7 +17,7 @@ class _Case(NamedTuple):
 
 
 def render(report: Report, style: Style) -> str:
-    cases = [*_checked(report, style.gate), *_left_out(report, style.gate)]
+    cases = [*_checked(report, style.threshold), *_left_out(report, style.threshold)]
     _make_names_unique(cases)
     totals = {
         "name": "vmgate",
@@ -36,7 +36,7 @@ def render(report: Report, style: Style) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root).decode("ascii")}\n'
 
 
-def _checked(report: Report, gate: Gate) -> Iterator[Element]:
+def _checked(report: Report, threshold: Threshold) -> Iterator[Element]:
     respell = from_root()
     findings: dict[_Case, list[Finding]] = {
         _Case(respell(checked.file), checked.subject): [] for checked in report.objects
@@ -54,18 +54,18 @@ def _checked(report: Report, gate: Gate) -> Iterator[Element]:
         path = visible(file)
         name = wording.named(subject) if subject else "file"
         element = Element("testcase", classname=path, name=name, file=path)
-        if failing := [finding for finding in found if gate.stops(finding)]:
+        if failing := [finding for finding in found if threshold.stops(finding)]:
             headline = {"message": visible(failing[0].message), "type": visible(failing[0].rule)}
             SubElement(element, "failure", headline).text = _told(failing)
-        if passing := [finding for finding in found if not gate.stops(finding)]:
+        if passing := [finding for finding in found if not threshold.stops(finding)]:
             SubElement(element, "system-out").text = _told(passing)
         yield element
 
 
-def _left_out(report: Report, gate: Gate) -> Iterator[Element]:
+def _left_out(report: Report, threshold: Threshold) -> Iterator[Element]:
     for unchecked, objects in report.not_checked:
         element = Element("testcase", classname="not checked", name=visible(unchecked.what))
-        tag = "failure" if gate.not_checked else "skipped"
+        tag = "failure" if threshold.not_checked else "skipped"
         SubElement(element, tag, message=visible(unchecked.why)).text = wording.unchecked(
             unchecked, objects
         )

@@ -24,7 +24,7 @@ _LINKED = re.compile(r"@\w|://|www\.|[#!]\d", re.IGNORECASE)
 def render(report: Report, style: Style) -> str:
     shown = [f for f in rooted(report.findings) if style.shows(f)]
     groups = grouped(sorted(shown, key=lambda f: (f.rule != GATE_WEAKENED, rank(f))))
-    lines = wording.not_checked(report) if style.gate.not_checked or not style.quiet else []
+    lines = wording.not_checked(report) if style.threshold.not_checked or not style.quiet else []
     if style.show_skipped:
         lines += [f"skipped: {line}" for line in wording.skipped(report, in_full=True)]
     entries = _within(_NOT_CHECKED_BUDGET, (f"- {prose(line)}" for line in lines))

@@ -18,20 +18,28 @@ _LONGEST_MESSAGE = 2000
 def render(report: Report, style: Style) -> str:
     paint = painter(style.color)
     shown = [
-        finding for finding in report.findings if style.shows(finding) or style.gate.stops(finding)
+        finding
+        for finding in report.findings
+        if style.shows(finding) or style.threshold.stops(finding)
     ]
     groups = grouped(shown)
     blocks = [list(_group(group, style, paint)) for group in groups]
-    if report.not_checked and style.gate.not_checked:
+    if report.not_checked and style.threshold.not_checked:
         heading = paint("error", "not checked, which fails this run:")
-        blocks.append(_listed(heading, wording.gaps(report.not_checked)))
+        blocks.append(_listed(heading, wording.not_checked_lines(report.not_checked)))
     elif report.not_checked and not style.quiet:
-        blocks.append(_listed(paint("strong", "not checked:"), wording.gaps(report.not_checked)))
+        blocks.append(
+            _listed(paint("strong", "not checked:"), wording.not_checked_lines(report.not_checked))
+        )
     skipped = wording.skipped(report, in_full=style.show_skipped)
     if skipped and (style.show_skipped or not style.quiet):
         blocks.append(_listed(paint("strong", "skipped:"), skipped))
     role = (
-        "error" if style.gate.fails(report) else "warning" if report.total("warning") else "clean"
+        "error"
+        if style.threshold.fails(report)
+        else "warning"
+        if report.total("warning")
+        else "clean"
     )
     blocks.append([f"{paint(role, wording.verdict(report, groups))}; {wording.coverage(report)}"])
     return "\n\n".join(map("\n".join, blocks)) + "\n"
@@ -72,7 +80,7 @@ def _group(group: Group, style: Style, paint: Paint) -> Iterator[str]:
         units = "".join(f" ({label} {names})" for label, names in wording.units(line))
         others.append(f"also at {wording.place(repeat.location)}{units}{difference}")
     # Whatever fails the run is listed in full.
-    listed = others if style.gate.stops(finding) else others[:_MOST_REPEATS]
+    listed = others if style.threshold.stops(finding) else others[:_MOST_REPEATS]
     yield from (f"{bullet} {other}" for other in listed)
     if len(others) > len(listed):
         yield f"{bullet} and {len(others) - len(listed):,} more; --format json lists them all"

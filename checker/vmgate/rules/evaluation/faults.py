@@ -39,7 +39,7 @@ class _Opaque:
 
 
 class Mask:
-    """Copies values and makes each unsettled string opaque. One copy serves many faults."""
+    """Copies values and makes each unresolved string opaque. One copy serves many faults."""
 
     def __init__(self, unresolved: frozenset[str]) -> None:
         self._unresolved = unresolved

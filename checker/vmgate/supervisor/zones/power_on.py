@@ -13,14 +13,13 @@ from vmgate import cel, quantity
 from vmgate.context import Context, Request
 from vmgate.errors import Unknown
 from vmgate.findings import NotChecked
-from vmgate.supervisor.keys import ZONE_LABEL
+from vmgate.supervisor.keys import CLUSTER_API_LABELS, ZONE_LABEL
 from vmgate.supervisor.operator.machine import MEBIBYTE, class_of, class_size
 from vmgate.supervisor.webhooks.lookups import image_of
 from vmgate.values import FieldPath, Object, dig, spell
 
 _CLOUD_INIT_TYPE = "vmoperator.vmware.com/cloudinit-type"
 _MMIO_SIZE = "vmoperator.vmware.com/pci-passthru-64bit-mmio-size"
-_CLUSTER_API_LABELS = ("capv.vmware.com/cluster.role", "capw.vmware.com/cluster.role")
 
 _OPERATOR_KEYS = (
     "vmservice.namespacedName",
@@ -206,7 +205,7 @@ def _own_keys(vm: Object) -> Iterator[tuple[list[str], str, str]]:
     spec, metadata = vm["spec"], vm["metadata"]
     advanced = spec.get("advanced", {})
     operator = list(_OPERATOR_KEYS)
-    if not any(label in metadata.get("labels", ()) for label in _CLUSTER_API_LABELS):
+    if not any(label in metadata.get("labels", ()) for label in CLUSTER_API_LABELS):
         operator.append("vmservice.virtualmachine.resource.yaml")
     if written := [entry["key"] for entry in advanced.get("extraConfig", ())]:
         yield written, "spec.advanced.extraConfig", "extraConfig"

@@ -79,8 +79,8 @@ def _zones_in(claim: Object, annotation: str) -> set[str]:
     except (TypeError, ValueError, RecursionError):  # the operator ignores what it cannot read
         return set()
     zones = [dig(term, keys.ZONE_LABEL) for term in terms] if isinstance(terms, list) else []
-    is_settled = all(isinstance(zone, str) and is_dns_subdomain(zone) for zone in zones)
-    return set(zones) if is_settled else set()
+    are_known = all(isinstance(zone, str) and is_dns_subdomain(zone) for zone in zones)
+    return set(zones) if are_known else set()
 
 
 def _zones_of(claim: Object) -> set[str]:

@@ -9,17 +9,17 @@ from vmgate.kinds import VM_KIND, identify
 from vmgate.releases import Target
 from vmgate.rules.evaluation.vm_facts import VMFacts
 from vmgate.supervisor import keys
+from vmgate.supervisor.keys import CLUSTER_API_LABELS
 from vmgate.values import Object, dig
 
 _GROUP = "VirtualMachineGroup"
-_CLUSTER_API_LABELS = ("capv.vmware.com/cluster.role", "capw.vmware.com/cluster.role")
 
 
 def is_placed_by_group(target: Target, vm: Object) -> bool:
     if not dig(vm, "spec", "groupName") or "GroupPlacesMembers" not in target.behaviours:
         return False
     labels = dig(vm, "metadata", "labels", default={})
-    is_node = any(label in labels for label in _CLUSTER_API_LABELS)
+    is_node = any(label in labels for label in CLUSTER_API_LABELS)
     takes_labelled = "VMAffinityDuringExecution" in target.features and not is_node
     return takes_labelled or not labels.get(keys.ZONE_LABEL)
 
