@@ -138,6 +138,7 @@ class Fault(NamedTuple):
     consequence: str = ""
     option: SyncOption | None = None
     condition: Condition | None = None
+    is_evaluated: bool = False  # a rule's expression found it, and not Python
 
 
 class Related(NamedTuple):

@@ -11,6 +11,7 @@ import yaml
 
 import vmgate
 from tests.support import repos
+from tests.support.gitops import vm
 from tests.support.in_process import run
 from tests.support.programs import require
 
@@ -189,3 +190,31 @@ def test_documented_variables_and_functions_keep_their_meaning(tmp_path):
 def test_a_rule_may_still_bind_a_name_that_became_a_variable(tmp_path, keys):
     other = team_rule("other", at="spec.volumes[v]", when="behaviours.SchemaUpgrade")
     assert rules_that_fire(tmp_path, [team_rule("own", **keys), other]) == {"own", "other"}
+
+
+@pytest.mark.parametrize(
+    ("name", "fault"),
+    [
+        ("vm-paused", "  annotations: {vmoperator.vmware.com/paused: ''}\n"),
+        ("readers-disagree", "  labels: {tier: web, <<: {tier: db}}\n"),  # which Python raises
+    ],
+)
+def test_a_rule_keeps_an_id_that_a_later_bundled_rule_has_too(tmp_path, name, fault):
+    rules = {"version": 1, "rules": [team_rule(name, when="true", message="ours")]}
+    files = {
+        ".vmgate.yaml": "target: latest\nrules: {files: [rules.yaml]}\n",
+        "rules.yaml": yaml.safe_dump(rules),
+        "vm.yaml": vm(metadata=fault),
+    }
+    found = {f["rule"]: f["message"] for f in repos.check(repos.write(tmp_path, files))["findings"]}
+    assert found[name] == "ours"
+    assert found[f"vmgate-{name}"] != "ours"
+
+
+def test_no_rule_can_take_an_id_of_the_release(tmp_path):
+    reserved = (ROOT / "checker/vmgate/rules/files/reserved_ids.txt").read_text().split()
+    assert set(reserved) == {*CONTRACT["rules"], "gate-weakened"}
+    rules = {"version": 1, "rules": [team_rule("vm-removed", when="true")]}
+    files = {".vmgate.yaml": "rules: {files: [rules.yaml]}", "rules.yaml": yaml.safe_dump(rules)}
+    done = run(repos.write(tmp_path, files), "check")
+    assert (done.code, 'the id "vm-removed" is taken' in done.err) == (2, True)

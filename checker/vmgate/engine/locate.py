@@ -22,6 +22,7 @@ from vmgate.findings import (
 from vmgate.golang.names import is_dns_subdomain
 from vmgate.inventory.revisions import BINDINGS, CRDS
 from vmgate.inventory.sources import LoadedSource
+from vmgate.rules.files.team import with_current_id
 from vmgate.rules.rulebook import Rulebook
 from vmgate.sources import unchecked
 from vmgate.sources.model import FileFault, Loaded
@@ -123,9 +124,10 @@ def _in_team_rules(workspace: Workspace) -> Iterator[Finding]:
 
 
 def file_findings(faults: Iterable[FileFault], rulebook: Rulebook) -> list[Finding]:
+    named = ((with_current_id(fault, rulebook.rules), location) for fault, location in faults)
     return [
         _finding(fault, location, rulebook)
-        for fault, location in faults
+        for fault, location in named
         if rulebook.is_on(rulebook.rules[fault.rule])
     ]
 
@@ -163,7 +165,7 @@ def _all_faults(context: Context, verdict: Verdict | None) -> list[Fault]:
 
 def _findings(workspace: Workspace, context: Context, faults: Iterable[Fault]) -> Iterator[Finding]:
     own_rulebook = workspace.rulebook(context.settings.rules)
-    for fault in faults:
+    for fault in (with_current_id(fault, workspace.rules) for fault in faults):
         if not (fault.origin or own_rulebook.is_on(own_rulebook.rules[fault.rule])):
             continue
         location = (fault.origin or context.manifest.origin).locate(fault.path, on_key=fault.on_key)

@@ -116,6 +116,7 @@ class SourceFactory(ParsedFiles):
         """Returns the source that builds a folder. `folder` supplies the unit and the options."""
         closure = self.closure(folder.path, recipe, by_hand=not folder.unit.deployer)
         flags = self._sniff_files(closure.files, recipe.declaration)
+        flags |= self._sniff_files(closure.resources, None)  # the deployer's file may be among them
         flags |= sniff_content(ascii(recipe.edits).encode())
         is_broken = closure.missing or closure.is_damaged
         nearby = under(self.tree.files, folder.path)

@@ -50,9 +50,8 @@ def sort_tree(factory: SourceFactory) -> Discovered:
         else:
             sources.append(source)
     unused = "part of a component or chart that nothing uses"
-    skipped += [
-        Skipped(p, left_out.get(p, unused)) for p in parts - consumed if factory.is_included(p)
-    ]
+    unused_parts = parts.difference(consumed, *(source.inputs for source in sources))
+    skipped += [Skipped(p, left_out.get(p, unused)) for p in unused_parts if factory.is_included(p)]
 
     unread = _pack_files(factory) - {source.path for source in sources}
     sources += [factory.source(path, Unit()) for path in sorted(unread)]

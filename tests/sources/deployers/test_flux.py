@@ -175,3 +175,14 @@ def test_a_bootstrapped_repo_with_two_clusters(tmp_path):
 def test_a_kustomization_that_applies_itself(tmp_path):
     files = {"kustomization.yaml": flux("./", "postBuild: {substitute: {a: b}}"), "vm.yaml": vm()}
     assert found(write(tmp_path, files)).classes() == [("vms", "small")]
+
+
+def test_a_vm_in_the_file_of_the_kustomization_that_applies_it(tmp_path):
+    require("kustomize")
+    files = {
+        "vms/kustomization.yaml": "resources: [all.yaml]\n",
+        "vms/all.yaml": f"{flux('./vms')}---\n{probe()}",
+    }
+    report = check(write(tmp_path, files), "--target", "9.1")
+    assert spots(report) == [("unsupported-value", "vms/all.yaml", 16)]
+    assert report["skipped_files"] == []

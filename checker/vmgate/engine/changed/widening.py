@@ -68,7 +68,7 @@ def _has_policies(workspace: Workspace) -> bool:
 
 
 def _team_rules(workspace: Workspace) -> list[Rule]:
-    return [rule for name, rule in workspace.rules.items() if name not in bundled()]
+    return [rule for name, rule in workspace.rules.items() if rule is not bundled().get(name)]
 
 
 def looks_into_other_namespaces(rule: Rule) -> bool:

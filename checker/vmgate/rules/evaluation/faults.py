@@ -196,6 +196,7 @@ def _fault(hit: _Hit) -> Fault:
         history=rule.explained_by_history,
         cause=hit.text(rule.cause),
         condition=_condition(hit, rule.condition) if rule.condition else None,
+        is_evaluated=True,
     )
 
 

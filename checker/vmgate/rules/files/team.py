@@ -5,10 +5,13 @@ from collections.abc import Mapping, Sequence
 
 from vmgate import storage
 from vmgate.errors import UsageError
+from vmgate.findings import Fault
 from vmgate.folders import named_files
 from vmgate.rules.files.loading import RuleFile, bundled, read_bytes
 from vmgate.rules.model import PackSchemas, Rule
 from vmgate.values import Object
+
+_PREFIX = "vmgate-"  # of a bundled rule whose id a team's rule had first
 
 
 def with_team_rules(paths: Sequence[str], pack_schemas: PackSchemas) -> Mapping[str, Rule]:
@@ -20,12 +23,27 @@ def with_team_rules(paths: Sequence[str], pack_schemas: PackSchemas) -> Mapping[
         for entry in _entries(file, pack_schemas):
             rule = Rule(**entry)
             if other := rules.get(rule.id):
-                taken = f"{other.file}:{other.line}"
-                raise UsageError(f'{file}:{rule.line}: the id "{rule.id}" is taken by {taken}')
+                if other is not bundled().get(rule.id) or rule.id in _reserved_ids():
+                    taken = f"{other.file}:{other.line}"
+                    raise UsageError(f'{file}:{rule.line}: the id "{rule.id}" is taken by {taken}')
+                rules[_PREFIX + rule.id] = other._replace(id=_PREFIX + rule.id)
             if rule.raised_by:
                 raise UsageError(f"{file}:{rule.line}: `raisedBy` is for bundled rules only")
             rules[rule.id] = rule
     return rules
+
+
+def with_current_id(fault: Fault, rules: Mapping[str, Rule]) -> Fault:
+    """Python raises a fault under the bundled id, which a team's rule may have taken."""
+    is_renamed = not fault.is_evaluated and _PREFIX + fault.rule in rules
+    return fault._replace(rule=_PREFIX + fault.rule) if is_renamed else fault
+
+
+def _reserved_ids() -> list[str]:
+    """No team's rule can be older than these. The list never grows, so that no rule file breaks."""
+    from importlib.resources import files
+
+    return files("vmgate.rules.files").joinpath("reserved_ids.txt").read_text("ascii").split()
 
 
 def _entries(path: str, pack_schemas: PackSchemas) -> list[Object]:
