@@ -162,7 +162,8 @@ def not_checked_lines(entries: Sequence[tuple[NotChecked, int]]) -> list[str]:
         if len(group) <= _MOST_ALIKE:
             lines += [unchecked(*entry) for entry in group]
         else:
-            whats = some([_sought(entry) for entry, _ in group], _MOST_ALIKE)
+            most = _MOST_ALIKE if group[0][0].file else _MOST_NAMES  # a skipped file matters more
+            whats = some([_sought(entry) for entry, _ in group], most)
             lines.append(f"{whats}: {visible(why)}")
     return lines
 

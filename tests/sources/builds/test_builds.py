@@ -111,8 +111,8 @@ def test_a_repo_without_vms_is_left_in_peace(tmp_path):
     files = {f"{n}.yaml": remote.replace("pool", f"pool-{n}") for n in range(10, 30)}
     done = vmgate(write(tmp_path, {**files, "k/kustomization.yaml": "bases: [made]"}), "check")
     assert done.returncode == 0
-    assert 'the HelmRelease "pool-10" and 19 more: its chart is not in this repo' in done.stdout
-    assert "pool-11" not in done.stdout
+    assert 'the HelmRelease "pool-12" and 17 more: its chart is not in this repo' in done.stdout
+    assert "pool-13" not in done.stdout
 
 
 def counting_kustomize(folder):
