@@ -15,10 +15,10 @@ from vmgate.engine import (
 )
 from vmgate.kinds import VM
 from vmgate.plan import sections
+from vmgate.plan.affected import AffectedVMs, Deployed, edited_contexts
 from vmgate.plan.model import ACTIONS, Plan, PlannedObject
 from vmgate.plan.objects import Edited, InContext, planned_object
 from vmgate.plan.removals import removed_objects
-from vmgate.plan.scope import Deployed, PlanScope, edited_contexts
 from vmgate.plan.totals import namespace_totals
 from vmgate.plan.vms.machine import planned_machine, with_disks
 
@@ -31,9 +31,9 @@ def make_plan(workspace: Workspace, *, everything: bool, with_old_problems: bool
     removed = removed_objects(workspace)
     deployed = Deployed(context for context, _ in removed)
     edited = list(edited_contexts(workspace, deployed))
-    scope = PlanScope(workspace, [*edited, *(context for context, _ in removed)])
+    affected = AffectedVMs(workspace, [*edited, *(context for context, _ in removed)])
     edits: Edited = {
-        (c.source, c.position): InContext(c, planned_object(workspace, c, scope.is_synced(c))[0])
+        (c.source, c.position): InContext(c, planned_object(workspace, c, affected.is_synced(c))[0])
         for c in edited
         if not c.is_vm
     }
@@ -46,10 +46,10 @@ def make_plan(workspace: Workspace, *, everything: bool, with_old_problems: bool
     selected = deployed.places(filter(workspace.is_selected, workspace.revision.sources))
     vms = [(source, at) for source, at in selected if source.entries[at][0][:2] == VM]
     replays_all = everything or with_old_problems
-    replayed = [context_at(workspace, *vm) for vm in vms if replays_all or scope.has(*vm)]
+    replayed = [context_at(workspace, *vm) for vm in vms if replays_all or affected.has(*vm)]
     unlisted = len(vms) - len(replayed)
     for context in _with_progress(workspace, replayed):
-        machine = planned_machine(workspace, context, edits, scope.is_synced(context))
+        machine = planned_machine(workspace, context, edits, affected.is_synced(context))
         if everything or machine.outcome != "unchanged" or machine.problems or machine.drift:
             listed.append(InContext(context, machine))
         else:

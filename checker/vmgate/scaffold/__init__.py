@@ -3,13 +3,8 @@
 import contextlib
 import json
 import os
-import re
-import subprocess
 import textwrap
 from collections.abc import Collection, Iterator
-from importlib import metadata
-from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from vmgate.config.model import CONFIG_NAMES
 from vmgate.errors import UsageError
@@ -19,6 +14,7 @@ from vmgate.inventory.cluster_files.state import read_cluster
 from vmgate.inventory.default_target import release_serving
 from vmgate.releases import LATEST, NEWEST_RELEASED, TARGETS, release_named
 from vmgate.scaffold import github, gitlab
+from vmgate.scaffold.installation import git_output
 from vmgate.scaffold.model import InstallSource, ProposedFile, quoted, read
 from vmgate.sources.deployers.artifact import IGNORED_BY_DEFAULT
 from vmgate.sources.sniffing import UNRELEASED, sniff_content
@@ -56,19 +52,6 @@ _SYSTEM_HOOK = """\
       verbose: true
       stages: [pre-commit, pre-merge-commit, pre-push, manual]
 """
-
-
-def find_source(url: str | None, rev: str | None) -> InstallSource:
-    installed = _installed_from()
-    if url is None:
-        url, rev = installed.url, rev or installed.rev
-    elif os.path.isdir(url):
-        url, rev = os.path.abspath(url), rev or _git(url, "rev-parse", "HEAD")
-    # What follows gets committed, so a token in the URL must not.
-    url = re.sub(r"^(https?://)[^/]*@", r"\1", url.removeprefix("git+"))
-    if not f"{url}{rev}".isprintable():
-        raise UsageError("--source and --rev must each be one line of text")
-    return InstallSource(url, rev or "HEAD")
 
 
 def propose(
@@ -176,28 +159,4 @@ def _files(root: str, extensions: tuple[str, ...]) -> Iterator[str]:
 
 def _host(root: str) -> str:
     has_pipeline = os.path.exists(os.path.join(root, ".gitlab-ci.yml"))
-    return "gitlab" if has_pipeline or "gitlab" in _git(root, "remote", "-v") else "github"
-
-
-def _installed_from() -> InstallSource:
-    """What pip recorded, if it installed vmgate from a Git URL or from a clone."""
-    try:
-        record = json.loads(metadata.distribution("vmgate").read_text("direct_url.json") or "{}")
-    except metadata.PackageNotFoundError:
-        return InstallSource()
-    if "vcs_info" in record:
-        return InstallSource(record["url"], record["vcs_info"]["commit_id"])
-    if "dir_info" in record:
-        clone = url2pathname(urlsplit(record["url"]).path)
-        if os.path.exists(f"{clone}/.git") and (commit := _git(clone, "rev-parse", "HEAD")):
-            return InstallSource(_git(clone, "remote", "get-url", "origin") or clone, commit)
-    return InstallSource()
-
-
-def _git(folder: str, *arguments: str) -> str:
-    """What Git prints; empty if it fails or is not installed."""
-    try:
-        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return ""
-    return done.stdout.decode(errors="replace").strip()
+    return "gitlab" if has_pipeline or "gitlab" in git_output(root, "remote", "-v") else "github"

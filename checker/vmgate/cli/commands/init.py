@@ -12,6 +12,7 @@ from vmgate.errors import UsageError
 from vmgate.report.escaping import visible
 from vmgate.report.paths import repository_root
 from vmgate.scaffold import editor
+from vmgate.scaffold.installation import find_source
 from vmgate.scaffold.model import ProposedFile, read
 
 
@@ -37,7 +38,7 @@ def command(target: str | None, ci: str | None, source: str | None, rev: str | N
     if target is not None:
         chosen_release(target)
     root = repository_root(os.getcwd()) or os.getcwd()
-    proposals, advice = scaffold.propose(root, scaffold.find_source(source, rev), target, ci)
+    proposals, advice = scaffold.propose(root, find_source(source, rev), target, ci)
     pastes = _write_all(root, proposals)
     try:
         # The config is on disk by now, and one that was there before has its own target.

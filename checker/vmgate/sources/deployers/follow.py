@@ -7,7 +7,8 @@ from vmgate import fields
 from vmgate.findings import NotChecked
 from vmgate.sources.deployers.argocd import application_sources
 from vmgate.sources.deployers.deletion import record_owners, record_parent
-from vmgate.sources.deployers.flux import flux_sources, is_from_git
+from vmgate.sources.deployers.flux import flux_sources
+from vmgate.sources.deployers.flux.release import is_from_git
 from vmgate.sources.deployers.pins import as_unpromoted
 from vmgate.sources.factory import Applied, Declared, SourceFactory, consumed_files, top_file
 from vmgate.sources.loading import load

@@ -63,7 +63,7 @@ def _differs(context: Context) -> bool:
     return (new.value, new.unit, new.recreate) != (old.value, old.unit, old.recreate)
 
 
-class PlanScope:
+class AffectedVMs:
     """The VMs about which the plan may have something to say."""
 
     def __init__(self, workspace: Workspace, touched: Sequence[Context]) -> None:
