@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
+from functools import reduce
+from operator import or_
 
 from vmgate import sources, storage
 from vmgate.checkers import pack_schemas
@@ -17,7 +20,7 @@ from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
-from vmgate.sources.sniffing import ADMISSION, UNRELEASED
+from vmgate.sources.sniffing import ADMISSION, CHART, KUSTOMIZATION, OURS, UNRELEASED
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 from vmgate.sources.tree.revisions import on_disk
 
@@ -47,7 +50,8 @@ def _whole_workspace(options: Options) -> Workspace:
     states: States = {}
     config = with_default_targets(options.config, needs_latest, states)
     options = options._replace(config=config)
-    earlier, later = _discover_both((base_tree, tree), config, (base_sniffs, sniffs))
+    with _asking_versions(options, tree, sniffs):
+        earlier, later = _discover_both((base_tree, tree), config, (base_sniffs, sniffs))
     in_base = _relevant(earlier, base_tree, config, base_sniffs, selected) if base_tree else []
     discovered = sources.with_former_builds(later, in_base)
     if base_tree and discovered.left_out:
@@ -136,6 +140,17 @@ def _base_sniffs(base: BaseTree, later: Sniffs) -> dict[str, int]:
         else sources.sniff(path, base.read(path))
         for path in base.files
     }
+
+
+def _asking_versions(options: Options, tree: Tree, sniffs: Sniffs) -> AbstractContextManager[None]:
+    """A whole run's cache will need the versions of Kustomize and Helm."""
+    flags = reduce(or_, set(sniffs.values()), 0)
+    if options.changed or not (options.cache and flags & OURS and flags & (CHART | KUSTOMIZATION)):
+        return nullcontext()
+    from vmgate.sources.builds import programs
+
+    used = {KUSTOMIZATION: programs.KUSTOMIZE, CHART: programs.HELM}
+    return programs.asking_versions([each for flag, each in used.items() if flags & flag], tree)
 
 
 def _discover_both(

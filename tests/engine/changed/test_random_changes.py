@@ -11,6 +11,7 @@ from tests.support.programs import require
 from tests.support.repos import commit, git, write
 from vmgate import sources
 from vmgate.engine import discover
+from vmgate.sources.deployers import follow
 
 SEEDS = range(int(os.environ.get("VMGATE_TEST_SEEDS", "2")))
 CHANGES = 6  # of each repo
@@ -46,6 +47,7 @@ def test_changed_finds_what_new_only_finds(style, seed, tmp_path, monkeypatch):
 
         with monkeypatch.context() as patch:
             patch.setattr(discover, "_discover_both", discover_each)
+            patch.setattr(follow, "_place", lambda _: object())  # so each is followed anew
             whole = report(tmp_path, "--base", "HEAD", "--new-only")
         narrowed = report(tmp_path, "--base", "HEAD", "--changed", "--no-cache")
 

@@ -157,3 +157,20 @@ def version(command: Sequence[str], tree: Tree) -> bytes:
             except BuildFailed:
                 _versions[key] = b""
         return _versions[key]
+
+
+@contextlib.contextmanager
+def asking_versions(choices: Iterable[Sequence[Sequence[str]]], tree: Tree) -> Iterator[None]:
+    """Has these programs asked while the block runs, since each is slow to start."""
+
+    def ask() -> None:
+        for commands in choices:
+            with contextlib.suppress(MissingProgram):
+                version(find(commands), tree)
+
+    thread = threading.Thread(target=ask)
+    thread.start()
+    try:
+        yield
+    finally:
+        thread.join()

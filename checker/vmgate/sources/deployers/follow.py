@@ -2,6 +2,8 @@
 
 import re
 from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from vmgate import fields
 from vmgate.findings import NotChecked
@@ -28,6 +30,13 @@ _GROUP_OF = {
 Key = tuple[str, str, str]  # a deployer object's file, kind and name
 
 
+class _Followed(NamedTuple):
+    declared: Declared
+    found: list[Applied]
+    is_incomplete: bool
+    other_files: set[str]  # those that it applies, apart from its own source's
+
+
 def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[Applied]:
     """`standalone` is how the tree would be read if it had no deployer.
 
@@ -36,10 +45,11 @@ def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[A
     """
     holders = [source for source in standalone if _may_declare(factory, source)]
     was_incomplete = factory.incomplete
-    applied = _applied_by_others(factory, holders)
+    as_written = [each for holder in holders for each in _followed_as_written(factory, holder)]
     factory.incomplete = was_incomplete  # that saw the objects unpatched; the walk decides
+    applied = {path for each in as_written for path in each.other_files}
     homes = {_home(path) for source in holders for path in consumed_files(source)} - {""}
-    walk = _Traversal(factory, several_clusters=len(homes) > 1)
+    walk = _Traversal(factory, as_written, several_clusters=len(homes) > 1)
     for source in sorted(holders, key=lambda source: top_file(source) in applied):
         if top_file(source) not in walk.reached:
             walk.start(source)
@@ -47,8 +57,11 @@ def follow_deployers(factory: SourceFactory, standalone: list[Source]) -> list[A
 
 
 class _Traversal:
-    def __init__(self, factory: SourceFactory, *, several_clusters: bool) -> None:
+    def __init__(
+        self, factory: SourceFactory, as_written: list[_Followed], *, several_clusters: bool
+    ) -> None:
         self.factory = factory
+        self._as_written = {_place(each.declared): each for each in as_written}
         self.several_clusters = several_clusters
         self.all_applied: list[tuple[Declared, Applied]] = []
         self.reached: set[str] = set()
@@ -82,7 +95,13 @@ class _Traversal:
     def _follow(self, declared: Declared, holder: Source) -> list[Source]:
         """Records what the object applies, and returns those sources."""
         factory, reached = self.factory, []
-        found = _applied_by(factory, declared)
+        # Most objects are applied as they are written, and need not be followed a second time.
+        earlier = self._as_written.pop(_place(declared), None)
+        if earlier and earlier.declared == declared and not factory.incomplete:
+            found = earlier.found
+            factory.incomplete = earlier.is_incomplete
+        else:
+            found = _applied_by(factory, declared)
         if not holder.is_unpromoted:
             found = record_owners(factory, declared, holder, found)
         for applied in found:
@@ -141,18 +160,20 @@ def _home(path: str) -> str:
     return found[1] if found else ""
 
 
-def _applied_by_others(factory: SourceFactory, holders: list[Source]) -> set[str]:
-    files: set[str] = set()
-    for holder in holders:
-        manifests = _objects(factory, holder, build=False)
-        own = set(consumed_files(holder))
-        for manifest in filter(_is_deployer, manifests):
-            for applied in _applied_by(
-                factory, Declared(manifest, manifests, _home(manifest.file))
-            ):
-                sources = (*applied.sources, *applied.unpromoted)
-                files.update(p for s in sources for p in consumed_files(s) if p not in own)
-    return files
+def _place(declared: Declared) -> tuple[str, int]:
+    return declared.manifest.file, declared.manifest.line
+
+
+def _followed_as_written(factory: SourceFactory, holder: Source) -> Iterator[_Followed]:
+    manifests = _objects(factory, holder, build=False)
+    own = set(consumed_files(holder))
+    for manifest in filter(_is_deployer, manifests):
+        declared = Declared(manifest, manifests, _home(manifest.file))
+        factory.incomplete = False
+        found = _applied_by(factory, declared)
+        sources = (s for applied in found for s in (*applied.sources, *applied.unpromoted))
+        files = {path for source in sources for path in consumed_files(source)}
+        yield _Followed(declared, found, factory.incomplete, files - own)
 
 
 def _objects(factory: SourceFactory, source: Source, *, build: bool) -> tuple[Manifest, ...]:
