@@ -4,6 +4,7 @@ import functools
 import os
 import re
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from vmgate import config, engine
@@ -56,6 +57,18 @@ ENGINE_OPTIONS = (
 def engine_options(command: Command) -> Command:
     """Give a click command PATH... and ENGINE_OPTIONS, as one first argument: `engine.Options`."""
     return declare(ENGINE_OPTIONS, taking_engine_options(command), paths=True)
+
+
+def fixed_engine_options(**fixed: object) -> Callable[[Command], Command]:
+    """The same as `engine_options`, but these have the given values, and no flag."""
+
+    def decorate(command: Command) -> Command:
+        taking = taking_engine_options(command)
+        with_fixed = functools.wraps(taking)(lambda **values: taking(**values, **fixed))
+        options = [option for option in ENGINE_OPTIONS if option.name not in fixed]
+        return declare(options, with_fixed, paths=True)
+
+    return decorate
 
 
 def taking_engine_options(command: Command) -> Command:

@@ -121,7 +121,7 @@ def named(subject: Subject) -> str:
 
 
 def unchecked(unchecked: NotChecked, objects: int) -> str:
-    extent = f" (for {count(objects, 'object')})" if objects else ""
+    extent = f" (for {count(objects, 'object')})" if objects and not unchecked.file else ""
     return f"{_sought(unchecked)}{extent}: {visible(unchecked.why)}"
 
 

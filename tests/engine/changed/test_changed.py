@@ -219,3 +219,9 @@ def test_bundled_rules_look_into_no_namespace_but_the_operators():
     looking = list(filter(looks_into_other_namespaces, rules))
     assert looking
     assert [rule.id for rule in looking if OPERATOR_NAMESPACE not in str(rule)] == []
+
+
+@pytest.mark.parametrize("command", [["baseline"], ["migrate"], ["upgrade", "--to", "latest"]])
+def test_a_command_that_needs_the_whole_tree_refuses_the_flag(repo, command):
+    done = run(repo, *command, "--changed")
+    assert (done.code, "--changed" in done.err) == (2, True)

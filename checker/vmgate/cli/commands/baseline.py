@@ -3,7 +3,7 @@ import os
 import click
 
 from vmgate import engine
-from vmgate.cli.options import engine_options
+from vmgate.cli.options import fixed_engine_options
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.folders import MANIFEST_EXTENSIONS
@@ -14,7 +14,7 @@ _DEFAULT_NAME = f"known{engine.BASELINE_EXTENSION}"
 
 
 @click.command("baseline")
-@engine_options
+@fixed_engine_options(changed=False)
 def command(options: engine.Options) -> None:
     """Record today's findings, so that `vmgate check` reports only new ones.
 

@@ -9,7 +9,7 @@ import click
 
 from vmgate import engine, fix, migrate
 from vmgate.cli import progress
-from vmgate.cli.options import engine_options
+from vmgate.cli.options import fixed_engine_options
 from vmgate.cli.output import write
 from vmgate.errors import UsageError
 from vmgate.report.escaping import visible
@@ -17,7 +17,7 @@ from vmgate.spelling import count, series
 
 
 @click.command("migrate")
-@engine_options
+@fixed_engine_options(changed=False)
 @click.option(
     "--to",
     metavar="VERSION",

@@ -1,34 +1,19 @@
-import functools
 import sys
-from typing import Any
 
 import click
 
 from vmgate import engine, readiness, releases
-from vmgate.cli.options import ENGINE_OPTIONS, taking_engine_options
+from vmgate.cli.options import fixed_engine_options
 from vmgate.cli.output import Output, output_options, write
-from vmgate.cli.parameters import Command, declare
 from vmgate.readiness.comparing import assess
 from vmgate.readiness.formats.wording import summary
 
-# These compare revisions or reuse results, and an upgrade compares releases in one process.
-_UNUSED = {"base": "none", "new_only": False, "changed": False, "baseline": None}
-_UNUSED |= {"no_cache": True, "jobs": None}
-
-
-def _engine_options(command: Command) -> Command:
-    taking = taking_engine_options(command)
-
-    @functools.wraps(taking)
-    def with_defaults(**values: Any) -> int | None:
-        return taking(**values, **_UNUSED)
-
-    options = [option for option in ENGINE_OPTIONS if option.name not in _UNUSED]
-    return declare(options, with_defaults, paths=True)
-
 
 @click.command("upgrade")
-@_engine_options
+# These compare revisions or reuse results, and an upgrade compares releases in one process.
+@fixed_engine_options(
+    base="none", new_only=False, changed=False, baseline=None, no_cache=True, jobs=None
+)
 @output_options(readiness.FORMATS)
 @click.option("--to", required=True, metavar="RELEASE", help="The release to upgrade to.")
 def command(options: engine.Options, outputs: tuple[Output, ...], to: str) -> int:

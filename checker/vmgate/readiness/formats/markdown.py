@@ -7,7 +7,7 @@ from vmgate.readiness.formats import wording
 from vmgate.readiness.model import Cause, Readiness, When
 from vmgate.report.formats.markdown import code, literal, prose
 from vmgate.report.paths import from_root
-from vmgate.report.wording import named, place, unchecked
+from vmgate.report.wording import named, not_checked_lines, place
 
 _MOST_ITEMS = 50  # in one list
 _BUDGET = 60_000  # characters; GitHub refuses a comment of more than 65,536
@@ -29,7 +29,7 @@ def render(readiness: Readiness, color: bool) -> str:
     for when, heading in wording.TIMES.items():
         if steps := list(_steps(readiness, when, at)):
             blocks += [f"#### {heading}", "\n".join(steps)]
-    if entries := [prose(unchecked(*entry)) for entry in readiness.not_checked]:
+    if entries := list(map(prose, not_checked_lines(readiness.not_checked))):
         blocks += ["#### Not checked", "\n".join(_items(entries))]
     text = "\n\n".join(blocks) + "\n"
     if len(text) <= _BUDGET:

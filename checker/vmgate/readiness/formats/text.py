@@ -6,7 +6,7 @@ from vmgate.readiness.formats import wording
 from vmgate.readiness.model import Cause, Readiness, When
 from vmgate.report.escaping import shortened, visible
 from vmgate.report.formats.text import Paint, painter
-from vmgate.report.wording import named, place, unchecked
+from vmgate.report.wording import named, not_checked_lines, place
 
 _LONGEST_TEXT = 2000
 
@@ -22,7 +22,7 @@ def render(readiness: Readiness, color: bool) -> str:
         if steps := list(_steps(readiness, when)):
             blocks.append([paint("strong", f"{heading}:"), *steps])
     if readiness.not_checked:
-        entries = (f"  - {unchecked(*entry)}" for entry in readiness.not_checked)
+        entries = (f"  - {line}" for line in not_checked_lines(readiness.not_checked))
         blocks.append([paint("strong", "Not checked:"), *entries])
     role = next((s for s in ("error", "warning") if readiness.affected(s)), "clean")
     blocks.append([paint(role, wording.summary(readiness))])
