@@ -92,7 +92,9 @@ def test_a_console_that_lacks_a_character(repo):
     assert "powerState: \\u540d" in done.stdout
 
 
-def test_a_plain_check_of_one_vm_imports_only_what_it_needs(tmp_path):
+def test_a_plain_check_of_one_vm_imports_only_what_it_needs(tmp_path, monkeypatch):
+    for name in ("COVERAGE_PROCESS_CONFIG", "COVERAGE_PROCESS_START"):
+        monkeypatch.delenv(name, raising=False)  # coverage imports much of its own
     write_fleet(tmp_path, 1)
     script = "import sys, vmgate.cli; vmgate.cli.main(['check', '--quiet']); print(*sys.modules)"
     command = [sys.executable, "-c", script]

@@ -12,6 +12,8 @@ FIELD_NAME = r"[a-z][A-Za-z_./-]{0,62}[46]?"
 _ENTRY_NAME = r"[\w./-]{0,253}"
 # The keys that a secret's own field may have: they say where its value is.
 _SELECTORS = ("name", "key", "value", "from")
+# Sysprep's `userData` is named like a secret, but has these fields, which the server's errors name.
+_SYSPREP_USER_DATA = ("fullName", "orgName", "productID")
 # The bootstrap settings whose values are names, switches and numbers.
 _SETTINGS = (
     *("name", "key", "path", "owner", "permissions", "encoding", "timezone"),
@@ -43,7 +45,7 @@ def is_entry_name(key: str) -> bool:
 
 
 def is_selector(key: str) -> bool:
-    return key == "<<" or _is_among(key, _SELECTORS)
+    return key in ("<<", *_SYSPREP_USER_DATA) or _is_among(key, _SELECTORS)
 
 
 def is_setting(key: str, text: str) -> bool:
