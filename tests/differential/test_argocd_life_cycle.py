@@ -34,6 +34,7 @@ class Case(NamedTuple):
     certain: bool = True  # else the loss takes a manual sync, or is the point of a hook
     order: tuple | None = None
     roots: tuple | None = None
+    is_race: bool = False  # what is deleted may be created anew in the same sync
 
 
 def options(value):
@@ -232,7 +233,8 @@ CASES = {
         hook("PreSync", "BeforeHookCreation"), replaced={WEB}, certain=False
     ),
     "hook, HookFailed": synced_again(hook(policy="HookFailed")),
-    "becomes a hook": synced_again({}, hook(), deleted={WEB}),
+    # Argo CD prunes the VM and creates the hook side by side.
+    "becomes a hook": synced_again({}, hook(), deleted={WEB})._replace(is_race=True),
     "becomes a hook, HookSucceeded": synced_again({}, hook(policy="HookSucceeded"), deleted={WEB}),
     "becomes a Skip hook": synced_again({}, hook("Skip")),
     "hook removed": file_removed(hook()),
@@ -266,7 +268,8 @@ def test_vmgate_foresees_what_a_sync_does(name, argocd, tmp_path):
     lost = done.deleted | done.replaced
     assert lost == case.deleted | case.replaced, "the real Argo CD"
     # A claim's finalizer delays its deletion, so that the create may have to wait for a retry.
-    assert done.replaced - {CLAIM} == case.replaced - {CLAIM}, "the real Argo CD"
+    either = {CLAIM, *case.deleted} if case.is_race else {CLAIM}
+    assert done.replaced - either == case.replaced - either, "the real Argo CD"
 
     findings = report(tmp_path / "repo", case.files, case.base)["findings"]
     losses = [f for f in findings if f["rule"] in LOSSES and f["severity"] != "info"]
