@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from functools import lru_cache
 from typing import Any
 
 from vmgate.values import Object, dig
@@ -40,6 +41,7 @@ def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 
 
+@lru_cache(maxsize=4096)
 def joined(folder: str, relative: str) -> str:
     """The path in a tree that `relative` names from `folder`. The root is ""."""
     path = posixpath.normpath(posixpath.join(folder, relative))

@@ -78,7 +78,7 @@ class Closure:
             for index, chart in enumerate(fields.items(value, key)):
                 what = f'the chart "{fields.text(chart, name)}"'
                 self._add_gap(layer, (key, index), what, "it needs Kustomize's Helm plugin")
-        for key in ("resources", "bases", "components", *PLUGIN_FIELDS):
+        for key in filter(value.get, ("resources", "bases", "components", *PLUGIN_FIELDS)):
             for index, entry in enumerate(fields.items(value, key)):
                 if not isinstance(entry, str):
                     continue

@@ -3,7 +3,6 @@
 import io
 import json
 import re
-import tarfile
 import zlib
 
 from vmgate.values import leaves
@@ -34,6 +33,8 @@ def _has_outer_reference(schema: bytes) -> bool:
 
 
 def _packs_one(archive: bytes, depth: int) -> bool:
+    import tarfile
+
     try:
         with tarfile.open(fileobj=io.BytesIO(archive), mode="r:gz") as packed:
             for member in packed:

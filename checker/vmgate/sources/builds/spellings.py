@@ -34,7 +34,7 @@ def respelt(value: Any) -> Any:
     names = {key: _BY_FOLDED.get(key.casefold(), key) for key in value}
     chosen = {names[key]: value[key] for key in sorted(value)}
     result = {name: chosen[name] for name in names.values()}
-    for key in _LISTS:
+    for key in filter(result.get, _LISTS):
         if entries := fields.items(result, key):
             result[key] = [respelt(entry) for entry in entries]
     return result

@@ -117,7 +117,7 @@ def _needed_options(source: ApplicationSource, overlay: Source) -> Iterator[File
         if value.get("helmCharts"):
             place = factory.origin(file).locate(("helmCharts",), on_key=True)
             yield _needs("--enable-helm", "does not let Kustomize render a chart", place)
-        for key in _FIELDS_WITH_FILES if folder else ():
+        for key in filter(value.get, _FIELDS_WITH_FILES) if folder else ():
             for at, entry in leaves(value.get(key), (key,)):
                 if not isinstance(entry, str) or ".." not in entry or "literals" in at:
                     continue
