@@ -3,8 +3,6 @@
 import os
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
-from functools import reduce
-from operator import or_
 
 from vmgate import sources, storage
 from vmgate.checkers import pack_schemas
@@ -20,7 +18,7 @@ from vmgate.inventory.sources import LoadedSource
 from vmgate.rules.files.team import with_team_rules
 from vmgate.sources import BaseTree, Selected, Tree
 from vmgate.sources.model import Discovered, Source
-from vmgate.sources.sniffing import ADMISSION, CHART, KUSTOMIZATION, OURS, UNRELEASED
+from vmgate.sources.sniffing import ADMISSION, CHART, KUSTOMIZATION, OURS, UNRELEASED, combined
 from vmgate.sources.tree.files import EVERYTHING, encloses, from_root
 from vmgate.sources.tree.revisions import on_disk
 
@@ -46,7 +44,7 @@ def _whole_workspace(options: Options) -> Workspace:
     sniffs, digests = _sniff(tree, contents, options)
     base_sniffs = _base_sniffs(base_tree, sniffs) if base_tree else {}
     # What the base holds has reached the cluster, so it counts as much as what the tree holds.
-    needs_latest = any(flags & UNRELEASED for flags in {*sniffs.values(), *base_sniffs.values()})
+    needs_latest = bool((combined(sniffs) | combined(base_sniffs)) & UNRELEASED)
     states: States = {}
     config = with_default_targets(options.config, needs_latest, states)
     options = options._replace(config=config)
@@ -144,7 +142,7 @@ def _base_sniffs(base: BaseTree, later: Sniffs) -> dict[str, int]:
 
 def _asking_versions(options: Options, tree: Tree, sniffs: Sniffs) -> AbstractContextManager[None]:
     """A whole run's cache will need the versions of Kustomize and Helm."""
-    flags = reduce(or_, set(sniffs.values()), 0)
+    flags = combined(sniffs)
     if options.changed or not (options.cache and flags & OURS and flags & (CHART | KUSTOMIZATION)):
         return nullcontext()
     from vmgate.sources.builds import programs
@@ -175,7 +173,7 @@ def _relevant(
 ) -> list[Source]:
     """Returns the sources that are checked, and those that they may look into."""
     # Any object may be the parameter of an admission policy.
-    needs_all = any(flags & ADMISSION for flags in set(sniffs.values()))
+    needs_all = combined(sniffs) & ADMISSION
     others = _other_projects(tree, config)
     return [
         source

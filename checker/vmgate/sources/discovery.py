@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from vmgate.config import settings_for
 from vmgate.config.model import Config
 from vmgate.sources.model import Discovered, Source, Unit
-from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION
+from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, combined
 from vmgate.sources.tree.files import Tree
 
 
 def discover(tree: Tree, config: Config, sniffs: Mapping[str, int]) -> Discovered:
     """`sniffs` holds the result of `sniff` for each of `tree.files`."""
-    if any(flags & (CHART | DEPLOYER | KUSTOMIZATION) for flags in set(sniffs.values())):
+    if combined(sniffs) & (CHART | DEPLOYER | KUSTOMIZATION):
         from vmgate.sources.factory import SourceFactory
         from vmgate.sources.sorting import sort_tree
 

@@ -23,7 +23,15 @@ from vmgate.sources.model import FileFault, Manifest, Source, Unit
 from vmgate.sources.owners import Owner, OwnerId
 from vmgate.sources.reading.parsed_files import ParsedFiles
 from vmgate.sources.recipes import Declaration, DeployerOptions, HelmRecipe, KustomizeRecipe, Recipe
-from vmgate.sources.sniffing import CONFIG_MAP, CONTEXT, DEPLOYER, OURS, sniff, sniff_content
+from vmgate.sources.sniffing import (
+    CONFIG_MAP,
+    CONTEXT,
+    DEPLOYER,
+    OURS,
+    combined,
+    sniff,
+    sniff_content,
+)
 from vmgate.sources.tree.files import Tree, encloses, under
 from vmgate.sources.tree.filter import KUSTOMIZATION_NAMES
 from vmgate.sources.tree.opening import setting_paths
@@ -91,7 +99,7 @@ class SourceFactory(ParsedFiles):
         self._closures: dict[tuple[str, str, bool], Closure] = {}
         self.incomplete = False
         self.owners: dict[OwnerId, Owner] = {}
-        self.has_ours = any(flags & OURS for flags in sniffs.values())
+        self.has_ours = bool(combined(sniffs) & OURS)
         self._revisions: Mapping[str, str] = {}
 
     def at(self, revisions: Mapping[str, str]) -> "SourceFactory":

@@ -1,6 +1,9 @@
 """Searches a file's bytes for a few words, to decide whether it is worth parsing or building."""
 
 import re
+from collections.abc import Mapping
+from functools import reduce
+from operator import or_
 
 from vmgate import releases
 from vmgate.documents.limits import HUGE_BYTES
@@ -56,6 +59,11 @@ _UNRELEASED_WORDS = {
 
 def sniff(path: str, data: bytes) -> int:
     return sniff_name(path) | sniff_content(data)
+
+
+def combined(sniffs: Mapping[str, int]) -> int:
+    """Gives the flags that at least one of the files has."""
+    return reduce(or_, set(sniffs.values()), 0)
 
 
 def sniff_name(path: str) -> int:

@@ -8,14 +8,14 @@ from vmgate.sources.factory import Applied, SourceFactory, consumed_files, top_f
 from vmgate.sources.model import Discovered, FileFault, Source, Unit
 from vmgate.sources.packs.recognise import pack_for
 from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe
-from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, OURS, PACK
+from vmgate.sources.sniffing import CHART, DEPLOYER, KUSTOMIZATION, OURS, PACK, combined
 
 
 def sort_tree(factory: SourceFactory) -> Discovered:
     builds, parts = _standalone_builds(factory)
     loose = [factory.source(path, Unit()) for path in factory.tree.files if path not in parts]
     deployments: list[Applied] = []
-    if any(flags & DEPLOYER for flags in factory.sniffs.values()):
+    if combined(factory.sniffs) & DEPLOYER:
         from vmgate.sources.deployers.follow import follow_deployers
 
         deployments = follow_deployers(factory, [*builds, *loose])

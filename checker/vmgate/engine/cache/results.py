@@ -139,11 +139,8 @@ def _unrepeatable(sources: Sequence[LoadedSource]) -> Iterator[LoadedSource]:
 def _version_of_program(build: LoadedSource) -> bytes:
     from vmgate.sources.builds import programs
 
-    try:
-        command = programs.find(programs.HELM if build.is_chart else programs.KUSTOMIZE)
-    except programs.MissingProgram:
-        return b""
-    return programs.version(command, build.tree)
+    choices = programs.HELM if build.is_chart else programs.KUSTOMIZE
+    return programs.installed_version(choices, build.tree)
 
 
 def _has_failed(source: LoadedSource) -> bool:

@@ -14,7 +14,7 @@ from vmgate.engine.workers import build_all
 from vmgate.engine.workspace import Workspace
 from vmgate.inventory.cluster_sources import LeftAlone
 from vmgate.inventory.sources import LoadedSource
-from vmgate.kinds import VM_OPERATOR, is_namespaced
+from vmgate.kinds import VM, is_namespaced
 from vmgate.sources.sniffing import PACK
 
 # A narrowed run has no result cache, and loads what changed in one process. With more sources
@@ -22,7 +22,7 @@ from vmgate.sources.sniffing import PACK
 _FEW_SOURCES = 200
 _SMALL_SHARE = 0.25
 
-_UNPLACED_VMS = (VM_OPERATOR, "VirtualMachine", "")
+_UNPLACED_VMS = (*VM, "")
 
 
 def narrowed(workspace: Workspace) -> Workspace:

@@ -12,8 +12,9 @@ from vmgate.inventory.sources import LoadedSource
 from vmgate.inventory.unread import known_kinds, unread_file
 from vmgate.kinds import CLUSTER_SCOPED_KINDS, is_namespaced
 from vmgate.rules import Rule, bundled
-from vmgate.sources.sniffing import ADMISSION
+from vmgate.sources.sniffing import ADMISSION, combined
 from vmgate.supervisor.keys import OPERATOR_NAMESPACE
+from vmgate.values import leaves
 
 _NESTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^'"]""")
 _LOOKUP = re.compile(r"\bcluster\s*\.\s*(get|lookup|every|known)\s*\(")
@@ -64,7 +65,7 @@ def affects_everything(workspace: Workspace, touched: Touched, namespaces: set[s
 
 
 def _has_policies(workspace: Workspace) -> bool:
-    return any(flags & ADMISSION for flags in set(workspace.sniffs.values()))
+    return bool(combined(workspace.sniffs) & ADMISSION)
 
 
 def _team_rules(workspace: Workspace) -> list[Rule]:
@@ -84,12 +85,7 @@ def looks_into_other_namespaces(rule: Rule) -> bool:
 
 def _texts_of(rule: Rule) -> Iterator[str]:
     """A message or a fix may hold an expression too."""
-    waiting: list[object] = list(rule)
-    for value in waiting:
-        if isinstance(value, str):
-            yield value
-        elif isinstance(value, dict | list):
-            waiting += value.values() if isinstance(value, dict) else value
+    return (value for _, value in leaves(list(rule)) if isinstance(value, str))
 
 
 def _arguments(text: str) -> list[str]:

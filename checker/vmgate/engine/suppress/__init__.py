@@ -3,7 +3,7 @@
 from vmgate.engine.results import Results, SourceFinding, Suppressed
 from vmgate.engine.workspace import Workspace
 from vmgate.findings import Finding
-from vmgate.sources.sniffing import DIRECTIVE
+from vmgate.sources.sniffing import DIRECTIVE, combined
 
 
 def suppress(workspace: Workspace, results: Results) -> Suppressed:
@@ -46,7 +46,7 @@ def _without_ignored(
     """The findings that no comment ignores, and those about the comments themselves."""
     # A removal is reported in the base's text, and rule files and built ones may be unsniffed.
     if not (
-        any(flags & DIRECTIVE for flags in set(workspace.sniffs.values()))
+        combined(workspace.sniffs) & DIRECTIVE
         or any(source and source.is_built for source in results)
         or (found and (workspace.revision.outdated or workspace.options.config.rule_files))
     ):

@@ -8,6 +8,7 @@ from typing import Any
 from vmgate.plan.changes.differences import HIDDEN
 from vmgate.plan.model import Plan, PlannedObject
 from vmgate.report.escaping import shortened, visible
+from vmgate.report.wording import some
 
 Namer = Callable[[PlannedObject], str]
 
@@ -39,9 +40,7 @@ def noun(each: PlannedObject) -> str:
 
 
 def some_of(names: Sequence[str], most: int) -> str:
-    if len(names) <= most:
-        return ", ".join(names)
-    return f"{', '.join(names[: most // 2])} and {len(names) - most // 2:,} more"
+    return some(names, most if len(names) <= most else most // 2)
 
 
 def value(shown: Any) -> str:

@@ -159,14 +159,21 @@ def version(command: Sequence[str], tree: Tree) -> bytes:
         return _versions[key]
 
 
+def installed_version(choices: Sequence[Sequence[str]], tree: Tree) -> bytes:
+    """Gives nothing if none of the programs is installed."""
+    try:
+        return version(find(choices), tree)
+    except MissingProgram:
+        return b""
+
+
 @contextlib.contextmanager
 def asking_versions(choices: Iterable[Sequence[Sequence[str]]], tree: Tree) -> Iterator[None]:
     """Has these programs asked while the block runs, since each is slow to start."""
 
     def ask() -> None:
         for commands in choices:
-            with contextlib.suppress(MissingProgram):
-                version(find(commands), tree)
+            installed_version(commands, tree)
 
     thread = threading.Thread(target=ask)
     thread.start()
