@@ -1,6 +1,6 @@
 """Tells from a source's text where its objects may be, without parsing or building it.
 
-The answer may name too much, but never too little.
+The answer errs towards naming too much. docs/changes.md says what a text cannot show.
 """
 
 import posixpath
@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from vmgate import fields
 from vmgate.kinds import CLUSTER_SCOPED_KINDS
 from vmgate.sources.model import Source
 from vmgate.sources.recipes import HelmRecipe, KustomizeRecipe, Recipe
@@ -140,7 +141,7 @@ def _texts_of_recipe(recipe: Recipe) -> list[bytes]:
 def _top_layers(source: Source, tree: Tree) -> bytes:
     """Gives the text of an overlay's own kustomization, and of what its deployer adds."""
     assert source.recipe
-    tops = (f"{source.path}/{name}".lstrip("/") for name in KUSTOMIZATION_NAMES)
+    tops = (fields.joined(source.path, name) for name in KUSTOMIZATION_NAMES)
     texts = [tree.read(top) for top in tops if top in source.inputs]
     return b"\n".join([*texts, *_texts_of_recipe(source.recipe)])
 
